@@ -1,0 +1,179 @@
+package dwarfread
+
+import "debug/dwarf"
+
+// slot is where an entry keeps an attribute that we use. Attributes that never
+// meet in one entry share a slot.
+type slot uint8
+
+const (
+	slotName slot = iota
+	slotType
+	slotOrigin // the entry that this one completes or stands for
+	slotClass  // of a member pointer
+	slotFile
+	slotLine
+	slotByteSize
+	slotLocation
+	slotBitSize
+	slotBitOffset
+	slotDataBitOffset
+	slotAlign
+	slotAccess
+	slotVirtual
+	slotDeclaration
+	slotArtificial
+	slotVariety // encoding, vector, enum class or "= default"
+	slotExplicit
+	slotCount
+
+	slotNone = slotCount
+
+	slotElements   = slotLocation // of a subrange
+	slotUpperBound = slotBitSize
+	slotLowerBound = slotBitOffset
+	slotValue      = slotLocation // of an enumerator or a template parameter
+
+	slotProducer       = slotType // of a unit
+	slotLanguage       = slotVariety
+	slotCompDir        = slotClass
+	slotStmtList       = slotLine
+	slotStrOffsetsBase = slotLocation
+	slotDwoName        = slotFile
+	slotDwoID          = slotByteSize
+)
+
+// Vendor extensions that debug/dwarf does not name.
+const (
+	attrGNUVector       dwarf.Attr = 0x2107
+	attrGNUTemplateName dwarf.Attr = 0x2110
+	attrGNUDwoName      dwarf.Attr = 0x2130
+	attrGNUDwoID        dwarf.Attr = 0x2131
+
+	tagGNUTemplateTemplateParam dwarf.Tag = 0x4106
+	tagGNUTemplateParamPack     dwarf.Tag = 0x4107
+	tagGNUCallSite              dwarf.Tag = 0x4109
+)
+
+// role is what the scanner does with the entries of a tag.
+type role uint8
+
+const (
+	roleNone    role = iota // stepped over
+	roleBarren              // stepped over, with children that hold no types
+	rolePart                // decoded as a child of a type
+	roleUnit                // the root of a unit
+	roleImport              // this and the roles below are indexed
+	roleScope               // namespace or function
+	roleRecord              // struct, class or union
+	roleTypedef             //
+	roleNamed               // another type that a pointer knows by name
+	roleDerived             // a type made from another, with no name
+)
+
+func roleOf(tag dwarf.Tag) role {
+	switch tag {
+	case dwarf.TagStructType, dwarf.TagClassType, dwarf.TagUnionType:
+		return roleRecord
+	case dwarf.TagTypedef, dwarf.TagTemplateAlias:
+		return roleTypedef
+	case dwarf.TagBaseType, dwarf.TagEnumerationType, dwarf.TagUnspecifiedType,
+		dwarf.TagStringType, dwarf.TagSetType, dwarf.TagFileType, dwarf.TagInterfaceType,
+		dwarf.TagDynamicType, dwarf.TagCoarrayType:
+		return roleNamed
+	case dwarf.TagPointerType, dwarf.TagReferenceType, dwarf.TagRvalueReferenceType, dwarf.TagPtrToMemberType,
+		dwarf.TagConstType, dwarf.TagVolatileType, dwarf.TagRestrictType, dwarf.TagAtomicType,
+		dwarf.TagImmutableType, dwarf.TagPackedType, dwarf.TagSharedType,
+		dwarf.TagArrayType, dwarf.TagSubroutineType, dwarf.TagSubrangeType:
+		return roleDerived
+	case dwarf.TagNamespace, dwarf.TagModule, dwarf.TagSubprogram:
+		return roleScope
+	case dwarf.TagImportedUnit:
+		return roleImport
+	case dwarf.TagCompileUnit, dwarf.TagPartialUnit, dwarf.TagTypeUnit, dwarf.TagSkeletonUnit:
+		return roleUnit
+	case dwarf.TagMember, dwarf.TagInheritance, dwarf.TagFormalParameter, dwarf.TagEnumerator,
+		dwarf.TagTemplateTypeParameter, dwarf.TagTemplateValueParameter, tagGNUTemplateTemplateParam:
+		return rolePart
+	case dwarf.TagInlinedSubroutine, dwarf.TagCallSite, tagGNUCallSite:
+		return roleBarren
+	default:
+		return roleNone
+	}
+}
+
+var unitSlots = map[dwarf.Attr]slot{
+	dwarf.AttrName: slotName, dwarf.AttrProducer: slotProducer, dwarf.AttrLanguage: slotLanguage,
+	dwarf.AttrCompDir: slotCompDir, dwarf.AttrStmtList: slotStmtList, dwarf.AttrStrOffsetsBase: slotStrOffsetsBase,
+	dwarf.AttrDwoName: slotDwoName, attrGNUDwoName: slotDwoName, attrGNUDwoID: slotDwoID,
+}
+
+// slotOf tells where an entry keeps an attribute, if it does.
+func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
+	switch r {
+	case roleNone, roleBarren:
+		return slotNone
+	case roleUnit:
+		if s, ok := unitSlots[attr]; ok {
+			return s
+		}
+		return slotNone
+	default:
+	}
+	switch attr {
+	case dwarf.AttrName:
+		return slotName
+	case dwarf.AttrType, dwarf.AttrImport:
+		return slotType
+	case dwarf.AttrSpecification, dwarf.AttrAbstractOrigin, dwarf.AttrSignature, dwarf.AttrExtension:
+		return slotOrigin
+	case dwarf.AttrContainingType:
+		return slotIf(tag == dwarf.TagPtrToMemberType, slotClass)
+	case attrGNUTemplateName:
+		return slotClass
+	case dwarf.AttrDeclFile:
+		return slotIf(r == roleRecord, slotFile)
+	case dwarf.AttrDeclLine:
+		// The line tells anonymous enums apart, whose values are not hashed.
+		return slotIf(r == roleRecord || tag == dwarf.TagEnumerationType, slotLine)
+	case dwarf.AttrByteSize:
+		return slotByteSize
+	case dwarf.AttrDataMemberLoc, dwarf.AttrVtableElemLoc, dwarf.AttrCount:
+		return slotLocation
+	case dwarf.AttrConstValue:
+		return slotIf(tag != dwarf.TagMember, slotValue)
+	case dwarf.AttrBitSize, dwarf.AttrUpperBound:
+		return slotBitSize
+	case dwarf.AttrBitOffset, dwarf.AttrLowerBound:
+		return slotBitOffset
+	case dwarf.AttrDataBitOffset:
+		return slotDataBitOffset
+	case dwarf.AttrAlignment:
+		return slotAlign
+	case dwarf.AttrAccessibility:
+		return slotAccess
+	case dwarf.AttrVirtuality:
+		return slotVirtual
+	case dwarf.AttrDeclaration:
+		return slotDeclaration
+	case dwarf.AttrExternal:
+		return slotIf(tag == dwarf.TagMember, slotDeclaration) // both mark a static member
+	case dwarf.AttrArtificial:
+		return slotArtificial
+	case dwarf.AttrEncoding:
+		return slotIf(tag == dwarf.TagBaseType, slotVariety)
+	case attrGNUVector, dwarf.AttrEnumClass, dwarf.AttrDefaulted, dwarf.AttrDeleted:
+		return slotVariety
+	case dwarf.AttrExplicit:
+		return slotExplicit
+	default:
+		return slotNone
+	}
+}
+
+func slotIf(wanted bool, s slot) slot {
+	if wanted {
+		return s
+	}
+	return slotNone
+}

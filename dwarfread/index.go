@@ -1,0 +1,126 @@
+package dwarfread
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// node is an indexed entry: a type, a scope or an import.
+type node struct {
+	offset, end uint32 // of the entry and its children, in the unit
+	parent      int32  // the enclosing node, or noNode
+	typedef     int32  // the one that names an anonymous record or enum, or noNode
+	role        role
+	named       bool
+
+	prints [viewCount]uint64 // fingerprints; zero until computed
+}
+
+const noNode = -1
+
+// nodeIndex finds a unit's nodes by offset: starts has a bit for each byte of
+// the unit, and a node's number is the count of bits before its own.
+type nodeIndex struct {
+	nodes  []node
+	starts []uint64
+	before []int32 // for each word of starts that has a bit, the nodes before it
+	scopes []int32 // scratch: the scope around each open list of children
+}
+
+func (x *nodeIndex) find(offset uint64) int32 {
+	word, bit := offset/64, uint64(1)<<(offset%64)
+	if word >= uint64(len(x.starts)) || x.starts[word]&bit == 0 {
+		return noNode
+	}
+	return x.before[word] + int32(bits.OnesCount64(x.starts[word]&(bit-1)))
+}
+
+// nodeAt returns the node at an offset, or an empty one.
+func (x *nodeIndex) nodeAt(offset uint64) *node {
+	if i := x.find(offset); i != noNode {
+		return &x.nodes[i]
+	}
+	return &node{}
+}
+
+// index walks all entries of the unit and notes its nodes. Most of a scan is
+// spent here.
+func (u *unit) index() {
+	words := len(u.data)/64 + 1
+	starts := slices.Grow(u.starts[:0], words)[:words]
+	before := slices.Grow(u.before[:0], words)[:words]
+	clear(starts)
+	nodes, open := u.nodes[:0], u.scopes[:0]
+	data, dense, scope := u.data, u.abbrevs.dense, int32(noNode)
+	c := cursor{data: data, bigEndian: u.source.BigEndian}
+
+	pos := u.root
+	for pos < len(data) {
+		start, code := pos, uint64(data[pos])
+		pos++
+		if code >= 0x80 {
+			c.pos = start
+			code, pos = c.uleb(), c.pos
+		}
+		var a *abbrev
+		if code-1 < uint64(len(dense)) {
+			a = &dense[code-1]
+		} else if code == 0 {
+			if last := len(open) - 1; last >= 0 {
+				if outer := open[last]; outer != scope {
+					nodes[scope].end, scope = uint32(pos), outer
+				}
+				open = open[:last]
+			}
+			continue
+		} else if a = u.abbrevs.lookup(code); a == nil {
+			u.fail(start, "unknown abbreviation %d", int64(code))
+			break
+		}
+
+		if len(a.skip) > 0 {
+			c.pos = pos
+			for i := range a.skip {
+				c.skip(uint64(a.skip[i].before))
+				c.read(a.skip[i].encoding, u.format)
+			}
+			pos = c.pos
+		}
+		pos += int(a.tail)
+
+		opens := a.children
+		if a.jump && pos <= len(data) {
+			c.pos = pos - 4
+			if sibling := c.uint(4); sibling > uint64(pos) && sibling <= uint64(len(data)) {
+				pos, opens = int(sibling), false
+			}
+		}
+		if opens {
+			if open = append(open, scope); len(open) > model.MaxNesting {
+				u.fail(start, "entries nest deeper than the limit of %d", model.MaxNesting)
+				break
+			}
+		}
+		if a.role >= roleImport {
+			word := start / 64
+			if starts[word] == 0 {
+				before[word] = int32(len(nodes))
+			}
+			starts[word] |= 1 << (start % 64)
+			nodes = append(nodes, node{
+				offset: uint32(start), end: uint32(pos), parent: scope, typedef: noNode,
+				role: a.role, named: a.has&(1<<slotName|1<<slotOrigin) != 0,
+			})
+			if opens {
+				scope = int32(len(nodes) - 1)
+			}
+		}
+	}
+	// Some producers leave out the null that closes the root, but no other.
+	if c.bad || pos > len(data) || len(open) > 1 {
+		u.fail(u.root, "the unit's entries are cut short")
+	}
+	u.nodeIndex = nodeIndex{nodes: nodes, starts: starts, before: before, scopes: open}
+}

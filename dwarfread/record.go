@@ -1,0 +1,181 @@
+package dwarfread
+
+import (
+	"bytes"
+	"debug/dwarf"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// alignmentMeaning is what a compiler writes as DW_AT_alignment.
+type alignmentMeaning uint8
+
+const (
+	// The value in the source's attribute, or that of a member's type.
+	alignmentsRequested alignmentMeaning = iota
+	// Clang 19 and later: the same, but on a record the alignment it ends up with.
+	recordAlignmentFinal
+	// GCC: always the alignment that the record or member ends up with.
+	alignmentsFinal
+)
+
+func alignmentMeaningOf(p *model.Producer) alignmentMeaning {
+	switch {
+	case p.Compiler == model.GCC:
+		return alignmentsFinal
+	case p.Compiler == model.Clang && p.Major >= 19:
+		return recordAlignmentFinal
+	default:
+		return alignmentsRequested
+	}
+}
+
+// recordType returns the type of a record by value. Workers share these, so
+// that each record is built about once.
+func (w *worker) recordType(r ref, e *entry) *model.Type {
+	// A record of variable size is as good as declared.
+	if _, sized := e.constant(slotByteSize); e.flag(slotDeclaration) || !sized {
+		return r.namedType(e)
+	}
+	key := r.fingerprint(byValue)
+	if t := w.scanner.record(key); t != nil {
+		return t
+	}
+	t := r.namedType(e)
+	b := recordBuilder{ref: r}
+	if t.Record = b.build(e); t.Record == nil || w.err != nil {
+		return t
+	}
+	return w.scanner.publish(key, t)
+}
+
+type recordBuilder struct {
+	ref
+	record   *model.Record
+	variable bool // an offset is known only at run time
+}
+
+func (b *recordBuilder) build(e *entry) *model.Record {
+	r := &model.Record{}
+	b.record = r
+	r.Name, r.Anonymous = b.qualifiedName()
+	r.Local = b.isLocal(r.Name)
+	if site := b.site(e); site.file != noFile {
+		r.Sites = []model.Site{{File: site.file.path, Dir: site.file.dir, Line: site.line}}
+	}
+	r.Decl = model.Declaration{Language: b.origin.Language, Producer: b.origin.Producer, Align: b.alignment(e)}
+	switch e.tag {
+	case dwarf.TagClassType:
+		r.Decl.Kind = model.Class
+	case dwarf.TagUnionType:
+		r.Decl.Kind = model.Union
+	default:
+	}
+	r.Layout.Size = b.size(e, slotByteSize)
+	if alignmentMeaningOf(b.origin.Producer) >= recordAlignmentFinal {
+		r.Layout.Align = r.Decl.Align
+	}
+
+	ownName, _, _ := bytes.Cut(b.naming(e).name, []byte("<"))
+	var child children
+	for child.start(b.unit, e); child.advance(); {
+		switch {
+		case child.tag == dwarf.TagSubprogram:
+			b.addMethod(&child.entry, ownName)
+		case child.tag == dwarf.TagInheritance:
+			b.addBase(&child.entry)
+		case isStorage(&child.entry):
+			b.addMember(&child.entry)
+		}
+	}
+	if b.variable {
+		return nil
+	}
+	r.NoteUnlistedVirtuals()
+	return r
+}
+
+func (b *recordBuilder) access(e *entry) model.Access {
+	if value := e.number(slotAccess); value >= 1 && value <= 3 {
+		return model.Access(value - 1)
+	}
+	// DWARF 2 has other defaults: members are public and bases private.
+	if b.version == 2 && e.tag == dwarf.TagInheritance || b.version > 2 && b.record.Decl.Kind == model.Class {
+		return model.Private
+	}
+	return model.Public
+}
+
+func (b *recordBuilder) addBase(e *entry) {
+	base := model.Base{
+		Type:    b.worker.typeOf(b.follow(e, slotType), byValue).Underlying(),
+		Virtual: e.flag(slotVirtual), Access: b.access(e),
+	}
+	if base.Type.Kind != model.KindRecord {
+		b.fail(e.offset, "a base is no class")
+	}
+	offset := model.Bytes(model.Unknown)
+	if base.Virtual {
+		base.Slot = b.virtualBaseSlot(e)
+	} else {
+		offset = b.location(e)
+	}
+	b.record.Decl.Bases = append(b.record.Decl.Bases, base)
+	b.record.Layout.Bases = append(b.record.Layout.Bases, offset)
+}
+
+// location returns a member's byte offset. That of a union's member is absent.
+func (b *recordBuilder) location(e *entry) model.Bytes {
+	if e.holds(slotLocation) && e.classes[slotLocation] > classSigned {
+		offset, ok := b.evaluate(e, slotLocation)
+		b.variable = b.variable || !ok
+		e.values[slotLocation], e.classes[slotLocation] = uint64(offset), classConstant
+	}
+	return b.size(e, slotLocation)
+}
+
+func (b *recordBuilder) addMember(e *entry) {
+	r := b.record
+	m := model.Member{Name: string(b.text(e, slotName)), Access: b.access(e), Align: b.alignment(e)}
+	if e.flag(slotArtificial) && strings.HasPrefix(strings.TrimLeft(m.Name, "_"), "vptr") {
+		vptr := model.Pointer{Kind: model.FieldVPtr, Offset: b.location(e), Size: model.Bytes(b.addressSize)}
+		r.Layout.Pointers = append(r.Layout.Pointers, vptr)
+		return
+	}
+	m.Type = b.worker.typeOf(b.follow(e, slotType), byValue)
+	place := model.Placement{Span: model.Span{Size: model.Unknown}}
+	if alignmentMeaningOf(b.origin.Producer) == alignmentsFinal {
+		place.Align = m.Align
+	}
+	if e.holds(slotBitSize) {
+		m.BitField, m.Width = true, model.Bits(b.size(e, slotBitSize))
+		place.Size = m.Width
+	}
+	place.Offset = b.bitOffset(e, &m)
+	if place.Offset < 0 || place.Offset > model.MaxSize.Bits() {
+		b.fail(e.offset, "a member's offset of %d bits is out of range", int64(place.Offset))
+	}
+	r.Decl.Members = append(r.Decl.Members, m)
+	r.Layout.Members = append(r.Layout.Members, place)
+}
+
+func (b *recordBuilder) bitOffset(e *entry, m *model.Member) model.Bits {
+	if e.holds(slotDataBitOffset) {
+		return model.Bits(e.number(slotDataBitOffset))
+	}
+	if !e.holds(slotBitOffset) {
+		return b.location(e).Bits()
+	}
+	// The older form counts from the most significant bit of a storage unit. It
+	// is negative where a packed field sticks out of that unit.
+	unit, fromTop := b.location(e).Bits(), model.Bits(e.number(slotBitOffset))
+	if b.source.BigEndian {
+		return unit + fromTop
+	}
+	unitSize := b.size(e, slotByteSize)
+	if unitSize == 0 {
+		unitSize = m.Type.RecordedSize()
+	}
+	return unit + unitSize.Bits() - fromTop - m.Width
+}

@@ -1,0 +1,179 @@
+package dwarfread
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/structlens/structlens/model"
+)
+
+// ErrOtherBuild is the error for a .dwo or .dwp file with a unit that matches
+// none of its Skeletons. Nothing is read from such a file.
+var ErrOtherBuild = errors.New("it belongs to another build")
+
+// Scanner reads any number of files on all cores, and keeps one copy of each
+// type that they repeat. Scan may be called from several goroutines.
+type Scanner struct {
+	progress func(bytes int64)
+	workers  []*worker
+	idle     chan *worker
+
+	mutex   sync.Mutex
+	records map[uint64]*model.Type
+}
+
+// NewScanner returns a Scanner that tells progress, if it is not nil, of each
+// run of bytes that it has scanned.
+func NewScanner(progress func(bytes int64)) *Scanner {
+	count := runtime.GOMAXPROCS(0)
+	s := &Scanner{progress: progress, idle: make(chan *worker, count), records: map[uint64]*model.Type{}}
+	for id := range count {
+		s.workers = append(s.workers, newWorker(id, s))
+		s.idle <- s.workers[id]
+	}
+	return s
+}
+
+// Summary tells what one file held.
+type Summary struct {
+	Units     []*model.Unit // in no order
+	Skeletons []*Skeleton   // in order; their entries are still to be read
+	Versions  []int         // of DWARF
+	LostUnits int           // that could not be read
+}
+
+// Scan reads the units of a file, whose sections it does not keep, except
+// through a Skeleton. If some are damaged it reads the others, and returns the
+// first error beside the summary.
+func (s *Scanner) Scan(file *File) (Summary, error) {
+	source := newSource(file, len(s.workers))
+	if len(file.Skeletons) > 0 {
+		if err := s.withWorker(func(w *worker) error { return w.checkSkeletons(source) }); err != nil {
+			return Summary{}, err
+		}
+	}
+	queue := make(chan batch, maxWaitingBatches)
+	var losses lossLog
+	var group sync.WaitGroup
+	size := file.Info.Len() + file.Types.Len()
+	for range min(int64(len(s.workers)), size/batchSize+1) {
+		group.Go(func() { s.work(source, queue, &losses) })
+	}
+	err := WithMapping(func() error { return feed(source, queue) })
+	losses.add(unitKey{typesSection + 1, 0}, err, 0)
+	group.Wait()
+
+	summary := Summary{Skeletons: source.skeletons, LostUnits: losses.units}
+	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
+	for _, skeleton := range summary.Skeletons {
+		delete(source.units, unitKey{infoSection, skeleton.Unit.Position})
+	}
+	summary.Units = slices.Collect(maps.Values(source.units))
+	for version := range 8 {
+		if source.versions&(1<<version) != 0 {
+			summary.Versions = append(summary.Versions, version)
+		}
+	}
+	return summary, losses.first
+}
+
+func (s *Scanner) withWorker(job func(*worker) error) error {
+	w := <-s.idle
+	defer func() { s.idle <- w }()
+	return WithMapping(func() error { return job(w) })
+}
+
+func (w *worker) checkSkeletons(s *source) error {
+	w.err = s.loadTables()
+	w.eachCompileUnit(s, func(u *unit, _ *entry) {
+		if s.Skeletons[u.id] == nil {
+			w.abort(ErrOtherBuild)
+		}
+	})
+	return w.err
+}
+
+func feed(source *source, queue chan<- batch) error {
+	defer close(queue)
+	for _, id := range []sectionID{infoSection, typesSection} {
+		if err := source.batches(id, func(b batch) { queue <- b }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Scanner) work(source *source, queue <-chan batch, losses *lossLog) {
+	for b := range queue {
+		err := s.withWorker(func(w *worker) error {
+			return w.scan(source, b, func(err error) { losses.add(b.start, err, 1) })
+		})
+		losses.add(b.start, err, 0)
+		if s.progress != nil {
+			s.progress(int64(len(b.data)))
+		}
+		b.release()
+	}
+}
+
+// lossLog keeps the error that comes first in the file, whichever worker
+// meets it.
+type lossLog struct {
+	mutex sync.Mutex
+	first error
+	at    unitKey
+	units int
+}
+
+func (l *lossLog) add(at unitKey, err error, units int) {
+	if err == nil {
+		return
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.units += units
+	if l.first == nil || cmp.Or(cmp.Compare(at.section, l.at.section), cmp.Compare(at.offset, l.at.offset)) < 0 {
+		l.first, l.at = err, at
+	}
+}
+
+func (s *Scanner) record(key uint64) *model.Type {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.records[key]
+}
+
+// publish shares a record, unless another worker was faster.
+func (s *Scanner) publish(key uint64, t *model.Type) *model.Type {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if known := s.records[key]; known != nil {
+		return known
+	}
+	s.records[key] = t
+	return t
+}
+
+// Finish returns the records and typedef names of all files, in no order. The
+// Scanner cannot be used afterwards.
+func (s *Scanner) Finish() (records []*model.Record, aliases []model.Alias) {
+	for _, w := range s.workers {
+		for _, use := range w.uses {
+			if r := use.record; r != nil && r.Units == nil {
+				r.Units = use.units
+			} else if r != nil {
+				r.Units = append(r.Units, use.units...)
+			}
+		}
+		aliases = slices.AppendSeq(aliases, maps.Values(w.aliases))
+	}
+	for _, t := range s.records {
+		records = append(records, t.Record)
+	}
+	s.workers, s.idle, s.records = nil, nil, nil
+	return records, aliases
+}

@@ -1,0 +1,70 @@
+package dwarfread
+
+import (
+	"debug/dwarf"
+	"strconv"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+func isTemplateParameter(tag dwarf.Tag) bool {
+	return tag == dwarf.TagTemplateTypeParameter || tag == dwarf.TagTemplateValueParameter ||
+		tag == tagGNUTemplateTemplateParam || tag == tagGNUTemplateParamPack
+}
+
+// hasTemplateParameters looks at the first child, where clang puts them.
+func (r ref) hasTemplateParameters() bool {
+	var e entry
+	r.read(&e)
+	return e.children && r.decode(e.next, &e) && isTemplateParameter(e.tag)
+}
+
+// templateArguments spells the arguments of a class template as clang would
+// have in its name: "<int, 4UL>". Clang leaves them out only where they can be
+// rebuilt like this.
+func (w *worker) templateArguments(r ref) string {
+	var e entry
+	r.read(&e)
+	var arguments []string
+	var child children
+	for child.start(r.unit, &e); child.advance() && isTemplateParameter(child.tag); {
+		switch child.tag {
+		case dwarf.TagTemplateTypeParameter:
+			arguments = append(arguments, w.typeOf(r.follow(&child.entry, slotType), byName).String())
+		case dwarf.TagTemplateValueParameter:
+			arguments = append(arguments, literal(w.typeOf(r.follow(&child.entry, slotType), byValue), &child.entry))
+		case tagGNUTemplateTemplateParam:
+			arguments = append(arguments, string(r.text(&child.entry, slotClass)))
+		default:
+		}
+	}
+	list := strings.Join(arguments, ", ")
+	if strings.HasSuffix(list, ">") {
+		list += " "
+	}
+	return "<" + list + ">"
+}
+
+var literalSuffixes = map[string]string{
+	"int": "", "unsigned int": "U", "long": "L", "unsigned long": "UL", "long long": "LL", "unsigned long long": "ULL",
+}
+
+func literal(t *model.Type, e *entry) string {
+	value, t := e.number(slotValue), t.Underlying()
+	digits := strconv.FormatUint(uint64(value), 10)
+	if e.classes[slotValue] == classSigned {
+		digits = strconv.FormatInt(value, 10)
+	}
+	if suffix, ok := literalSuffixes[t.Name]; ok {
+		return digits + suffix
+	}
+	switch {
+	case t.Kind == model.KindScalar && t.Scalar == model.Bool:
+		return strconv.FormatBool(value != 0)
+	case t.Name == "char":
+		return strconv.QuoteRuneToASCII(rune(uint8(value)))
+	default:
+		return "(" + t.Name + ")" + digits
+	}
+}

@@ -1,0 +1,259 @@
+package dwarfread
+
+import (
+	"debug/dwarf"
+	"math/bits"
+
+	"github.com/structlens/structlens/model"
+)
+
+var opaque = &model.Type{Kind: model.KindOpaque, Name: "?"}
+
+// typeOf returns the model of a type, building it if its fingerprint is new.
+func (w *worker) typeOf(r ref, v view) *model.Type {
+	if r.isVoid() {
+		return model.Void
+	}
+	key := mix(r.fingerprint(v), uint64(v))
+	if t := w.types[key]; t != nil {
+		return t
+	}
+	if !w.descend(r) {
+		return opaque
+	}
+	var e entry
+	r.read(&e)
+	var t *model.Type
+	switch {
+	case v == byValue && e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature:
+		t = w.typeOf(r.follow(&e, slotOrigin), v)
+	case v == byValue && e.role == roleRecord:
+		t = w.recordType(r, &e)
+	default:
+		t = w.buildType(r, &e, v)
+	}
+	if w.depth--; w.err != nil {
+		return opaque
+	}
+	w.types[key] = t
+	return t
+}
+
+var kinds = map[dwarf.Tag]model.Kind{
+	dwarf.TagStructType: model.KindRecord, dwarf.TagClassType: model.KindRecord, dwarf.TagUnionType: model.KindRecord,
+	dwarf.TagTypedef: model.KindTypedef, dwarf.TagTemplateAlias: model.KindTypedef,
+	dwarf.TagBaseType: model.KindScalar, dwarf.TagUnspecifiedType: model.KindScalar, dwarf.TagEnumerationType: model.KindEnum,
+	dwarf.TagPointerType: model.KindPointer, dwarf.TagPtrToMemberType: model.KindMemberPointer,
+	dwarf.TagReferenceType: model.KindReference, dwarf.TagRvalueReferenceType: model.KindRValueReference,
+	dwarf.TagArrayType: model.KindArray, dwarf.TagSubroutineType: model.KindFunction, dwarf.TagAtomicType: model.KindAtomic,
+}
+
+var qualifiers = map[dwarf.Tag]string{
+	dwarf.TagConstType: "const", dwarf.TagVolatileType: "volatile", dwarf.TagRestrictType: "restrict",
+	dwarf.TagImmutableType: "immutable", dwarf.TagPackedType: "__packed", dwarf.TagSharedType: "shared",
+}
+
+// namedType returns a type with only its kind and its name.
+func (r ref) namedType(e *entry) *model.Type {
+	t := &model.Type{Kind: model.KindOpaque}
+	if kind, ok := kinds[e.tag]; ok {
+		t.Kind = kind
+	} else if qualifier, ok := qualifiers[e.tag]; ok {
+		t.Kind, t.Name = model.KindQualified, qualifier
+	}
+	if e.role == roleDerived {
+		return t
+	}
+	name, anonymous := r.qualifiedName()
+	if !anonymous {
+		t.Name = name
+	}
+	if e.tag == dwarf.TagBaseType {
+		t.Name = model.PlainScalarName(t.Name)
+	}
+	tagged := t.Kind == model.KindRecord || t.Kind == model.KindEnum
+	if tagged && (anonymous || r.origin.Language == model.C && r.node().typedef == noNode) {
+		t.Keyword = keywordOf(e.tag)
+	}
+	return t
+}
+
+func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
+	t := r.namedType(e)
+	if v == byName && e.role != roleDerived {
+		return t
+	}
+	t.Size, t.Align = r.size(e, slotByteSize), r.alignment(e)
+	if e.holds(slotType) || e.role != roleNamed {
+		t.Elem = w.typeOf(r.follow(e, slotType), innerView(e.tag, v))
+	}
+	switch t.Kind {
+	case model.KindScalar:
+		return scalarType(t, e)
+	case model.KindEnum:
+		r.completeEnum(t, e)
+	case model.KindArray:
+		return r.arrayType(t, e)
+	case model.KindFunction:
+		w.addParameters(t, r.unit, e)
+	case model.KindMemberPointer:
+		t.Class = w.typeOf(r.follow(e, slotClass), byName)
+	case model.KindPointer, model.KindReference, model.KindRValueReference:
+		if t.Size == 0 && r.origin.Language == model.OtherLanguage {
+			t.Size = model.Bytes(r.addressSize)
+		}
+	case model.KindTypedef:
+		// GCC repeats on a typedef the alignment of what it names.
+		if t.Align == inheritedAlignment(t.Elem) {
+			t.Align = 0
+		}
+	case model.KindOpaque:
+		if t.Elem != nil && e.tag == dwarf.TagSubrangeType {
+			return t.Elem
+		}
+	default:
+	}
+	return t
+}
+
+// inheritedAlignment returns the recorded alignment that t passes on, or zero.
+func inheritedAlignment(t *model.Type) model.Bytes {
+	for t.Align == 0 && (t.Kind == model.KindTypedef || t.Kind == model.KindQualified || t.Kind == model.KindArray) && t.Elem != nil {
+		t = t.Elem
+	}
+	if t.Record != nil {
+		return t.Record.Layout.Align
+	}
+	return t.Align
+}
+
+// size returns an attribute that counts bytes, or zero.
+func (u *unit) size(e *entry, s slot) model.Bytes {
+	n := model.Bytes(e.number(s))
+	if n < 0 || n > model.MaxSize {
+		u.fail(e.offset, "a size or offset of %d bytes is out of range", int64(n))
+		return 0
+	}
+	return n
+}
+
+func (u *unit) alignment(e *entry) model.Bytes {
+	align := u.size(e, slotAlign)
+	if align != 0 && !align.IsAlignment() {
+		u.fail(e.offset, "an alignment of %d is no power of two", int64(align))
+	}
+	return align
+}
+
+// Base type encodings (DWARF 5, section 7.8).
+const (
+	encodingBoolean      = 0x02
+	encodingComplexFloat = 0x03
+	encodingFloat        = 0x04
+	encodingDecimalFloat = 0x0f
+	encodingComplexInt   = 0x80 // GNU
+)
+
+func scalarType(t *model.Type, e *entry) *model.Type {
+	encoding := e.number(slotVariety)
+	switch {
+	case t.Name == "decltype(nullptr)":
+		return &model.Type{Kind: model.KindTypedef, Name: t.Name, Elem: &model.Type{Kind: model.KindPointer, Elem: model.Void}}
+	case t.Size == 0 && e.tag == dwarf.TagUnspecifiedType:
+		t.Kind = model.KindOpaque
+	case t.Size == 0: // Rust's unit type
+		return &model.Type{Kind: model.KindTypedef, Name: t.Name, Elem: &model.Type{Kind: model.KindArray, Elem: t}}
+	case encoding == encodingComplexFloat || encoding == encodingComplexInt:
+		return model.ComplexOf(t.Name, t.Size, encoding == encodingComplexFloat)
+	case encoding == encodingBoolean && t.Size == 1:
+		t.Scalar = model.Bool
+	default:
+		t.Scalar = model.ScalarNamed(t.Name, encoding == encodingFloat || encoding == encodingDecimalFloat)
+	}
+	return t
+}
+
+// completeEnum notes how small the enum could be, which matters on a target
+// with short enums.
+func (r ref) completeEnum(t *model.Type, e *entry) {
+	if t.Size == 0 && t.Elem == nil {
+		t.Kind = model.KindOpaque
+	}
+	if e.flag(slotVariety) {
+		return // an enum class keeps its underlying type
+	}
+	var magnitude uint64
+	sign := 0
+	var child children
+	for child.start(r.unit, e); child.advanceToPart(); {
+		value := child.number(slotValue)
+		if value < 0 && child.classes[slotValue] == classSigned {
+			value, sign = ^value, 1
+		}
+		magnitude |= uint64(value)
+	}
+	for t.Scalar, t.Count = model.Int, 1; t.Count < 8 && int(t.Count)*8 < bits.Len64(magnitude)+sign; {
+		t.Count *= 2
+	}
+}
+
+// arrayType gives each dimension a type of its own.
+func (r ref) arrayType(t *model.Type, e *entry) *model.Type {
+	var counts []int64
+	var child children
+	for child.start(r.unit, e); child.advance(); {
+		if child.tag != dwarf.TagSubrangeType {
+			continue
+		}
+		count, ok := r.elementCount(&child.entry)
+		if !ok || len(counts) == model.MaxNesting {
+			return opaque
+		}
+		counts = append(counts, count)
+	}
+	if len(counts) == 0 {
+		counts = []int64{model.Flexible}
+	}
+	if e.flag(slotVariety) {
+		t.Kind, t.Count, t.Align = model.KindVector, counts[0], 0
+		return t
+	}
+	array := t.Elem
+	for i := len(counts) - 1; i >= 0; i-- {
+		if size := array.RecordedSize(); size != model.Unknown && size.Times(max(counts[i], 0)) == model.Unknown {
+			r.fail(e.offset, "an array is larger than the limit of %d bytes", int64(model.MaxSize))
+		}
+		array = &model.Type{Kind: model.KindArray, Count: counts[i], Elem: array}
+	}
+	return array
+}
+
+// elementCount returns the length of one dimension, unless that is known only
+// at run time.
+func (u *unit) elementCount(e *entry) (int64, bool) {
+	if e.holds(slotElements) {
+		count, ok := e.constant(slotElements)
+		return max(count, model.Flexible), ok
+	}
+	if !e.holds(slotUpperBound) {
+		return model.Flexible, true
+	}
+	upper, ok := e.constant(slotUpperBound)
+	// GCC writes the bound of a zero-length array as the largest address.
+	if uint64(upper) == 1<<(8*u.addressSize)-1 {
+		return 0, ok
+	}
+	return max(upper-e.number(slotLowerBound)+1, 0), ok
+}
+
+// addParameters reads the parameters of a function or function type, less "this".
+func (w *worker) addParameters(t *model.Type, u *unit, e *entry) {
+	var child children
+	for child.start(u, e); child.advance(); {
+		if child.tag == dwarf.TagFormalParameter && !child.flag(slotArtificial) {
+			t.Params = append(t.Params, w.typeOf(u.follow(&child.entry, slotType), byName))
+		}
+		// With no other parameter this only says that C gave no prototype.
+		t.Variadic = t.Variadic || child.tag == dwarf.TagUnspecifiedParameters && len(t.Params) > 0
+	}
+}

@@ -1,0 +1,203 @@
+package dwarfread
+
+import (
+	"debug/dwarf"
+
+	"github.com/structlens/structlens/model"
+)
+
+// worker scans one unit at a time. Nothing in it is shared, so nothing is locked.
+type worker struct {
+	id      int
+	scanner *Scanner
+	unit    unit
+	abbrevs abbrevTable
+	current harvest
+	err     error // the first of the current unit
+	depth   int
+
+	// All of these are keyed by fingerprint.
+	types   map[uint64]*model.Type
+	names   map[uint64]qualified
+	files   map[uint64]*sourceFile
+	uses    map[uint64]*use
+	aliases map[uint64]model.Alias
+
+	producers map[string]*model.Producer
+}
+
+// use is a record with the units in which this worker met it.
+type use struct {
+	record *model.Record
+	units  []*model.Unit
+}
+
+// harvest is what a unit defines.
+type harvest struct {
+	uses     []*use
+	imports  []*unit
+	credited *model.Unit // the last unit that was credited with it
+}
+
+func newWorker(id int, s *Scanner) *worker {
+	return &worker{
+		id: id, scanner: s,
+		types: map[uint64]*model.Type{}, names: map[uint64]qualified{}, files: map[uint64]*sourceFile{},
+		uses: map[uint64]*use{}, aliases: map[uint64]model.Alias{}, producers: map[string]*model.Producer{},
+	}
+}
+
+func (w *worker) abort(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+}
+
+func (w *worker) producer(text []byte) *model.Producer {
+	p := w.producers[string(text)]
+	if p == nil {
+		p = model.ParseProducer(string(text))
+		w.producers[p.Text] = p
+	}
+	return p
+}
+
+// scan reads a run of whole units, and reports each that it loses.
+func (w *worker) scan(s *source, b batch, lose func(error)) error {
+	if err := s.loadTables(); err != nil {
+		return err
+	}
+	return eachHeader(b.data, b.start, s.BigEndian, func(h header) {
+		w.err, w.depth = nil, 0
+		if w.scanUnit(s, h); w.err != nil {
+			lose(w.err)
+			// Fingerprints taken after the error are worthless.
+			for file := s; file != nil; file = file.supplement {
+				clear(file.foreign[w.id].units)
+			}
+		}
+	})
+}
+
+func (w *worker) scanUnit(s *source, h header) {
+	u := &w.unit
+	var root entry
+	// A partial unit is read through those that import it.
+	if !u.open(w, s, h, w.abbrevs.reuse, &root) || u.tag == dwarf.TagPartialUnit {
+		return
+	}
+	if !u.prepare(&root, nil) {
+		return
+	}
+	u.nameAnonymousTypes()
+	w.current = harvest{uses: w.current.uses[:0]}
+	if w.gather(u, &w.current); w.err == nil {
+		w.current.credit(u.origin)
+	}
+}
+
+// gather finds the records and typedef names that a unit defines.
+func (w *worker) gather(u *unit, h *harvest) {
+	for i := 0; i < len(u.nodes) && w.err == nil; i++ {
+		switch r := (ref{u, int32(i)}); u.nodes[i].role {
+		case roleRecord:
+			if use := w.useOf(r); use.record != nil {
+				h.uses = append(h.uses, use)
+			}
+		case roleTypedef:
+			w.noteAlias(r)
+		case roleImport:
+			if imported := w.importUnit(r); imported != nil {
+				h.imports = append(h.imports, imported)
+			}
+		default:
+		}
+	}
+}
+
+func (w *worker) useOf(r ref) *use {
+	key := r.fingerprint(byValue)
+	known := w.uses[key]
+	if known == nil {
+		if known = (&use{record: w.typeOf(r, byValue).Record}); w.err == nil {
+			w.uses[key] = known
+		}
+	}
+	return known
+}
+
+func (w *worker) importUnit(r ref) *unit {
+	var e entry
+	if r.read(&e); !e.holds(slotType) {
+		return nil
+	}
+	imported, _ := r.locate(&e, slotType)
+	if imported == nil || imported.tag != dwarf.TagPartialUnit {
+		return nil
+	}
+	if imported.harvested == nil && w.descend(r) {
+		imported.harvested = new(harvest)
+		w.gather(imported, imported.harvested)
+		w.depth--
+	}
+	return imported
+}
+
+// credit adds a translation unit to the users of all that h defines or imports.
+func (h *harvest) credit(origin *model.Unit) {
+	if h.credited == origin {
+		return
+	}
+	h.credited = origin
+	for _, use := range h.uses {
+		if n := len(use.units); n == 0 || use.units[n-1] != origin {
+			use.units = append(use.units, origin)
+		}
+	}
+	for _, imported := range h.imports {
+		imported.harvested.credit(origin)
+	}
+}
+
+// noteAlias keeps a typedef that names a record, unless it is in a function
+// or a class: those are many, and nobody looks a type up by them.
+func (w *worker) noteAlias(r ref) {
+	if parent := r.node().parent; parent != noNode && r.nodes[parent].role != roleScope {
+		return
+	}
+	var e entry
+	target := r
+	for hops := 0; target.node().role != roleRecord; hops++ {
+		target.read(&e)
+		if hops == model.MaxNesting || e.role != roleTypedef && e.tag != dwarf.TagConstType && e.tag != dwarf.TagVolatileType {
+			return
+		}
+		if target = target.follow(&e, slotType); target.isVoid() {
+			return
+		}
+	}
+	key := mix(r.fingerprint(byName), target.fingerprint(byValue))
+	if _, known := w.aliases[key]; !known {
+		name, _ := r.qualifiedName()
+		if alias := (model.Alias{Name: name, Type: w.typeOf(target, byValue)}); w.err == nil {
+			w.aliases[key] = alias
+		}
+	}
+}
+
+// eachCompileUnit opens the compile units of a file in turn, without indexing.
+func (w *worker) eachCompileUnit(s *source, visit func(u *unit, root *entry)) {
+	dir, err := s.directory()
+	if err != nil {
+		w.abort(err)
+		return
+	}
+	var u unit
+	var root entry
+	var table abbrevTable
+	for _, h := range dir.info {
+		if !h.isTypeUnit && u.open(w, s, *h, table.reuse, &root) && u.tag == dwarf.TagCompileUnit {
+			visit(&u, &root)
+		}
+	}
+}

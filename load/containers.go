@@ -1,0 +1,190 @@
+package load
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/ulikunitz/xz"
+
+	"github.com/structlens/structlens/dwarfread"
+	"github.com/structlens/structlens/load/object"
+)
+
+// maxContainerDepth allows for a compressed universal archive, with room to spare.
+const maxContainerDepth = 4
+
+// reader reads an input of one format.
+type reader func(l *loader, in input, data []byte) error
+
+// readerFor tells a file's format by its first bytes. It returns nil for a
+// file that is no binary and holds none.
+func readerFor(data []byte) reader {
+	switch {
+	case parserFor(data) != nil:
+		return (*loader).readBinary
+	case object.IsArchive(data):
+		return (*loader).readArchive
+	case object.IsFat(data):
+		return (*loader).readFat
+	case wrapperFor(data) != nil:
+		return (*loader).readWrapped
+	default:
+		return nil
+	}
+}
+
+func parserFor(data []byte) func([]byte) (*object.File, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("\x7fELF")):
+		return object.ParseELF
+	case object.IsMachO(data):
+		return object.ParseMachO
+	case object.IsCOFF(data):
+		return object.ParseCOFF
+	default:
+		return nil
+	}
+}
+
+func (l *loader) readContents(in input, data []byte) error {
+	read := readerFor(data)
+	switch {
+	case read == nil:
+		return describeOther(in.name, data)
+	case in.depth > maxContainerDepth:
+		return fmt.Errorf("archives and compression nest deeper than the limit of %d", maxContainerDepth)
+	default:
+		return read(l, in, data)
+	}
+}
+
+var sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx"}
+
+// describeOther says what to do about a file that no reader takes.
+func describeOther(name string, data []byte) error {
+	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+	switch {
+	case len(data) == 0:
+		return fmt.Errorf("%w: the file is empty; build it again", ErrNotBinary)
+	case slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(name))):
+		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
+	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
+		return fmt.Errorf("%w: it is LLVM bitcode; give the linked binary, or build without -flto", ErrNoDebugInfo)
+	case starts("\x00asm"):
+		return fmt.Errorf("%w that structlens reads: it is WebAssembly; give an ELF, PE or Mach-O build", ErrNotBinary)
+	default:
+		return fmt.Errorf("%w; give an ELF, PE or Mach-O file, a PDB, a static library or a folder of them", ErrNotBinary)
+	}
+}
+
+func (l *loader) readArchive(in input, data []byte) error {
+	members, err := object.ArchiveMembers(data)
+	l.readMembers(in, members)
+	return err
+}
+
+func (l *loader) readFat(in input, data []byte) error {
+	members, err := object.FatSlices(data)
+	for _, m := range members {
+		slice := input{name: in.name, path: in.path, found: in.found, depth: in.depth + 1}
+		l.settle(slice, l.readContents(slice, m.Data))
+	}
+	return err
+}
+
+// readMembers reads the members of an archive, on other cores too if any are free.
+func (l *loader) readMembers(archive input, members []object.Member) {
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	repeats := map[string]int{}
+	for _, m := range members {
+		in := input{name: archive.name + "(" + m.Name + ")", path: archive.path, found: true, depth: archive.depth + 1}
+		if repeats[m.Name]++; repeats[m.Name] > 1 {
+			in.name += fmt.Sprintf("#%d", repeats[m.Name])
+		}
+		read := func() { l.settle(in, l.readMember(in, m)) }
+		select {
+		case l.slots <- struct{}{}:
+			tasks.Go(func() {
+				defer func() { <-l.slots }()
+				read()
+			})
+		default:
+			read()
+		}
+	}
+}
+
+func (l *loader) readMember(in input, m object.Member) error {
+	if !m.External {
+		return dwarfread.WithMapping(func() error { return l.readContents(in, m.Data) })
+	}
+	// Archivers flatten thin archives, so a member is never a container. One
+	// that named its own archive would multiply the work at each level.
+	in.path, in.depth = besides(in.path, m.Name), maxContainerDepth
+	return l.readPath(in)
+}
+
+// besides resolves a path that a file records, relative to that file's folder.
+func besides(file, recorded string) string {
+	if filepath.IsAbs(recorded) {
+		return recorded
+	}
+	return filepath.Join(filepath.Dir(file), recorded)
+}
+
+func wrapperFor(data []byte) func(io.Reader) (io.ReadCloser, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+		return func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")):
+		return object.InflateZstd
+	case bytes.HasPrefix(data, []byte("\xfd7zXZ\x00")):
+		return func(r io.Reader) (io.ReadCloser, error) {
+			stream, err := xz.NewReader(r)
+			return io.NopCloser(stream), err
+		}
+	default:
+		return nil
+	}
+}
+
+func (l *loader) readWrapped(in input, data []byte) error {
+	contents, err := unwrap(data)
+	if err != nil {
+		return err
+	}
+	in.depth++
+	return l.readContents(in, contents)
+}
+
+// unwrap decompresses a file. Of one that holds no binary, it returns only the
+// first bytes.
+func unwrap(data []byte) ([]byte, error) {
+	const enoughToRecognise = 64
+	stream, err := wrapperFor(data)(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("decompressing: %w", err)
+	}
+	defer stream.Close()
+	limit := object.InflationLimit(len(data))
+	var contents bytes.Buffer
+	if _, err = io.CopyN(&contents, stream, enoughToRecognise); err == nil && readerFor(contents.Bytes()) != nil {
+		_, err = io.CopyN(&contents, stream, limit)
+	}
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, fmt.Errorf("decompressing: %w", err)
+	case int64(contents.Len()) > limit:
+		return nil, fmt.Errorf("it decompresses to more than the limit of %d bytes; decompress it first", limit)
+	default:
+		return contents.Bytes(), nil
+	}
+}

@@ -1,0 +1,98 @@
+package link
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// nameByTypedefs names the anonymous records whose typedef a reader could not
+// see: it lies in another unit, or their own unit dropped it as unused.
+func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
+	names := map[*model.Record]string{}
+	for _, alias := range aliases {
+		if r := alias.Type.Record; r != nil && r.Anonymous && (names[r] == "" || alias.Name < names[r]) {
+			names[r] = alias.Name
+		}
+	}
+	for r, name := range names {
+		r.Name, r.Anonymous = name, false
+	}
+
+	anonymous := map[outline][]*model.Record{}
+	for _, r := range records {
+		if o, ok := outlineOf(r); ok && r.Anonymous {
+			anonymous[o] = append(anonymous[o], r)
+		}
+	}
+	for _, named := range records {
+		if o, ok := outlineOf(named); ok && !named.Anonymous {
+			for _, r := range anonymous[o] {
+				if r.Anonymous || named.Name < r.Name {
+					r.Name, r.Anonymous = named.Name, false
+				}
+			}
+		}
+	}
+}
+
+// outline recognises a declaration without its name.
+type outline struct {
+	file        string
+	line        int
+	size        model.Bytes
+	first, last string
+}
+
+// outlineOf describes a record at file scope. The instances of a template
+// share their outlines.
+func outlineOf(r *model.Record) (outline, bool) {
+	members := r.Decl.Members
+	if len(r.Sites) == 0 || len(members) == 0 || members[0].Name == "" || strings.ContainsAny(r.Name, ":<") {
+		return outline{}, false
+	}
+	return outline{r.Sites[0].File, r.Sites[0].Line, r.Layout.Size, members[0].Name, members[len(members)-1].Name}, true
+}
+
+// nameByHolders describes each anonymous record by the member that has it as
+// its type: "msg::(type of body)", or "msg::(anonymous union)".
+func nameByHolders(records []*model.Record) {
+	done := map[*model.Record]bool{}
+	var visit func(holder *model.Record, scope string)
+	visit = func(holder *model.Record, scope string) {
+		unnamed := 0
+		for i := range holder.Decl.Members {
+			m := &holder.Decl.Members[i]
+			r := m.Type.Stored()
+			if r == nil || !r.Anonymous {
+				continue
+			}
+			label := "(type of " + m.Name + ")"
+			if m.Name == "" {
+				if label, unnamed = m.Label(), unnamed+1; unnamed > 1 {
+					label = strings.TrimSuffix(label, ")") + " " + strconv.Itoa(unnamed) + ")"
+				}
+			}
+			// A C++ type from elsewhere, such as a lambda's, keeps its own scope.
+			original := r.Name
+			if done[r] || r.Decl.Language == model.CPlusPlus && !strings.HasPrefix(original, scope+"::") && strings.Contains(original, "::") {
+				continue
+			}
+			done[r] = true
+			if len(holder.Name) < maxDescription {
+				r.Name = holder.Name + "::" + label
+			}
+			visit(r, original)
+		}
+	}
+	for _, r := range records {
+		if !r.Anonymous {
+			visit(r, r.Name)
+		}
+	}
+}
+
+// maxDescription keeps a deep nest of anonymous records from making names of
+// quadratic total length.
+const maxDescription = 4096

@@ -1,0 +1,106 @@
+package link
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/structlens/structlens/model"
+)
+
+// named returns the candidates with a name.
+func (l *linker) named(name string) []*candidate {
+	start := sort.Search(len(l.sorted), func(i int) bool { return l.sorted[i].Name >= name })
+	rest := l.sorted[start:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Name != name })]
+}
+
+// resolveDeclarations gives a definition to each base and member whose type
+// c's own unit only declares, where exactly one can be meant.
+func (l *linker) resolveDeclarations(c *candidate) {
+	for i := range c.Decl.Bases {
+		base := &c.Decl.Bases[i]
+		base.Type = l.resolve(c, base.Type, c.Layout.Bases[i], true)
+	}
+	for i := range c.Decl.Members {
+		member := &c.Decl.Members[i]
+		member.Type = l.resolve(c, member.Type, c.Layout.Members[i].Offset.Floor(), false)
+	}
+}
+
+func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, isBase bool) *model.Type {
+	elem, count := t.Element()
+	if elem.Kind != model.KindRecord || elem.Record != nil {
+		return t
+	}
+	var choices []*candidate
+	for _, c := range l.named(elem.Name) {
+		visible := !c.Local || slices.Contains(c.Units, holder.first)
+		if visible && !c.Anonymous && !c.visiting && c.Decl.Language != model.OtherLanguage {
+			l.identify(c)
+			choices = append(choices, c)
+		}
+	}
+	choices = narrow(choices, func(c *candidate) bool { return c.Decl.Language == holder.Decl.Language })
+	if offset != model.Unknown && !agree(choices) {
+		room := roomAt(holder.Record, offset) / model.Bytes(max(count, 1))
+		choices = narrow(choices, func(c *candidate) bool { return fits(c.Record, room, isBase) })
+	}
+	choices = narrow(choices, func(c *candidate) bool {
+		return slices.ContainsFunc(c.Units, func(u *model.Unit) bool { return u.Input == holder.first.Input })
+	})
+	if len(choices) == 0 || !agree(choices) {
+		return t
+	}
+	return withRecord(t, choices[0].Record)
+}
+
+func agree(choices []*candidate) bool {
+	return !slices.ContainsFunc(choices, func(c *candidate) bool { return c.identity != choices[0].identity })
+}
+
+// narrow keeps the preferred choices, if they differ and any is preferred.
+func narrow(choices []*candidate, preferred func(*candidate) bool) []*candidate {
+	if agree(choices) || !slices.ContainsFunc(choices, preferred) {
+		return choices
+	}
+	return slices.DeleteFunc(choices, func(c *candidate) bool { return !preferred(c) })
+}
+
+// roomAt returns the distance from an offset in r to whatever comes next.
+func roomAt(r *model.Record, offset model.Bytes) model.Bytes {
+	for _, field := range r.Fields(false) {
+		if field.Offset.Floor() > offset {
+			return field.Offset.Floor() - offset
+		}
+	}
+	return r.Layout.Size - offset
+}
+
+// fits reports whether r fills a room, but for the padding that an ordinary
+// alignment could ask for. A base may leave its tail to what follows.
+func fits(r *model.Record, room model.Bytes, isBase bool) bool {
+	const ordinaryAlignment = 8
+	needed := r.Layout.Size
+	if isBase {
+		needed = 0
+		for _, field := range r.Fields(false) {
+			size := field.Size
+			if size == model.Unknown && field.Kind == model.FieldMember {
+				size = field.Type.RecordedSize().Bits()
+			}
+			needed = max(needed, (field.Offset + max(size, 0)).Ceil())
+		}
+	}
+	return needed <= room && room < r.Layout.Size+ordinaryAlignment
+}
+
+// withRecord copies t, down to the declared record in it, and defines that.
+func withRecord(t *model.Type, r *model.Record) *model.Type {
+	copied := *t
+	if t.Kind == model.KindRecord {
+		copied.Record = r
+	} else {
+		copied.Elem = withRecord(t.Elem, r)
+	}
+	return &copied
+}

@@ -1,0 +1,219 @@
+// Package link turns what the readers found in many units into one set of
+// types, as a linker does for symbols: it resolves each type that a unit only
+// declares to its definition, and merges the copies that have the same name
+// and layout.
+package link
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/structlens/structlens/model"
+)
+
+// candidate is a record as a reader built it.
+type candidate struct {
+	*model.Record
+	first    *model.Unit // the first that defines it
+	identity uint64      // of name and layout; zero until computed
+	visiting bool
+	depth    int // of the types that it holds
+	merged   *model.Record
+}
+
+type linker struct {
+	sorted   []*candidate // by name
+	byRecord map[*model.Record]*candidate
+	scratch  []byte
+	nesting  int
+	tooDeep  *model.Record
+}
+
+// Records returns the distinct records, sorted, with their aliases. It changes
+// the records and types that it is given. The result does not depend on their
+// order.
+func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, error) {
+	nameByTypedefs(records, aliases)
+	l := &linker{sorted: make([]*candidate, len(records)), byRecord: make(map[*model.Record]*candidate, len(records))}
+	store := make([]candidate, len(records))
+	for i, r := range records {
+		store[i] = candidate{Record: r, first: nowhere}
+		if len(r.Units) > 0 {
+			store[i].first = slices.MinFunc(r.Units, model.CompareUnits)
+		}
+		l.sorted[i], l.byRecord[r] = &store[i], &store[i]
+	}
+	slices.SortFunc(l.sorted, compareCandidates)
+	for _, c := range l.sorted {
+		if l.identify(c); l.tooDeep != nil {
+			return nil, &DepthError{l.tooDeep.Name}
+		}
+	}
+	distinct := l.merge()
+	l.attachAliases(aliases)
+	nameByHolders(distinct)
+	slices.SortStableFunc(distinct, func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) })
+	return distinct, nil
+}
+
+// DepthError reports a type that lies beyond model.MaxNesting.
+type DepthError struct{ Type string }
+
+func (e *DepthError) Error() string {
+	return "the types in " + e.Type + " nest deeper than the limit"
+}
+
+// nowhere sorts after every real unit.
+var nowhere = &model.Unit{Input: "\xff"}
+
+func compareCandidates(a, b *candidate) int {
+	if c := strings.Compare(a.Name, b.Name); c != 0 {
+		return c
+	}
+	return cmp.Or(model.CompareUnits(a.first, b.first), strings.Compare(a.Site().File, b.Site().File),
+		cmp.Compare(a.Site().Line, b.Site().Line), cmp.Compare(a.Layout.Size, b.Layout.Size), cmp.Compare(a.identity, b.identity))
+}
+
+// identify resolves the declarations in c and hashes it, bottom-up.
+func (l *linker) identify(c *candidate) {
+	if c.identity != 0 || l.tooDeep != nil {
+		return
+	}
+	c.visiting = true
+	if l.nesting++; l.nesting <= model.MaxNesting {
+		for part := range c.Decl.Parts() {
+			l.identify(l.byRecord[part])
+		}
+		l.resolveDeclarations(c)
+	}
+	for part := range c.Decl.Parts() {
+		c.depth = max(c.depth, l.byRecord[part].depth+1)
+	}
+	if max(l.nesting, c.depth) > model.MaxNesting {
+		l.tooDeep = c.Record
+	}
+	l.nesting--
+	c.visiting, c.identity = false, l.hash(c.Record)|1
+}
+
+func (l *linker) hash(r *model.Record) uint64 {
+	b := l.scratch[:0]
+	number := func(n int64) { b = binary.AppendVarint(b, n) }
+	text := func(s string) { b = append(append(b, s...), 0) }
+	storage := func(t *model.Type) {
+		switch elem, count := t.Element(); {
+		case elem.Record != nil:
+			number(int64(l.byRecord[elem.Record].identity))
+			number(count)
+		case elem.Kind == model.KindRecord:
+			text(elem.Name)
+		default:
+			number(int64(storageClass(elem)))
+			number(int64(t.RecordedSize()))
+		}
+	}
+	text(r.Name)
+	if site := r.Site(); r.Anonymous {
+		text(site.File[strings.LastIndexByte(site.File, '/')+1:])
+		number(int64(site.Line))
+	}
+	number(int64(r.Layout.Size))
+	number(int64(r.Decl.Kind / model.Union)) // a struct may be declared as a class
+	number(int64(r.Decl.Language / model.OtherLanguage))
+	for _, p := range r.Layout.Pointers {
+		number(int64(p.Offset)<<4 | int64(p.Kind))
+	}
+	for i, base := range r.Decl.Bases {
+		number(int64(r.Layout.Bases[i]))
+		storage(base.Type)
+	}
+	for i := range r.Decl.Members {
+		m := &r.Decl.Members[i]
+		text(m.Name)
+		number(int64(r.Layout.Members[i].Offset))
+		// Clang 14 writes a bit-field as wide as its type as a plain member.
+		if m.BitField && m.Width != m.Type.RecordedSize().Bits() {
+			number(int64(m.Width))
+		}
+		storage(m.Type)
+	}
+	l.scratch = b
+	return xxh3.Hash(b)
+}
+
+// storageClass tells integers, floats and pointers apart, but not the
+// spellings of one of them.
+func storageClass(t *model.Type) int {
+	switch {
+	case t.Kind == model.KindScalar && t.Scalar.IsFloat():
+		return -1
+	case t.Kind == model.KindEnum:
+		return int(model.KindScalar)
+	default:
+		return int(t.Kind)
+	}
+}
+
+// merge keeps the first of the candidates with each identity, and points all
+// types at those.
+func (l *linker) merge() (distinct []*model.Record) {
+	slices.SortFunc(l.sorted, compareCandidates) // identities settle the last ties
+	kept := make(map[uint64]*model.Record, len(l.sorted))
+	for _, c := range l.sorted {
+		if c.merged = kept[c.identity]; c.merged != nil {
+			absorb(c.merged, c.Record)
+			continue
+		}
+		c.merged, kept[c.identity] = c.Record, c.Record
+		if c.first.Producer != nil {
+			c.Decl.Producer = c.first.Producer
+		}
+		distinct = append(distinct, c.Record)
+	}
+	for _, r := range distinct {
+		for t := range r.Decl.PartTypes() {
+			if elem, _ := t.Element(); elem.Record != nil {
+				elem.Record = l.byRecord[elem.Record].merged
+			}
+		}
+		for i := range r.Layout.VirtualBases {
+			if t := r.Layout.VirtualBases[i].Type; t.Record != nil {
+				t.Record = l.byRecord[t.Record].merged
+			}
+		}
+	}
+	return distinct
+}
+
+func absorb(kept, copied *model.Record) {
+	kept.Units = append(kept.Units, copied.Units...)
+	kept.Aliases = append(kept.Aliases, copied.Aliases...)
+	for _, site := range copied.Sites {
+		same := func(s model.Site) bool { return s.Line == site.Line && (s == site || s.Path() == site.Path()) }
+		if !slices.ContainsFunc(kept.Sites, same) {
+			kept.Sites = append(kept.Sites, site)
+		}
+	}
+}
+
+func (l *linker) attachAliases(aliases []model.Alias) {
+	for _, alias := range aliases {
+		named := []*candidate{l.byRecord[alias.Type.Record]}
+		if alias.Type.Record == nil {
+			named = l.named(alias.Type.Name)
+		}
+		for _, c := range named {
+			if alias.Name != c.Name {
+				c.merged.Aliases = append(c.merged.Aliases, alias.Name)
+			}
+		}
+	}
+	for _, c := range l.sorted {
+		slices.Sort(c.Aliases)
+		c.Aliases = slices.Compact(c.Aliases)
+	}
+}

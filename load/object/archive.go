@@ -1,0 +1,79 @@
+package object
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Member is a file inside another.
+type Member struct {
+	Name string
+	Data []byte
+	// External is set in a thin archive, which holds only the member's path.
+	External bool
+}
+
+const (
+	archiveMagic, thinArchiveMagic = "!<arch>\n", "!<thin>\n"
+	memberHeaderSize               = 60
+)
+
+// IsArchive reports whether data starts like a static library.
+func IsArchive(data []byte) bool {
+	return bytes.HasPrefix(data, []byte(archiveMagic)) || bytes.HasPrefix(data, []byte(thinArchiveMagic))
+}
+
+// ArchiveMembers lists the files of a GNU, BSD, thin or Microsoft archive. If
+// it is damaged, those before the damage are returned beside the error.
+func ArchiveMembers(data []byte) (members []Member, err error) {
+	thin := bytes.HasPrefix(data, []byte(thinArchiveMagic))
+	var longNames []byte
+	for at := uint64(len(archiveMagic)); at < uint64(len(data)); at += at & 1 {
+		header, err := slice(data, at, memberHeaderSize)
+		if err != nil {
+			return members, err
+		}
+		size, err := strconv.ParseUint(strings.TrimSpace(string(header[48:58])), 10, 63)
+		if err != nil || string(header[58:]) != "`\n" {
+			return members, fmt.Errorf("the archive is damaged at offset %#x", at)
+		}
+		at += memberHeaderSize
+
+		m := Member{Name: strings.TrimSpace(string(header[:16]))}
+		nameOffset, err := strconv.ParseUint(strings.TrimPrefix(m.Name, "/"), 10, 63)
+		isTable := strings.HasPrefix(m.Name, "/") && err != nil
+		if m.External = thin && !isTable; !m.External {
+			if m.Data, err = slice(data, at, size); err != nil {
+				return members, err
+			}
+			at += size
+		}
+		switch {
+		case m.Name == "//":
+			longNames = m.Data
+		case isTable:
+		case strings.HasPrefix(m.Name, "/"):
+			m.Name = longName(longNames, nameOffset)
+		case strings.HasPrefix(m.Name, "#1/"): // BSD puts the name before the contents
+			length, _ := strconv.ParseUint(m.Name[3:], 10, 63)
+			length = min(length, uint64(len(m.Data)))
+			m.Name, m.Data = string(cstring(m.Data[:length], 0)), m.Data[length:]
+		}
+		if m.Name = strings.TrimSuffix(m.Name, "/"); !isTable && !strings.HasPrefix(m.Name, "__.SYMDEF") {
+			members = append(members, m)
+		}
+	}
+	return members, nil
+}
+
+func longName(table []byte, offset uint64) string {
+	const maxPath = 4096
+	name := table[min(offset, uint64(len(table))):]
+	name = name[:min(len(name), maxPath)]
+	if end := bytes.IndexAny(name, "\n\x00"); end >= 0 {
+		name = name[:end]
+	}
+	return string(name)
+}

@@ -1,0 +1,79 @@
+package object
+
+import (
+	"bytes"
+	"debug/elf"
+	"slices"
+)
+
+func (e *elfFile) image() Image {
+	image := Image{Symbols: e.definedSymbols}
+	if slices.ContainsFunc(e.Sections, holdsData) {
+		image.Memory = e.memory
+	}
+	return image
+}
+
+func holdsData(s *elf.Section) bool {
+	return s.Type == elf.SHT_PROGBITS && s.Flags&elf.SHF_ALLOC != 0 && s.Size > 0
+}
+
+func (e *elfFile) address(section int, value uint64) uint64 {
+	if e.Type == elf.ET_REL {
+		return objectAddress(section, value)
+	}
+	return value
+}
+
+func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
+	table := e.SectionByType(elf.SHT_SYMTAB)
+	if table == nil {
+		table = e.SectionByType(elf.SHT_DYNSYM)
+	}
+	symbols := e.symbols(uint32(max(slices.Index(e.Sections, table), 0)))
+	for i := range symbols.count() {
+		s := symbols.at(i)
+		if s.section != 0 && int(s.name) < len(symbols.names) && bytes.HasPrefix(symbols.names[s.name:], []byte(prefix)) {
+			name, _, _ := bytes.Cut(cstring(symbols.names, uint64(s.name)), []byte("@")) // less its version
+			found = append(found, Symbol{string(name), e.address(s.section, s.value), s.size})
+		}
+	}
+	return found
+}
+
+func (e *elfFile) memory() *Memory {
+	m := &Memory{bigEndian: e.bigEndian, pointerSize: e.wordSize}
+	if e.Machine == elf.EM_AVR {
+		m.pointerSize = 2
+	}
+	if e.Type != elf.ET_REL {
+		m.decode = identity
+	}
+	for number, s := range e.Sections {
+		data, _ := e.stored(s) // what is cut off is simply not in memory
+		switch {
+		case holdsData(s):
+			m.regions = append(m.regions, region{e.address(number, s.Addr), data})
+		case isRelocations(s) && e.relocatesData(s):
+			symbols := e.symbols(s.Link)
+			for r := range e.relocations(data, s.Type) {
+				f := fixup{address: e.address(int(s.Info), r.offset), target: r.addend, inPlace: s.Type == elf.SHT_REL}
+				if r.symbol != 0 && r.symbol < symbols.count() {
+					symbol := symbols.at(r.symbol)
+					f.target += e.address(symbol.section, symbol.value)
+				}
+				m.fixups = append(m.fixups, f)
+			}
+		}
+	}
+	return m.sorted()
+}
+
+// relocatesData reports whether a table of relocations is still to be applied
+// to the program's data.
+func (e *elfFile) relocatesData(table *elf.Section) bool {
+	if e.Type != elf.ET_REL {
+		return table.Flags&elf.SHF_ALLOC != 0
+	}
+	return int(table.Info) < len(e.Sections) && e.Sections[table.Info].Flags&(elf.SHF_ALLOC|elf.SHF_EXECINSTR) == elf.SHF_ALLOC
+}

@@ -1,0 +1,108 @@
+package model
+
+// Layout is where the parts of a record lie: observed in a binary, or
+// predicted by the engine.
+type Layout struct {
+	Size  Bytes
+	Align Bytes // zero if not known
+	// BaseSize is the room that the record takes as a base class; zero until
+	// the engine has supplied it.
+	BaseSize Bytes
+
+	Members  []Placement // one for each of Declaration.Members
+	Bases    []Bytes     // one for each of Declaration.Bases; Unknown if virtual
+	Pointers []Pointer   // the vptr and vbptr that this class adds
+
+	// VirtualBases holds the direct and indirect virtual bases of the complete
+	// object. A reader lists only those whose offset it found in a table.
+	VirtualBases []VirtualBase
+	// NoVirtualBases is set where the vtable proves that there are none, even
+	// behind a base that is only declared.
+	NoVirtualBases bool
+}
+
+// Placement is where one member lies.
+type Placement struct {
+	Span        // its Size may be Unknown
+	Align Bytes // the alignment that it got; zero if not known
+}
+
+// Pointer is a hidden pointer to a table.
+type Pointer struct {
+	Kind         FieldKind // FieldVPtr or FieldVBPtr
+	Offset, Size Bytes
+	// Borrowed marks the vptr of a class whose primary base is virtual. That
+	// base may lie elsewhere in a derived object; the vptr stays.
+	Borrowed bool
+}
+
+// Span returns the bits that p covers.
+func (p Pointer) Span() Span { return Span{p.Offset.Bits(), p.Size.Bits()} }
+
+// VirtualBase is the place of a virtual base in a complete object.
+type VirtualBase struct {
+	Type      *Type
+	Offset    Bytes // may be Unknown
+	FromTable bool  // read from the vtable or vbtable, not predicted
+	Vtordisp  bool  // a vtordisp lies directly before it
+}
+
+// VtordispSize is the size of a vtordisp on every Microsoft target.
+const VtordispSize Bytes = 4
+
+// VtordispSpan returns the bits that the vtordisp before v covers.
+func (v VirtualBase) VtordispSpan() Span {
+	return Span{(v.Offset - VtordispSize).Bits(), VtordispSize.Bits()}
+}
+
+// OwnPointer returns the offset of the pointer of that kind which the class
+// itself introduces, or Unknown.
+func (l *Layout) OwnPointer(kind FieldKind) Bytes {
+	for _, p := range l.Pointers {
+		if p.Kind == kind && !p.Borrowed {
+			return p.Offset
+		}
+	}
+	return Unknown
+}
+
+// VirtualBase returns the place of the virtual base t, or nil.
+func (l *Layout) VirtualBase(t *Type) *VirtualBase {
+	for i := range l.VirtualBases {
+		if SameClass(l.VirtualBases[i].Type, t) {
+			return &l.VirtualBases[i]
+		}
+	}
+	return nil
+}
+
+// SameClass reports whether two base types are one class.
+func SameClass(a, b *Type) bool {
+	return a.Record == b.Record && (a.Record != nil || a.Name == b.Name)
+}
+
+// PlaceVirtualBases fills in r's virtual bases from its tables. The function
+// read returns the offset in r of a virtual base of a class that lies at a
+// given offset in r.
+func (r *Record) PlaceVirtualBases(read func(class *Record, at Bytes, base *Base) (Bytes, bool)) {
+	seen := map[*Record]bool{}
+	var visit func(class *Record, at Bytes)
+	visit = func(class *Record, at Bytes) {
+		if class == nil || seen[class] {
+			return
+		}
+		seen[class] = true
+		for i := range class.Decl.Bases {
+			base := &class.Decl.Bases[i]
+			if !base.Virtual {
+				visit(base.Type.Record, at+class.Layout.Bases[i])
+			} else if r.Layout.VirtualBase(base.Type) == nil {
+				if offset, ok := read(class, at, base); ok && offset >= 0 && offset <= MaxSize {
+					r.Layout.VirtualBases = append(r.Layout.VirtualBases, VirtualBase{Type: base.Type, Offset: offset, FromTable: true})
+					visit(base.Type.Record, offset)
+				}
+			}
+		}
+	}
+	visit(r, 0)
+}

@@ -1,0 +1,87 @@
+package model
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Compiler is a family of compilers that share layout habits.
+type Compiler uint8
+
+// The families.
+const (
+	OtherCompiler Compiler = iota
+	GCC
+	Clang
+	MSVC
+)
+
+// Producer is the compiler that built a unit.
+type Producer struct {
+	Text     string // as recorded
+	Compiler Compiler
+	Version  string // "12.2.0"
+	Major    int
+	Std      int      // the year of the C++ standard; zero if not recorded
+	Flags    []string // recorded options that bear on layout, in order
+}
+
+var (
+	gccProducer   = regexp.MustCompile(`^GNU (?:C\+\+|C|Objective-C\+\+|Objective-C|GIMPLE)(\d\d|\d[A-Za-z])? ((\d+)[\d.]*)`)
+	clangProducer = regexp.MustCompile(`(?:clang|LLVM) version ((\d+)[\d.]*)`)
+	layoutFlag    = regexp.MustCompile(`^-(std=.*|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
+		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f)|` +
+		`m(96|128)bit-long-double|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
+)
+
+// ParseProducer reads a compiler's description of itself.
+func ParseProducer(text string) *Producer {
+	p := &Producer{Text: text}
+	if m := gccProducer.FindStringSubmatch(text); m != nil {
+		p.Compiler, p.Version = GCC, m[2]
+		p.Major, _ = strconv.Atoi(m[3]) // zero, for unknown, if it overflows
+		if year, err := strconv.Atoi(m[1]); err == nil && strings.Contains(m[0], "++") {
+			p.Std = 1990 + (year+10)%100
+		}
+	} else if m := clangProducer.FindStringSubmatch(text); m != nil {
+		p.Compiler, p.Version = Clang, m[1]
+		p.Major, _ = strconv.Atoi(m[2])
+	}
+	for word := range strings.FieldsSeq(text) {
+		if word[0] == '-' && layoutFlag.MatchString(word) {
+			p.Flags = append(p.Flags, word)
+		}
+	}
+	return p
+}
+
+// String names the compiler and its version.
+func (p *Producer) String() string {
+	if p.Compiler == OtherCompiler {
+		name, _, _ := strings.Cut(p.Text, " -")
+		return name
+	}
+	return strings.TrimSpace([...]string{GCC: "GCC", Clang: "clang", MSVC: "MSVC"}[p.Compiler] + " " + p.Version)
+}
+
+// Switch tells how an on/off option such as "-mms-bitfields" was last set.
+func (p *Producer) Switch(option string) (on, given bool) {
+	negated := option[:2] + "no-" + option[2:]
+	for _, flag := range p.Flags {
+		if flag == option || flag == negated {
+			on, given = flag == option, true
+		}
+	}
+	return on, given
+}
+
+// Number returns the last value of an option such as "-fpack-struct=", or zero.
+func (p *Producer) Number(option string) (n int) {
+	for _, flag := range p.Flags {
+		if value, ok := strings.CutPrefix(flag, option); ok {
+			n, _ = strconv.Atoi(value)
+		}
+	}
+	return n
+}

@@ -1,0 +1,124 @@
+package rules
+
+import "github.com/structlens/structlens/model"
+
+// bitField is one bit-field while it is being placed.
+type bitField struct {
+	named   bool
+	width   model.Bits
+	extent  Extent
+	unit    model.Bits // the size of its declared type
+	packed  bool
+	request model.Bits // from an alignment attribute
+	pack    model.Bits
+}
+
+func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
+	f := bitField{named: m.Name != "", width: m.Width, extent: x, unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.pack().Bits()}
+	if b.isUnion() {
+		b.run = bitFieldRun{}
+	}
+	start := b.nextBit()
+	var offset model.Bits
+	switch {
+	case f.width > f.unit && b.Decl.Language == model.CPlusPlus:
+		offset = b.placeWideBitField(f)
+	case !b.Dialect.MicrosoftBitFields:
+		offset = b.placeSystemVBitField(f)
+	case b.Dialect.GCC:
+		offset = b.placeGCCMicrosoftBitField(f)
+	default:
+		offset = b.placeClangMicrosoftBitField(f)
+	}
+	// The bits of an over-wide field beyond its type are padding.
+	b.placeMember(i, offset, min(f.width, f.unit), 0)
+	if b.Explain {
+		b.explainBitField(m, x, start, offset, b.Dialect.MicrosoftBitFields, f.packed || f.pack != 0)
+	}
+}
+
+func (b *itanium) nextBit() model.Bits {
+	if b.isUnion() {
+		return 0
+	}
+	return b.end
+}
+
+func (b *itanium) raiseBits(align model.Bits, f bitField) { b.raise(align.Ceil(), f.extent.Natural) }
+
+// placeSystemVBitField puts a bit-field at the next free bit, unless it would
+// then straddle an aligned unit of its type. Any packing lifts that rule.
+func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
+	offset, typeAlign := b.nextBit(), f.extent.Align.Bits()
+	if b.target.BitFieldsIgnoreType {
+		typeAlign = 1
+	}
+	counts := f.named || b.target.UnnamedBitFieldsAlign
+	if f.width == 0 {
+		// It ends the unit whatever the packing.
+		align := max(typeAlign, f.request, 8)
+		if b.Dialect.GCC {
+			align = capped(align, b.Dialect.PackStruct.Bits())
+		}
+		if counts {
+			b.raiseBits(align, f)
+		}
+		offset = model.AlignUp(offset, align)
+		b.occupy(offset)
+		return offset
+	}
+
+	mayStraddle := f.packed || f.pack != 0 || b.target.BitFieldsIgnoreType
+	align := capped(max(typeAlign, f.request), f.pack)
+	if f.packed && f.pack == 0 {
+		align = max(f.request, 1)
+	}
+	if b.Dialect.GCC {
+		offset = model.AlignUp(offset, capped(f.request, f.pack))
+		// GCC counts in units of alignment, which differs for an aligned typedef.
+		if units := (offset%typeAlign + f.width + typeAlign - 1) / typeAlign; !mayStraddle && units > f.unit/typeAlign && !b.isWholeInteger(f, offset) {
+			offset = model.AlignUp(offset, typeAlign)
+		}
+	} else if !mayStraddle && offset%align+f.width > f.unit {
+		offset = model.AlignUp(offset, align)
+	} else if f.request == capped(f.request, f.pack) {
+		offset = model.AlignUp(offset, f.request)
+	}
+	if counts {
+		b.raiseBits(align, f)
+	}
+	b.occupy(offset + f.width)
+	return offset
+}
+
+// isWholeInteger reports whether GCC treats a bit-field as a plain integer: it
+// is as wide as one and aligned like one.
+func (b *itanium) isWholeInteger(f bitField, offset model.Bits) bool {
+	return f.width%8 == 0 && f.width.Floor().IsAlignment() && offset%f.width == 0
+}
+
+// placeWideBitField places a bit-field that is wider than its type like the
+// largest integer that fits in its width.
+func (b *itanium) placeWideBitField(f bitField) model.Bits {
+	largest := model.Bytes(8)
+	if b.Dialect.GCC && b.target.Pointer == 8 {
+		largest = 16
+	}
+	for largest > 1 && largest.Bits() > f.width {
+		largest /= 2
+	}
+	integer := b.scalar(model.FixedInt, largest)
+	if b.Dialect.GCC {
+		// GCC declares a bit-field of that integer, and then bits of padding.
+		width := f.width
+		f.extent, f.unit, f.width = integer, largest.Bits(), largest.Bits()
+		offset := b.placeSystemVBitField(f)
+		b.occupy(offset + width)
+		return offset
+	}
+	b.closeRun()
+	offset := model.AlignUp(b.nextBit(), integer.Align.Bits())
+	b.raise(integer.Align, integer.Align)
+	b.occupy(offset + f.width)
+	return offset
+}

@@ -1,0 +1,98 @@
+package rules
+
+import "github.com/structlens/structlens/model"
+
+// bitFieldRun is the open storage unit under Microsoft's convention, in which
+// bit-fields share a unit only while their types have one size. GCC and clang
+// each imitate it in their own way, and differ from MSVC and from each other
+// on packing, unions and zero widths.
+type bitFieldRun struct {
+	unit      model.Bits // zero if there is none
+	remaining model.Bits
+	zeroWidth bool // GCC lets a zero-width bit-field open a run
+}
+
+// closeRun gives up what is left of the open unit.
+func (b *itanium) closeRun() {
+	if b.Dialect.GCC && b.run.unit != 0 && !b.run.zeroWidth && !b.isUnion() {
+		b.occupy(b.end + b.run.remaining)
+	}
+	b.run = bitFieldRun{}
+}
+
+// endBitFields follows the last member. GCC fills the open unit but forgets to
+// close it, so that a virtual base skips the same bits once more.
+func (b *itanium) endBitFields() {
+	open := b.run
+	if b.closeRun(); b.Dialect.GCC {
+		b.run = open
+	}
+	b.end = b.dataSize().Bits()
+}
+
+// placeClangMicrosoftBitField takes a whole unit at once, so that b.end lies
+// beyond the bits that remain in it.
+func (b *itanium) placeClangMicrosoftBitField(f bitField) model.Bits {
+	if b.isUnion() {
+		b.occupy(max(min(f.width*f.unit, f.unit), 8))
+		return 0
+	}
+	align := max(f.unit, f.request)
+	if f.width == 0 {
+		offset := b.end
+		switch b.run.unit {
+		case 0:
+			align = max(f.request, 1) // it has no effect after other members
+		case f.unit:
+			offset -= b.run.remaining
+		}
+		offset, b.run = model.AlignUp(offset, align), bitFieldRun{}
+		b.raiseBits(align, f)
+		b.occupy(offset)
+		return offset
+	}
+	align = capped(align, f.pack)
+	b.raiseBits(align, f)
+	if b.run.unit != f.unit || b.run.remaining < f.width {
+		b.occupy(model.AlignUp(b.end, align) + f.unit)
+		b.run = bitFieldRun{unit: f.unit, remaining: f.unit}
+	}
+	offset := b.end - b.run.remaining
+	b.run.remaining -= f.width
+	return offset
+}
+
+// placeGCCMicrosoftBitField advances bit by bit, and skips the rest of a unit
+// when it closes.
+func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
+	before := b.run
+	afterBits := before.unit != 0 && !before.zeroWidth
+	typeAlign := f.extent.Align.Bits()
+	if f.extent.Required == 0 {
+		typeAlign = max(typeAlign, f.unit)
+	}
+	if f.width != 0 && !f.packed || f.width == 0 && afterBits {
+		b.raiseBits(capped(max(typeAlign, f.request), f.pack), f)
+	}
+	if b.isUnion() {
+		b.occupy(f.width)
+		return 0
+	}
+
+	sameUnit := afterBits && before.unit == f.unit
+	if !sameUnit || f.width == 0 || before.remaining < f.width {
+		b.closeRun()
+		b.end = model.AlignUp(b.end, capped(f.request, f.pack))
+		if f.packed {
+			typeAlign = 8
+		}
+		if !sameUnit && (afterBits || f.width != 0) {
+			b.end = model.AlignUp(b.end, capped(typeAlign, f.pack))
+		}
+		b.run = bitFieldRun{unit: f.unit, remaining: f.unit, zeroWidth: f.width == 0}
+	}
+	offset := b.end
+	b.run.remaining -= f.width
+	b.occupy(offset + f.width)
+	return offset
+}

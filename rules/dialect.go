@@ -1,0 +1,95 @@
+package rules
+
+import "github.com/structlens/structlens/model"
+
+// Dialect settles the points on which compilers, their versions or their
+// options disagree within one ABI.
+type Dialect struct {
+	// GCC chooses GCC's reading of the corners that the ABI leaves open: empty
+	// classes with an alignment, packed and over-wide bit-fields, and _Atomic.
+	GCC bool
+	// MicrosoftBitFields is -mms-bitfields, the default on MinGW.
+	MicrosoftBitFields bool
+	// AlignDouble is -malign-double on i386.
+	AlignDouble bool
+	// PackNonPOD lets the packed attribute apply to members that are not POD.
+	PackNonPOD bool
+	// NonPOD lists the special members that make a class not POD for layout.
+	NonPOD model.Special
+	// PackStruct is the value of -fpack-struct=, which unlike the pragma also
+	// limits zero-width bit-fields under GCC.
+	PackStruct model.Bytes
+}
+
+const (
+	providedSpecials = model.ProvidedConstructor | model.ProvidedDestructor | model.ProvidedCopyAssignment | model.MemberInitializer
+	anySpecial       = ^model.Special(0)
+)
+
+// DialectOf returns the dialect of a compiler on a target. With a nil or
+// unknown producer it is that of a current clang.
+func DialectOf(p *model.Producer, t *model.Target) Dialect {
+	if p == nil {
+		p = &model.Producer{}
+	}
+	d := Dialect{GCC: p.Compiler == model.GCC, MicrosoftBitFields: t.MicrosoftBitFields, NonPOD: providedSpecials}
+	if on, given := p.Switch("-mms-bitfields"); given {
+		d.MicrosoftBitFields = on
+	}
+	d.AlignDouble, _ = p.Switch("-malign-double")
+	d.PackStruct = model.Bytes(p.Number("-fpack-struct="))
+
+	clangABI := p.Major
+	if compat := p.Number("-fclang-abi-compat="); compat != 0 {
+		clangABI = compat
+	}
+	switch {
+	case d.GCC:
+		// GCC asks whether the class is an aggregate, which C++20 narrowed.
+		if d.NonPOD |= model.ExplicitConstructor; p.Std >= 2020 && p.Major < 16 {
+			d.NonPOD |= model.DefaultedConstructor
+		}
+	case t.System == "apple" || p.Compiler == model.Clang && clangABI < 16:
+		d.PackNonPOD, d.NonPOD = true, anySpecial
+	}
+	return d
+}
+
+// Variant is a dialect that differs from the producer's in one rule.
+type Variant struct {
+	Dialect Dialect
+	Rule    string // what then holds
+}
+
+// Variants returns the dialects one rule away from d that could matter to a
+// declaration. Debug info does not always record the option that chose them.
+func (d Dialect) Variants(decl *model.Declaration, t *model.Target) (variants []Variant) {
+	if t.Microsoft() {
+		return nil
+	}
+	vary := func(rule string, change func(*Dialect)) {
+		other := d
+		change(&other)
+		variants = append(variants, Variant{other, rule})
+	}
+	if hasBitField(decl) {
+		rule := "Microsoft's bit-field convention applies (-mms-bitfields or ms_struct)"
+		if d.MicrosoftBitFields {
+			rule = "GCC's bit-field convention applies (-mno-ms-bitfields or gcc_struct)"
+		}
+		vary(rule, func(d *Dialect) { d.MicrosoftBitFields = !d.MicrosoftBitFields })
+	}
+	if t.Arch == "i386" && t.Align64 == 4 && !d.GCC && !d.AlignDouble {
+		vary("double and long long align to 8 (-malign-double)", func(d *Dialect) { d.AlignDouble = true })
+	}
+	return variants
+}
+
+func hasBitField(decl *model.Declaration) bool {
+	for i := range decl.Members {
+		if decl.Members[i].BitField {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,162 @@
+package rules
+
+import (
+	"cmp"
+
+	"github.com/structlens/structlens/model"
+)
+
+// itaniumFacts are what a shape keeps for the Itanium layout of other classes.
+type itaniumFacts struct {
+	used, usedAsBase model.Bytes // dsize and nvsize, were it not POD
+	keepsTail        bool
+	ownAlignment     bool // the record itself has an alignment attribute
+	nearlyEmpty      bool
+	virtualPrimary   *model.Record // the primary base, if it is virtual
+	podFacts
+	emptyFacts
+}
+
+// itanium lays out a record by section 2.4 of the Itanium C++ ABI. With no
+// bases or virtual functions, that comes down to the System V rules for C.
+type itanium struct {
+	*builder
+	end     model.Bits  // of the data so far; dsize is this, rounded up
+	size    model.Bytes // which empty subobjects can take beyond that
+	padded  model.Bytes // the end of a member whose tail may be reused
+	run     bitFieldRun
+	empties emptySubobjects
+	claims  []claim
+}
+
+func (b *itanium) dataSize() model.Bytes { return b.end.Ceil() }
+
+func (b *itanium) pack() model.Bytes { return cmp.Or(b.Decl.Pack, b.Dialect.PackStruct) }
+
+// occupy notes data up to a bit.
+func (b *itanium) occupy(end model.Bits) {
+	if b.isUnion() {
+		end = max(end, b.end)
+	}
+	b.end, b.size = end, max(b.size, end.Ceil())
+	b.checkSize(b.size)
+}
+
+func (b *itanium) layOut() {
+	s := b.shape
+	if b.Decl.Align != 0 {
+		s.Align, s.ownAlignment, s.Required = b.Decl.Align, true, b.Decl.Align
+	}
+	b.beginPOD()
+	b.measureEmptySubobjects()
+	b.placeNonVirtualBases()
+	for i := 0; i < len(b.Decl.Members) && b.err == nil; i++ {
+		b.placeMemberNumber(i)
+	}
+	b.endBitFields()
+	s.usedAsBase, s.BaseAlign = b.size, s.Align
+	s.nearlyEmpty = b.isNearlyEmpty()
+	b.placeVirtualBases()
+	b.finalize()
+}
+
+func (b *itanium) placeMemberNumber(i int) {
+	m := &b.Decl.Members[i]
+	x := b.measure(m.Type)
+	b.notePODMember(m, x)
+	b.shape.Required = max(b.shape.Required, m.Align, x.Required)
+	if m.BitField {
+		b.shape.Empty = b.shape.Empty && m.Width == 0
+		b.placeBitField(i, m, x)
+		return
+	}
+	b.closeRun()
+	if x.shape != nil {
+		b.shape.Required = max(b.shape.Required, x.shape.Required)
+	}
+	overlaps := m.NoUniqueAddress && x.shape != nil && m.Type.Underlying().Kind == model.KindRecord
+	takesNoRoom := overlaps && x.shape.Empty
+	b.shape.Empty = b.shape.Empty && takesNoRoom
+
+	choice := b.memberAlignment(m, x)
+	part := subobject{shape: x.shape, count: x.count, complete: true}
+	start := b.dataSize()
+	var offset model.Bytes
+	switch {
+	case b.isUnion():
+		start = 0
+	case takesNoRoom:
+		offset = b.offsetForEmpty(part, choice.align)
+	default:
+		offset = b.offsetForData([]subobject{part}, choice.align, x.Align)
+	}
+	b.recordEmpties(part, offset, overlaps)
+	b.keepSubobject(part, offset)
+
+	switch {
+	case takesNoRoom:
+		b.size = max(b.size, offset+x.Size)
+	case overlaps:
+		b.occupy((offset + max(x.shape.BaseSize, x.shape.DataSize)).Bits())
+		b.padded = max(b.padded, offset+x.Size)
+	default:
+		b.occupy((offset + x.Size).Bits())
+	}
+	b.raise(choice.align, x.Natural)
+	b.placeMember(i, offset.Bits(), x.Size.Bits(), choice.align)
+	if b.Explain {
+		b.explainMember(m, choice, start, offset, x, takesNoRoom)
+	}
+}
+
+// memberAlignment applies, in this order, the packed attribute, an alignment
+// attribute, and #pragma pack.
+func (b *itanium) memberAlignment(m *model.Member, x Extent) alignChoice {
+	c := alignChoice{ofType: x.Align, requested: m.Align, pack: b.pack(), packed: b.isPacked(m, x)}
+	if b.Dialect.MicrosoftBitFields && x.scalarSize.IsAlignment() && (x.Required == 0 || !b.Dialect.GCC) {
+		c.ofType = max(c.ofType, x.scalarSize)
+	}
+	if c.align = c.ofType; c.packed {
+		c.align = 1
+	}
+	c.align = capped(max(c.align, c.requested), c.pack)
+	return c
+}
+
+// isPacked reports whether the packed attribute reaches a member. On a record
+// it passes over the members that are not POD, unless they are packed too.
+func (b *itanium) isPacked(m *model.Member, x Extent) bool {
+	if m.Packed || !b.Decl.Packed {
+		return m.Packed
+	}
+	if b.Dialect.GCC && isReference(m.Type) {
+		return false
+	}
+	if x.shape == nil || b.Dialect.PackNonPOD || x.shape.POD || x.shape.Packed {
+		return true
+	}
+	// Clang looks at a member's class, but not at the class of its elements.
+	return !b.Dialect.GCC && m.Type.Underlying().Kind == model.KindArray
+}
+
+func isReference(t *model.Type) bool {
+	kind := t.Underlying().Kind
+	return kind == model.KindReference || kind == model.KindRValueReference
+}
+
+func (b *itanium) finalize() {
+	s := b.shape
+	s.used = b.dataSize()
+	size := max(b.size, b.padded)
+	if size == 0 && s.Empty {
+		size = 1
+	}
+	s.Size = model.AlignUp(size, s.Align)
+	b.finishPOD()
+	s.settleTail()
+	b.finishEmptySubobjects()
+	if b.Explain {
+		b.explainSize(size)
+		b.explainTail()
+	}
+}

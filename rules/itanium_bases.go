@@ -1,0 +1,222 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// claim is a virtual base that is the primary base of another base, and so
+// shares its address instead of getting a place of its own.
+type claim struct {
+	base   int // among the virtual bases
+	anchor anchor
+	offset model.Bytes // from the anchor
+}
+
+// anchor is a base that is placed as a whole.
+type anchor struct {
+	index   int // among the direct or the virtual bases
+	virtual bool
+}
+
+func (b *itanium) shapeAt(a anchor) *Shape {
+	if a.virtual {
+		return b.shape.virtualBases[a.index]
+	}
+	return b.shape.bases[a.index]
+}
+
+// findClaims gives each indirect primary base to the first class, in
+// inheritance graph order, that has it as its primary base.
+func (b *itanium) findClaims() {
+	s := b.shape
+	seen := map[*model.Record]bool{} // a second copy of a class finds all taken
+	var visit func(class *Shape, a anchor, offset model.Bytes)
+	visitBases := func(class *Shape, inside func(i int) (anchor, model.Bytes)) {
+		for i, base := range class.bases {
+			if class.Class.Decl.Bases[i].Virtual {
+				index := s.virtualBaseIndex(base.Class)
+				visit(s.virtualBases[index], anchor{index, true}, 0)
+			} else {
+				a, offset := inside(i)
+				visit(base, a, offset)
+			}
+		}
+	}
+	visit = func(class *Shape, a anchor, offset model.Bytes) {
+		if len(class.virtualBases) == 0 || seen[class.Class] {
+			return
+		}
+		seen[class.Class] = true
+		if base := s.virtualBaseIndex(class.virtualPrimary); base >= 0 && !b.isClaimed(base) {
+			b.claims = append(b.claims, claim{base, a, offset})
+		}
+		visitBases(class, func(i int) (anchor, model.Bytes) { return a, offset + class.Layout.Bases[i] })
+	}
+	visitBases(s, func(i int) (anchor, model.Bytes) { return anchor{i, false}, 0 })
+}
+
+func (b *itanium) isClaimed(base int) bool {
+	return slices.ContainsFunc(b.claims, func(c claim) bool { return c.base == base })
+}
+
+// choosePrimaryBase returns the base that shares the class's vptr: the first
+// dynamic non-virtual one, or else a nearly empty virtual one, preferably one
+// that is not primary already.
+func (b *itanium) choosePrimaryBase() (anchor, bool) {
+	s := b.shape
+	for i, base := range s.bases {
+		if base.dynamic && !b.Decl.Bases[i].Virtual {
+			return anchor{i, false}, true
+		}
+	}
+	first := -1
+	for i, base := range s.virtualBases {
+		if base.nearlyEmpty && !b.isClaimed(i) {
+			return anchor{i, true}, true
+		}
+		if base.nearlyEmpty && first < 0 {
+			first = i
+		}
+	}
+	b.claims = slices.DeleteFunc(b.claims, func(c claim) bool { return c.base == first })
+	return anchor{first, true}, first >= 0
+}
+
+// isNearlyEmpty reports whether the non-virtual part holds only a vptr.
+func (b *itanium) isNearlyEmpty() bool {
+	s := b.shape
+	if !b.Dialect.GCC || !s.dynamic {
+		return s.dynamic && b.size == b.target.Pointer
+	}
+	// GCC goes by the parts, so an empty base that alignment makes large is no obstacle.
+	for i, base := range s.bases {
+		if !b.Decl.Bases[i].Virtual && (s.Layout.Bases[i] != 0 || !base.nearlyEmpty && (!base.Empty || base.displacesEmpty)) {
+			return false
+		}
+	}
+	for i := range b.Decl.Members {
+		m := &b.Decl.Members[i]
+		if m.BitField && m.Width == 0 {
+			continue
+		}
+		if class := m.Type.Underlying(); !m.NoUniqueAddress || class.Record == nil || !b.shapeOf(class).Empty {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *itanium) placeNonVirtualBases() {
+	s := b.shape
+	if len(s.virtualBases) > 0 {
+		b.findClaims()
+	}
+	primary, hasPrimary := b.choosePrimaryBase()
+	if hasPrimary {
+		b.placeBase(primary, true)
+	}
+	if s.dynamic && (!hasPrimary || primary.virtual) {
+		s.Layout.Pointers = []model.Pointer{{Kind: model.FieldVPtr, Size: b.target.Pointer, Borrowed: hasPrimary}}
+	}
+	if hasPrimary && primary.virtual {
+		s.virtualPrimary = b.shapeAt(primary).Class
+	} else if s.dynamic && !hasPrimary {
+		b.placeVPtr()
+	}
+	for i, base := range b.Decl.Bases {
+		if a := (anchor{i, false}); !base.Virtual && (!hasPrimary || a != primary) {
+			b.placeBase(a, false)
+		}
+	}
+}
+
+func (b *itanium) placeVPtr() {
+	pointer := b.scalar(model.FixedInt, b.target.Pointer)
+	c := alignChoice{ofType: pointer.Align, align: pointer.Align, pack: b.pack(), packed: b.packsVPtr()}
+	if c.packed {
+		c.align = 1
+	}
+	c.align = capped(c.align, c.pack)
+	b.raise(c.align, c.align)
+	b.occupy(pointer.Size.Bits())
+	if b.Explain {
+		b.explainVPtr(c)
+	}
+}
+
+// packsVPtr reports whether the packed attribute reaches the vptr. GCC drops
+// the attribute from the class itself once it has passed over a member.
+func (b *itanium) packsVPtr() bool {
+	if !b.Decl.Packed || !b.Dialect.GCC {
+		return b.Decl.Packed
+	}
+	for i := range b.Decl.Members {
+		m := b.Decl.Members[i]
+		if m.Packed = false; !b.isPacked(&m, b.measure(m.Type)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *itanium) placeVirtualBases() {
+	for i := range b.shape.virtualBases {
+		if b.shape.Layout.VirtualBases[i].Offset == model.Unknown && !b.isClaimed(i) {
+			b.placeBase(anchor{i, true}, false)
+		}
+	}
+}
+
+// eachCarried calls visit for a base and for the virtual bases that go with it.
+func (b *itanium) eachCarried(a anchor, offset model.Bytes, visit func(anchor, model.Bytes)) {
+	visit(a, offset)
+	for _, c := range b.claims {
+		if c.anchor == a {
+			b.eachCarried(anchor{c.base, true}, offset+c.offset, visit)
+		}
+	}
+}
+
+func (b *itanium) placeBase(a anchor, primary bool) {
+	s, base := b.shape, b.shapeAt(a)
+	var parts []subobject
+	b.eachCarried(a, 0, func(carried anchor, offset model.Bytes) {
+		parts = append(parts, subobject{shape: b.shapeAt(carried), offset: offset, count: 1})
+	})
+	// The packed attribute does not reach bases; the pragma does.
+	c := alignChoice{ofType: base.BaseAlign, pack: b.pack()}
+	c.align = capped(c.ofType, c.pack)
+	var start, offset model.Bytes
+	if base.Empty {
+		if b.Dialect.GCC {
+			c.align = c.ofType
+		}
+		if start, offset = b.dataSize(), b.offsetForEmpty(parts[0], c.align); offset == 0 {
+			c.align = c.ofType
+		}
+		b.size = max(b.size, offset+base.Size)
+	} else {
+		b.closeRun()
+		start, offset = b.dataSize(), b.offsetForData(parts, c.align, base.BaseAlign)
+		b.occupy((offset + base.BaseSize).Bits())
+	}
+	b.raise(c.align, base.NaturalAlign)
+	s.Required = max(s.Required, base.Required)
+	for _, part := range parts {
+		b.recordEmpties(part, offset, base.Empty)
+	}
+	b.eachCarried(a, offset, func(carried anchor, at model.Bytes) {
+		if carried.virtual {
+			s.Layout.VirtualBases[carried.index].Offset = at
+		} else {
+			s.Layout.Bases[carried.index] = at
+			b.keepSubobject(parts[0], at)
+		}
+	})
+	if b.Explain {
+		b.explainBase(base, a.virtual, primary, c, start, offset)
+		b.explainCarried(parts, offset)
+	}
+}

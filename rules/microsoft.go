@@ -1,0 +1,187 @@
+package rules
+
+import "github.com/structlens/structlens/model"
+
+// microsoftFacts are what a shape keeps for the Microsoft layout of others.
+type microsoftFacts struct {
+	extendableVFPtr bool // at offset zero, where a derived class can add to its table
+	hasVBPtr        bool
+	// MSVC keeps two empty objects apart by these two marks alone.
+	leadsWithEmpty, endsWithEmpty bool
+}
+
+// microsoft lays out a record as MSVC does. It places bases and members as if
+// there were no hidden pointers, and then pushes them along to make room.
+type microsoft struct {
+	*builder
+	size model.Bytes
+	pack model.Bytes
+	run  bitFieldRun
+}
+
+func (b *microsoft) layOut() {
+	s := b.shape
+	// A pack value above the size of a pointer is ignored.
+	if b.Decl.Packed {
+		b.pack = 1
+	} else if b.Decl.Pack <= b.target.Pointer {
+		b.pack = b.Decl.Pack
+	}
+	// Only on 64-bit targets is the size rounded up again after virtual bases.
+	if b.target.Pointer == 8 {
+		s.Required = 1
+	}
+	plan := b.placeNonVirtualBases()
+	for i := 0; i < len(b.Decl.Members) && b.err == nil; i++ {
+		b.placeMemberNumber(i)
+		b.checkSize(b.size)
+	}
+	b.injectPointers(plan)
+
+	unrounded := b.size
+	if b.Decl.Language == model.CPlusPlus {
+		b.size = model.AlignUp(b.size, capped(s.Align, b.pack))
+	} else {
+		b.size = model.AlignUp(b.size, s.Align)
+	}
+	s.used, s.usedAsBase = b.size, b.size
+	s.Required, s.ownAlignment = max(s.Required, b.Decl.Align), b.Decl.Align != 0
+	if len(s.virtualBases) > 0 {
+		b.placeVirtualBases()
+		unrounded = b.size
+	}
+	b.finalize()
+	if b.Explain {
+		b.explainSize(unrounded)
+	}
+}
+
+// memberAlignment lets packing lower a type's own alignment, but never one that
+// an attribute requires.
+func (b *microsoft) memberAlignment(m *model.Member, x Extent) alignChoice {
+	c := alignChoice{ofType: x.bare, requested: max(m.Align, x.Required), pack: b.pack, packed: m.Packed, requestWins: true}
+	if x.shape != nil {
+		b.shape.endsWithEmpty = x.shape.endsWithEmpty
+		c.requested = max(c.requested, x.shape.Required)
+	}
+	if !m.BitField {
+		b.shape.Required = max(b.shape.Required, c.requested)
+	}
+	if c.align = capped(c.ofType, c.pack); c.packed {
+		c.align = 1
+	}
+	c.align = max(c.align, c.requested)
+	return c
+}
+
+func (b *microsoft) placeMemberNumber(i int) {
+	m := &b.Decl.Members[i]
+	x := b.measure(m.Type)
+	b.shape.Empty = b.shape.Empty && m.BitField && m.Width == 0
+	c := b.memberAlignment(m, x)
+	if m.BitField {
+		start := b.size.Bits() - b.run.remaining
+		offset := b.placeBitField(min(m.Width, x.Size.Bits()), x, c.align)
+		b.placeMember(i, offset, min(m.Width, x.Size.Bits()), 0)
+		if b.Explain {
+			b.explainBitField(m, x, start, offset, true, false)
+		}
+		return
+	}
+	b.run = bitFieldRun{}
+	var start model.Bytes
+	if !b.isUnion() {
+		start = b.size
+	}
+	offset := model.AlignUp(start, c.align)
+	b.size = max(b.size, offset+x.Size)
+	b.raise(c.align, x.Natural)
+	b.placeMember(i, offset.Bits(), x.Size.Bits(), c.align)
+	if b.Explain {
+		b.explainMember(m, c, start, offset, x, false)
+	}
+}
+
+func (b *microsoft) placeBitField(width model.Bits, x Extent, align model.Bytes) model.Bits {
+	unit := x.Size.Bits()
+	switch {
+	case width == 0 && b.run.unit == 0: // no effect unless it follows a bit-field
+		if b.isUnion() {
+			return 0
+		}
+		return b.size.Bits()
+	case b.isUnion(): // bit-fields do not align a union
+		b.size, b.run = max(b.size, x.Size), bitFieldRun{unit: min(width*unit, unit)}
+		return 0
+	case width == 0:
+		b.size, b.run = model.AlignUp(b.size, align), bitFieldRun{}
+		b.raise(align, x.Natural)
+		return b.size.Bits()
+	case b.run.unit != unit || b.run.remaining < width:
+		b.size, b.run = model.AlignUp(b.size, align)+x.Size, bitFieldRun{unit: unit, remaining: unit}
+		b.raise(align, x.Natural)
+	}
+	offset := b.size.Bits() - b.run.remaining
+	b.run.remaining -= width
+	return offset
+}
+
+func (b *microsoft) finalize() {
+	s := b.shape
+	if s.Required != 0 {
+		s.Align = max(s.Align, s.Required)
+		b.size = model.AlignUp(b.size, max(capped(s.Align, b.pack), s.Required))
+	}
+	if b.size == 0 {
+		if !b.Decl.EmptyBases || !s.Empty {
+			s.leadsWithEmpty, s.endsWithEmpty = true, true
+		}
+		if b.size = 1; b.Decl.Language == model.C {
+			b.size = 4
+		}
+		if s.Required >= b.size {
+			b.size = s.Align
+		}
+	}
+	s.Size, s.BaseAlign = b.size, s.Align
+	s.settleTail()
+}
+
+// microsoftMemberPointer sizes a member pointer by how its class inherits: each
+// step from single through multiple and virtual to unknown can add an int.
+func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) Extent {
+	const intSize = 4
+	size, align := model.Bytes(intSize), model.Bytes(intSize)
+	adjustments := inheritanceModel(t.Class.Record)
+	if isFunction {
+		size, align = b.target.Pointer, b.target.Pointer
+	} else {
+		adjustments = max(adjustments-1, 0)
+	}
+	if size = model.AlignUp(size+adjustments*intSize, align); t.Size != 0 {
+		size = t.Size
+	}
+	if b.target.Pointer == intSize && size > intSize {
+		align = 8
+	}
+	return plain(size, align)
+}
+
+func inheritanceModel(class *model.Record) model.Bytes {
+	const single, multiple, virtual, unknown = 0, 1, 2, 3
+	if class == nil {
+		return unknown
+	}
+	if len(class.Decl.VirtualBaseTypes()) > 0 {
+		return virtual
+	}
+	// A vfptr that a class adds moves its base, as a second base would be.
+	addsVFPtr := false
+	for ; class != nil && len(class.Decl.Bases) == 1; class = class.Decl.Bases[0].Type.Record {
+		addsVFPtr = addsVFPtr || len(class.Decl.Virtuals) > 0
+	}
+	if class != nil && (len(class.Decl.Bases) > 1 || addsVFPtr && len(class.Decl.Virtuals) == 0) {
+		return multiple
+	}
+	return single
+}

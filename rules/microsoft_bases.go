@@ -1,0 +1,172 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// pointerPlan says which hidden pointers a class needs of its own.
+type pointerPlan struct {
+	vfptr, vbptr bool
+	vbptrSite    model.Bytes // the end of the base that is declared last
+}
+
+// placeNonVirtualBases places first the bases that have a vfptr, then the rest.
+func (b *microsoft) placeNonVirtualBases() (plan pointerPlan) {
+	s := b.shape
+	var previous *Shape
+	for _, withVFPtr := range []bool{true, false} {
+		for i, base := range s.bases {
+			if b.Decl.Bases[i].Virtual || base.extendableVFPtr != withVFPtr {
+				continue
+			}
+			if previous == nil {
+				s.leadsWithEmpty = base.leadsWithEmpty
+			}
+			start := b.size
+			if b.wouldTouch(previous, base) {
+				b.size++
+			}
+			c := b.baseAlignment(base)
+			if s.Layout.Bases[i] = 0; !b.Decl.EmptyBases || !base.Empty || base.BaseSize != 0 {
+				s.Layout.Bases[i] = model.AlignUp(b.size, c.align)
+				b.size = s.Layout.Bases[i] + base.BaseSize
+			}
+			b.checkSize(b.size)
+			if b.Explain {
+				b.explainBase(base, false, withVFPtr && previous == nil, c, start, s.Layout.Bases[i])
+			}
+			previous = base
+			s.extendableVFPtr, s.hasVBPtr = s.extendableVFPtr || withVFPtr, s.hasVBPtr || base.hasVBPtr
+		}
+	}
+	for i, base := range s.bases {
+		if !b.Decl.Bases[i].Virtual {
+			plan.vbptrSite = s.Layout.Bases[i] + base.BaseSize
+		}
+	}
+	plan.vbptr = len(s.virtualBases) > 0 && !s.hasVBPtr
+	plan.vfptr = !s.extendableVFPtr && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
+		return !s.inherits(v.Signature(), map[*Shape]bool{})
+	})
+	s.extendableVFPtr, s.hasVBPtr = s.extendableVFPtr || plan.vfptr, s.hasVBPtr || plan.vbptr
+	return plan
+}
+
+// wouldTouch reports whether two bases in a row might put empty objects at one address.
+func (b *microsoft) wouldTouch(previous, base *Shape) bool {
+	return previous != nil && previous.endsWithEmpty && base.leadsWithEmpty && !b.Decl.EmptyBases
+}
+
+func (b *microsoft) baseAlignment(base *Shape) alignChoice {
+	s := b.shape
+	c := alignChoice{ofType: base.Align, requested: base.Required, pack: b.pack, requestWins: true}
+	b.raise(capped(c.ofType, c.pack), base.NaturalAlign)
+	s.Required, s.endsWithEmpty = max(s.Required, base.Required), base.endsWithEmpty
+	c.align = max(capped(c.ofType, c.pack), c.requested)
+	return c
+}
+
+// injectPointers makes room for the vbptr after the bases, and for the vfptr
+// before everything. What moves does so by a multiple of the class's alignment.
+func (b *microsoft) injectPointers(plan pointerPlan) {
+	s, size := b.shape, b.target.Pointer
+	align := capped(size, b.pack)
+	inject := func(kind model.FieldKind, site model.Bytes) {
+		offset := model.AlignUp(site, align)
+		by := model.AlignUp(offset+size-site, max(s.Align, s.Required))
+		b.size += by
+		for i := range s.Layout.Members {
+			s.Layout.Members[i].Offset += by.Bits()
+		}
+		for i, base := range s.Layout.Bases {
+			if base >= site {
+				s.Layout.Bases[i] += by
+			}
+		}
+		for i := range s.Layout.Pointers {
+			s.Layout.Pointers[i].Offset += by
+		}
+		s.Layout.Pointers = slices.Insert(s.Layout.Pointers, 0, model.Pointer{Kind: kind, Offset: offset, Size: size})
+		if b.Explain {
+			b.explainInjection(kind, site, offset, by)
+		}
+	}
+	if plan.vbptr {
+		inject(model.FieldVBPtr, plan.vbptrSite)
+	}
+	if plan.vfptr {
+		inject(model.FieldVPtr, 0)
+	}
+	if plan.vbptr || plan.vfptr {
+		b.raise(align, align)
+	}
+}
+
+func (b *microsoft) placeVirtualBases() {
+	s := b.shape
+	for _, base := range s.virtualBases {
+		s.Required = max(s.Required, base.Required)
+	}
+	gapAlign := max(capped(model.VtordispSize, b.pack), s.Required)
+	var previous *Shape
+	for i, base := range s.virtualBases {
+		place, start := &s.Layout.VirtualBases[i], b.size
+		if place.Vtordisp = place.Vtordisp || b.needsVtordisp(base); place.Vtordisp || b.wouldTouch(previous, base) {
+			b.size = model.AlignUp(b.size, gapAlign) + model.VtordispSize
+			b.raise(gapAlign, model.VtordispSize)
+		}
+		c := b.baseAlignment(base)
+		place.Offset = model.AlignUp(b.size, c.align)
+		b.size, previous = place.Offset+base.BaseSize, base
+		b.checkSize(b.size)
+		if b.Explain {
+			if place.Vtordisp {
+				start = b.explainVtordisp(base, place.Offset)
+			}
+			b.explainBase(base, true, false, c, start, place.Offset)
+		}
+	}
+}
+
+const constructorOrDestructor = model.ProvidedConstructor | model.DefaultedConstructor | model.ProvidedDestructor | model.DefaultedDestructor
+
+// needsVtordisp reports whether a constructor or destructor of the class could
+// call an override of a function that the virtual base brings in.
+func (b *microsoft) needsVtordisp(base *Shape) bool {
+	return b.Decl.Special&constructorOrDestructor != 0 && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
+		return !v.Pure && !v.IsDestructor() && base.introduces(v.Signature(), map[*Shape]bool{})
+	})
+}
+
+func (s *Shape) declares(signature string) bool {
+	return slices.ContainsFunc(s.Class.Decl.Virtuals, func(v model.Virtual) bool { return v.Signature() == signature })
+}
+
+// inherits reports whether any base has a virtual function with that signature.
+func (s *Shape) inherits(signature string, seen map[*Shape]bool) bool {
+	for _, base := range s.bases {
+		if base.polymorphic && !seen[base] {
+			if seen[base] = true; base.declares(signature) || base.inherits(signature, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// introduces reports whether the class, or a non-virtual base of it, is the
+// first to declare a virtual function.
+func (s *Shape) introduces(signature string, seen map[*Shape]bool) bool {
+	if !s.polymorphic || seen[s] {
+		return false
+	}
+	seen[s] = true
+	for i, base := range s.bases {
+		if !s.Class.Decl.Bases[i].Virtual && base.introduces(signature, seen) {
+			return true
+		}
+	}
+	return s.declares(signature) && !s.inherits(signature, map[*Shape]bool{})
+}
