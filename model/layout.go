@@ -5,6 +5,8 @@ package model
 type Layout struct {
 	Size  Bytes
 	Align Bytes // zero if not known
+	// Packed is set where the debug info says so outright, as MSVC's does.
+	Packed bool
 	// BaseSize is the room that the record takes as a base class; zero until
 	// the engine has supplied it.
 	BaseSize Bytes

@@ -30,7 +30,7 @@ type Producer struct {
 var (
 	gccProducer   = regexp.MustCompile(`^GNU (?:C\+\+|C|Objective-C\+\+|Objective-C|GIMPLE)(\d\d|\d[A-Za-z])? ((\d+)[\d.]*)`)
 	clangProducer = regexp.MustCompile(`(?:clang|LLVM) version ((\d+)[\d.]*)`)
-	layoutFlag    = regexp.MustCompile(`^-(std=.*|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
+	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
 		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f)|` +
 		`m(96|128)bit-long-double|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
 )

@@ -27,7 +27,7 @@ type Target struct {
 
 	MicrosoftBitFields    bool // bit-fields of different sizes never share a unit
 	UnnamedBitFieldsAlign bool // they raise the record's alignment like named ones
-	BitFieldsIgnoreType   bool // they follow each other with no regard to units
+	BitFieldsIgnoreType   bool // under GCC they follow each other with no regard to units
 	TailPaddingPOD11      bool // C++11's POD, not C++03's, keeps its tail padding
 	ShortEnums            bool // GCC makes an enum as small as its values allow
 	StrictAlignment       bool // an unaligned access faults

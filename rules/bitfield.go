@@ -32,6 +32,11 @@ func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
 	}
 	// The bits of an over-wide field beyond its type are padding.
 	b.placeMember(i, offset, min(f.width, f.unit), 0)
+	if b.Dialect.ShortBitFieldTail {
+		b.reach = max(b.reach, offset.Floor()+f.width.Ceil())
+	} else {
+		b.reach = max(b.reach, (offset + min(f.width, f.unit)).Ceil())
+	}
 	if b.Explain {
 		b.explainBitField(m, x, start, offset, b.Dialect.MicrosoftBitFields, f.packed || f.pack != 0)
 	}
@@ -50,10 +55,11 @@ func (b *itanium) raiseBits(align model.Bits, f bitField) { b.raise(align.Ceil()
 // then straddle an aligned unit of its type. Any packing lifts that rule.
 func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
 	offset, typeAlign := b.nextBit(), f.extent.Align.Bits()
-	if b.target.BitFieldsIgnoreType {
+	ignoresType := b.target.BitFieldsIgnoreType && b.Dialect.GCC
+	if ignoresType {
 		typeAlign = 1
 	}
-	counts := f.named || b.target.UnnamedBitFieldsAlign
+	counts := f.named || b.target.UnnamedBitFieldsAlign || ignoresType
 	if f.width == 0 {
 		// It ends the unit whatever the packing.
 		align := max(typeAlign, f.request, 8)
@@ -68,7 +74,7 @@ func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
 		return offset
 	}
 
-	mayStraddle := f.packed || f.pack != 0 || b.target.BitFieldsIgnoreType
+	mayStraddle := f.packed || f.pack != 0 || ignoresType
 	align := capped(max(typeAlign, f.request), f.pack)
 	if f.packed && f.pack == 0 {
 		align = max(f.request, 1)
@@ -111,8 +117,18 @@ func (b *itanium) placeWideBitField(f bitField) model.Bits {
 	if b.Dialect.GCC {
 		// GCC declares a bit-field of that integer, and then bits of padding.
 		width := f.width
-		f.extent, f.unit, f.width = integer, largest.Bits(), largest.Bits()
-		offset := b.placeSystemVBitField(f)
+		f.named, f.width, f.request = true, largest.Bits(), integer.Align.Bits()
+		if f.packed {
+			f.request = 8
+		}
+		var offset model.Bits
+		if b.Dialect.MicrosoftBitFields {
+			offset = b.placeGCCMicrosoftBitField(f)
+			b.closeRun()
+		} else {
+			f.extent, f.unit = integer, f.width
+			offset = b.placeSystemVBitField(f)
+		}
 		b.occupy(offset + width)
 		return offset
 	}

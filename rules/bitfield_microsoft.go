@@ -23,9 +23,10 @@ func (b *itanium) closeRun() {
 // endBitFields follows the last member. GCC fills the open unit but forgets to
 // close it, so that a virtual base skips the same bits once more.
 func (b *itanium) endBitFields() {
-	open := b.run
-	if b.closeRun(); b.Dialect.GCC {
-		b.run = open
+	if open, members := b.run, b.Decl.Members; open.unit != 0 && members[len(members)-1].BitField {
+		if b.closeRun(); b.Dialect.GCC {
+			b.run = open
+		}
 	}
 	b.end = b.dataSize().Bits()
 }

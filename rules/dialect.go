@@ -14,6 +14,12 @@ type Dialect struct {
 	AlignDouble bool
 	// PackNonPOD lets the packed attribute apply to members that are not POD.
 	PackNonPOD bool
+	// WholeEmptyTail counts trailing empty virtual bases as data in a member
+	// that is [[no_unique_address]], as GCC did before version 12.
+	WholeEmptyTail bool
+	// ShortBitFieldTail ends the data of such a member too early if its last
+	// bit-field crosses a byte, as GCC 12 does.
+	ShortBitFieldTail bool
 	// NonPOD lists the special members that make a class not POD for layout.
 	NonPOD model.Special
 	// PackStruct is the value of -fpack-struct=, which unlike the pragma also
@@ -48,6 +54,10 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 		// GCC asks whether the class is an aggregate, which C++20 narrowed.
 		if d.NonPOD |= model.ExplicitConstructor; p.Std >= 2020 && p.Major < 16 {
 			d.NonPOD |= model.DefaultedConstructor
+		}
+		d.WholeEmptyTail, d.ShortBitFieldTail = p.Major < 12, p.Major == 12
+		if p.Major < 12 && p.Std >= 2014 {
+			d.NonPOD &^= model.MemberInitializer
 		}
 	case t.System == "apple" || p.Compiler == model.Clang && clangABI < 16:
 		d.PackNonPOD, d.NonPOD = true, anySpecial

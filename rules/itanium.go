@@ -24,6 +24,7 @@ type itanium struct {
 	end     model.Bits  // of the data so far; dsize is this, rounded up
 	size    model.Bytes // which empty subobjects can take beyond that
 	padded  model.Bytes // the end of a member whose tail may be reused
+	reach   model.Bytes // the end of the last part, which GCC takes for dsize
 	run     bitFieldRun
 	empties emptySubobjects
 	claims  []claim
@@ -42,6 +43,12 @@ func (b *itanium) occupy(end model.Bits) {
 	b.checkSize(b.size)
 }
 
+// occupyPart notes a base, member or vptr that ends at a byte.
+func (b *itanium) occupyPart(end model.Bytes) {
+	b.occupy(end.Bits())
+	b.reach = max(b.reach, end)
+}
+
 func (b *itanium) layOut() {
 	s := b.shape
 	if b.Decl.Align != 0 {
@@ -56,8 +63,13 @@ func (b *itanium) layOut() {
 	b.endBitFields()
 	s.usedAsBase, s.BaseAlign = b.size, s.Align
 	s.nearlyEmpty = b.isNearlyEmpty()
+	hadAttribute := s.Required != 0
 	b.placeVirtualBases()
 	b.finalize()
+	// GCC keeps no separate base version of a class if the sizes agree.
+	if b.Dialect.GCC && s.usedAsBase == s.Size && hadAttribute == (s.Required != 0) {
+		s.BaseAlign = s.Align
+	}
 }
 
 func (b *itanium) placeMemberNumber(i int) {
@@ -70,7 +82,6 @@ func (b *itanium) placeMemberNumber(i int) {
 		b.placeBitField(i, m, x)
 		return
 	}
-	b.closeRun()
 	if x.shape != nil {
 		b.shape.Required = max(b.shape.Required, x.shape.Required)
 	}
@@ -79,6 +90,13 @@ func (b *itanium) placeMemberNumber(i int) {
 	b.shape.Empty = b.shape.Empty && takesNoRoom
 
 	choice := b.memberAlignment(m, x)
+	if takesNoRoom && b.Dialect.GCC {
+		// GCC places it like an empty base, and lets bit-fields go on past it.
+		choice = alignChoice{align: x.Align, ofType: x.Align}
+	} else {
+		b.closeRun()
+		b.end = b.dataSize().Bits()
+	}
 	part := subobject{shape: x.shape, count: x.count, complete: true}
 	start := b.dataSize()
 	var offset model.Bytes
@@ -90,17 +108,22 @@ func (b *itanium) placeMemberNumber(i int) {
 	default:
 		offset = b.offsetForData([]subobject{part}, choice.align, x.Align)
 	}
-	b.recordEmpties(part, offset, overlaps)
+	b.recordEmpties(part, offset, takesNoRoom || overlaps && !b.Dialect.GCC)
 	b.keepSubobject(part, offset)
 
 	switch {
 	case takesNoRoom:
-		b.size = max(b.size, offset+x.Size)
+		b.size, b.reach = max(b.size, offset+x.Size), max(b.reach, offset+x.Size)
+	case overlaps && b.Dialect.GCC:
+		b.occupyPart(offset + x.shape.DataSize)
 	case overlaps:
-		b.occupy((offset + max(x.shape.BaseSize, x.shape.DataSize)).Bits())
+		b.occupyPart(offset + max(x.shape.BaseSize, x.shape.DataSize))
 		b.padded = max(b.padded, offset+x.Size)
 	default:
-		b.occupy((offset + x.Size).Bits())
+		b.occupyPart(offset + x.Size)
+	}
+	if takesNoRoom && b.Dialect.GCC {
+		choice.align = max(choice.align, m.Align)
 	}
 	b.raise(choice.align, x.Natural)
 	b.placeMember(i, offset.Bits(), x.Size.Bits(), choice.align)
@@ -146,7 +169,12 @@ func isReference(t *model.Type) bool {
 
 func (b *itanium) finalize() {
 	s := b.shape
-	s.used = b.dataSize()
+	switch s.used = b.dataSize(); {
+	case b.Dialect.GCC && b.Dialect.WholeEmptyTail:
+		s.used = b.size
+	case b.Dialect.GCC:
+		s.used = b.reach
+	}
 	size := max(b.size, b.padded)
 	if size == 0 && s.Empty {
 		size = 1

@@ -140,7 +140,7 @@ func (b *itanium) placeVPtr() {
 	}
 	c.align = capped(c.align, c.pack)
 	b.raise(c.align, c.align)
-	b.occupy(pointer.Size.Bits())
+	b.occupyPart(pointer.Size)
 	if b.Explain {
 		b.explainVPtr(c)
 	}
@@ -197,19 +197,31 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 			c.align = c.ofType
 		}
 		b.size = max(b.size, offset+base.Size)
+		if b.reach = max(b.reach, offset); !a.virtual {
+			b.reach = max(b.reach, offset+base.Size)
+		}
 	} else {
 		b.closeRun()
 		start, offset = b.dataSize(), b.offsetForData(parts, c.align, base.BaseAlign)
-		b.occupy((offset + base.BaseSize).Bits())
+		b.occupyPart(offset + base.BaseSize)
 	}
 	b.raise(c.align, base.NaturalAlign)
 	s.Required = max(s.Required, base.Required)
-	for _, part := range parts {
+	// GCC notes the primary bases that the base has on its own, even those that
+	// it has lost here.
+	recorded := parts
+	if b.Dialect.GCC {
+		recorded = append(parts[:1:1], base.primariesWithEmpties...)
+	}
+	for _, part := range recorded {
 		b.recordEmpties(part, offset, base.Empty)
 	}
 	b.eachCarried(a, offset, func(carried anchor, at model.Bytes) {
 		if carried.virtual {
 			s.Layout.VirtualBases[carried.index].Offset = at
+			if shape := b.shapeAt(carried); shape.holdsEmpty && (primary || !a.virtual) {
+				s.primariesWithEmpties = append(s.primariesWithEmpties, subobject{shape: shape, offset: at, count: 1})
+			}
 		} else {
 			s.Layout.Bases[carried.index] = at
 			b.keepSubobject(parts[0], at)

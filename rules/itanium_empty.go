@@ -20,10 +20,11 @@ type subobject struct {
 
 // emptyFacts tell where a class holds empty classes.
 type emptyFacts struct {
-	withEmpties    []subobject // its non-virtual parts that are or hold one
-	holdsEmpty     bool
-	largestEmpty   model.Bytes
-	displacesEmpty bool // one of its empty bases is not at offset zero
+	withEmpties          []subobject // its non-virtual parts that are or hold one
+	primariesWithEmpties []subobject // likewise, the virtual bases inside that part
+	holdsEmpty           bool
+	largestEmpty         model.Bytes
+	displacesEmpty       bool // one of its empty bases is not at offset zero
 }
 
 // emptySubobjects keeps two subobjects of one type from sharing an address.
@@ -124,7 +125,7 @@ func (b *itanium) recordEmpties(part subobject, offset model.Bytes, overlappable
 	if !b.empties.needed {
 		return
 	}
-	limit := b.shape.largestEmpty
+	limit := b.shape.largestEmpty + 1
 	if overlappable {
 		limit = model.MaxSize
 	}
@@ -151,19 +152,25 @@ func (b *itanium) offsetForEmpty(part subobject, align model.Bytes) model.Bytes 
 	if !b.clashes(parts, 0) {
 		return 0
 	}
-	return b.offsetForData(parts, align, align)
+	start := b.dataSize()
+	if b.Dialect.GCC {
+		start = b.end.Floor()
+	}
+	return b.firstFreeOffset(parts, start, align, align)
 }
 
 // offsetForData returns the first aligned offset after the data at which parts
 // clash with nothing. GCC steps by the unpacked alignment.
 func (b *itanium) offsetForData(parts []subobject, align, unpacked model.Bytes) model.Bytes {
-	step := align
 	if b.Dialect.GCC {
-		step = unpacked
+		return b.firstFreeOffset(parts, b.dataSize(), align, unpacked)
 	}
-	for start := b.dataSize(); ; start += step {
-		if offset := model.AlignUp(start, align); !b.clashes(parts, offset) {
-			return offset
-		}
+	return b.firstFreeOffset(parts, b.dataSize(), align, align)
+}
+
+func (b *itanium) firstFreeOffset(parts []subobject, start, align, step model.Bytes) model.Bytes {
+	for b.clashes(parts, model.AlignUp(start, align)) {
+		start += step
 	}
+	return model.AlignUp(start, align)
 }

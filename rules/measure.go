@@ -95,6 +95,8 @@ func (b *builder) scalar(s model.Scalar, size model.Bytes) Extent {
 		align = min(align, t.MaxBitIntAlign)
 	case s == model.LongDouble && size == t.LongDouble:
 		align = t.LongDoubleAlign
+	case s == model.Short && t.Arch == "avr" && !b.Dialect.GCC:
+		align = size // clang 19 forgets that AVR aligns nothing
 	case size == 8 && !b.Dialect.AlignDouble:
 		align = t.Align64
 	}

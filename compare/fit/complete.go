@@ -1,0 +1,92 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+// complete fills in what the observed layout lacks, and settles the shape that
+// the record shows to others.
+func (s *Solver) complete(r *model.Record, f *Fit) {
+	if f.Verdict > Adjusted {
+		s.completeUnread(r, f)
+		return
+	}
+	layout, predicted := &r.Layout, &f.Best.Shape.Layout
+	f.shape, layout.BaseSize, layout.Pointers = f.Best.Shape, predicted.BaseSize, predicted.Pointers
+	for i, place := range f.Best.Placements() {
+		layout.Members[i].Span = place.Span
+	}
+	bases := slices.Clone(predicted.VirtualBases)
+	for i := range bases {
+		read := layout.VirtualBase(bases[i].Type)
+		bases[i].FromTable = read != nil && read.FromTable
+		differs := func(other *Reading) bool {
+			return other.IsPacked() == f.Best.IsPacked() && other.Shape.Layout.VirtualBases[i].Offset != bases[i].Offset
+		}
+		if !bases[i].FromTable && slices.ContainsFunc(f.Readings, differs) {
+			bases[i].Offset, bases[i].Vtordisp = model.Unknown, false
+			f.Notes = append(f.Notes, "the offset of virtual base "+bases[i].Type.Name+" depends on the pack value, and the binary holds no table that gives it")
+		}
+	}
+	layout.VirtualBases = bases
+}
+
+// Placements returns where the reading puts each recorded member.
+func (r *Reading) Placements() []model.Placement {
+	all := r.Shape.Layout.Members
+	if len(all) == len(r.Trial.Class.Decl.Members) {
+		return all
+	}
+	var recorded []model.Placement
+	for i, place := range all {
+		if !isFiller(&r.Trial.Decl.Members[i]) {
+			recorded = append(recorded, place)
+		}
+	}
+	return recorded
+}
+
+// completeUnread serves a record that no reading reproduces. Its virtual bases
+// are known only where a table gave them.
+func (s *Solver) completeUnread(r *model.Record, f *Fit) {
+	layout, trial := &r.Layout, s.Engine.TrialOf(r)
+	align := model.Bytes(1)
+	for i := range r.Decl.Members {
+		t, place := r.Decl.Members[i].Type, &layout.Members[i]
+		size := t.RecordedSize()
+		if elem, _ := t.Element(); f.Verdict != Foreign || size == model.Unknown && elem.Kind != model.KindEnum {
+			if x, err := s.Engine.Measure(trial, t); err == nil {
+				size, align = x.Size, max(align, x.Align)
+			}
+		}
+		if place.Size == model.Unknown {
+			place.Size = size.Bits()
+		}
+	}
+	if len(r.Decl.Bases) > 0 {
+		for _, base := range r.Decl.VirtualBaseTypes() {
+			if layout.VirtualBase(base) == nil {
+				layout.VirtualBases = append(layout.VirtualBases, model.VirtualBase{Type: base, Offset: model.Unknown})
+			}
+		}
+	}
+	if layout.BaseSize = layout.Size; len(r.Decl.Members)+len(r.Decl.Bases)+len(layout.Pointers) == 0 {
+		layout.BaseSize = 0
+	}
+
+	f.shape = rules.Opaque(r, layout.Size, max(align, s.Engine.Target().Pointer))
+	if f.Best != nil {
+		patched := *f.Best.Shape
+		if patched.Size != layout.Size && len(layout.VirtualBases) == 0 {
+			patched.BaseSize, patched.DataSize = layout.Size, layout.Size
+		}
+		patched.Size, f.shape = layout.Size, &patched
+	}
+	if align = layout.Align; align == 0 {
+		align = min(f.shape.Align, max(layout.Size&-layout.Size, 1))
+	}
+	f.shape.Align, f.shape.BaseAlign, f.shape.NaturalAlign = align, align, min(align, f.shape.NaturalAlign)
+}

@@ -1,0 +1,132 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// maxFiller is the longest gap that is put down to unnamed bit-fields. Headers
+// reserve a few words in that way, so a longer one needs a better reason.
+const maxFiller model.Bytes = 128
+
+// fillerTypes are the types of assumed unnamed bit-fields, by size.
+var fillerTypes = map[model.Bytes]*model.Type{
+	1:  {Kind: model.KindScalar, Scalar: model.Char, Name: "char"},
+	2:  {Kind: model.KindScalar, Scalar: model.Short, Name: "short"},
+	4:  {Kind: model.KindScalar, Scalar: model.FixedInt, Name: "int", Size: 4},
+	8:  {Kind: model.KindScalar, Scalar: model.LongLong, Name: "long long"},
+	16: {Kind: model.KindScalar, Scalar: model.FixedInt, Name: "__int128", Size: 16},
+}
+
+func filler(size model.Bytes, width model.Bits) model.Member {
+	return model.Member{Type: fillerTypes[size], BitField: true, Width: width}
+}
+
+// isFiller reports whether m is assumed, and so has no observed place.
+func isFiller(m *model.Member) bool {
+	if !m.IsUnnamedBitField() {
+		return false
+	}
+	for _, t := range fillerTypes {
+		if m.Type == t {
+			return true
+		}
+	}
+	return false
+}
+
+// byteFillers returns fillers that start at a whole byte and take n of them.
+func byteFillers(n model.Bytes) []model.Member {
+	return append([]model.Member{filler(1, 0)}, slices.Repeat([]model.Member{filler(1, 8)}, int(n))...)
+}
+
+func (e *edit) insert(i int, fillers ...model.Member) {
+	e.Trial.Decl.Members = slices.Insert(e.members(), i, fillers...)
+}
+
+// freeByte returns the first whole byte that is free before member i.
+func (r *repairs) freeByte(i int) (model.Bytes, bool) {
+	probe := editOf(r.from.Reading)
+	probe.insert(i, byteFillers(1)...)
+	if r.effort -= len(probe.Trial.Decl.Members); r.Solver.run(&probe.Reading) == nil {
+		return 0, false
+	}
+	return probe.Shape.Layout.Members[i+1].Offset.Floor(), true
+}
+
+// unitOf returns the size of a bit-field's type, and 1 for any other member.
+func (r *repairs) unitOf(i int) model.Bytes {
+	m := &r.decl().Members[i]
+	if x, err := r.Engine.Measure(&r.from.Trial, m.Type); err == nil && m.BitField && fillerTypes[x.Size] != nil {
+		return x.Size
+	}
+	return 1
+}
+
+// fillGap tries unnamed bit-fields that bring member i to an offset.
+func (r *repairs) fillGap(i int, offset model.Bits) {
+	m, unit := &r.decl().Members[i], r.unitOf(i)
+	try := func(fillers ...model.Member) {
+		r.try(func(e *edit) {
+			e.insert(i, fillers...)
+			e.assume(Assumed, "an unnamed bit-field comes before "+m.Label())
+		})
+	}
+	if gap := offset - r.from.miss.predicted; m.BitField && gap <= unit.Bits() {
+		try(filler(unit, gap))
+	}
+	// Under Microsoft's convention the member's unit may start at any of the
+	// bytes before it.
+	free, ok := r.freeByte(i)
+	for start := offset.Floor(); ok && start >= free && start > offset.Floor()-unit && start-free <= maxFiller; start-- {
+		fillers := byteFillers(start - free)
+		if bits := offset - start.Bits(); bits > 0 {
+			fillers = append(fillers, filler(unit, bits))
+		}
+		try(fillers...)
+	}
+	for _, size := range []model.Bytes{4, 8, 2} {
+		try(filler(size, 0))
+		try(filler(size, 1))
+	}
+}
+
+// separateBitField tries unnamed bit-fields for a bit-field that comes earlier
+// than predicted: under Microsoft's convention, one may have opened its unit.
+func (r *repairs) separateBitField(i int) {
+	if r.decl().Members[i].BitField {
+		r.fillGap(i, r.from.miss.observed)
+	}
+}
+
+// fillEnd tries unnamed bit-fields after the last member.
+func (r *repairs) fillEnd() {
+	end, size := len(r.decl().Members), r.from.Trial.Class.Layout.Size
+	try := func(fillers ...model.Member) {
+		r.try(func(e *edit) {
+			e.insert(end, fillers...)
+			e.assume(Assumed, "an unnamed bit-field follows the last member")
+		})
+	}
+	if r.decl().Kind == model.Union {
+		if unit := model.Bytes(8); size <= 16 {
+			if size > unit {
+				unit = 16
+			}
+			try(filler(unit, size.Bits()))
+			try(filler(1, size.Bits()))
+		}
+		return
+	}
+	free, ok := r.freeByte(end)
+	switch {
+	case !ok || free > size:
+	case len(r.from.Shape.Layout.VirtualBases) > 0:
+		for n := model.Bytes(0); n <= min(size-free, maxFiller); n++ {
+			try(byteFillers(n)...)
+		}
+	case size-free <= maxFiller:
+		try(byteFillers(size - free)...)
+	}
+}

@@ -1,0 +1,333 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+const (
+	// maxAlignment is the largest unrecorded alignment that is assumed.
+	maxAlignment = 1 << 16
+	// lookBack is how many members before a mismatch may overlap it.
+	lookBack = 6
+)
+
+// repairs offers a search the assumptions that could mend one mismatch.
+type repairs struct {
+	*run
+	from *state
+}
+
+// edit is a reading that is being changed.
+type edit struct {
+	Reading
+	ownMembers bool
+}
+
+func (e *edit) members() []model.Member {
+	if !e.ownMembers {
+		e.Trial.Decl.Members, e.ownMembers = slices.Clone(e.Trial.Decl.Members), true
+	}
+	return e.Trial.Decl.Members
+}
+
+func (e *edit) assume(weight Weight, text string) {
+	e.Assumptions = append(e.Assumptions, Assumption{Weight: weight, Text: text})
+}
+
+func (e *edit) use(alt alternative) {
+	e.Trial.StandIns = append(e.Trial.StandIns, alt.shape)
+	e.Assumptions = append(e.Assumptions, alt.Assumption)
+}
+
+func editOf(r *Reading) *edit {
+	e := &edit{Reading: Reading{Trial: r.Trial, Assumptions: slices.Clip(r.Assumptions)}}
+	e.Trial.StandIns = slices.Clip(e.Trial.StandIns)
+	return e
+}
+
+// try makes a change to the state's reading, and adds the result to the search.
+func (r *repairs) try(change func(*edit)) {
+	if r.effort <= 0 {
+		return
+	}
+	e := editOf(r.from.Reading)
+	change(e)
+	added := e.Assumptions[len(r.from.Assumptions):]
+	if len(added) == 0 || slices.ContainsFunc(added, func(a Assumption) bool { return a.Weight > r.limit }) {
+		return
+	}
+	if r.effort -= effortPerRun + len(e.Trial.Decl.Members); r.Solver.run(&e.Reading) != nil {
+		r.add(&e.Reading, r.from)
+	}
+}
+
+func (r *repairs) decl() *model.Declaration { return &r.from.Trial.Decl }
+
+func (r *repairs) offer() {
+	miss := r.from.miss
+	// Microsoft's pointers push all else along by the class's alignment, so
+	// any part can be to blame for the first offset.
+	pushed := r.Engine.Target().Microsoft() && len(r.from.Shape.Layout.Pointers) > 0 && (miss.place < atMember || miss.agreed == 0)
+	switch miss.place {
+	case atPointer, atBase:
+		r.varyBases()
+	case atMember:
+		r.moveMember(miss.member)
+	case atVirtualBase, atSize, atAlignment:
+		if r.recordsAlignment() {
+			r.changeEnd()
+			r.changeAlignment()
+		} else {
+			r.changeAlignment()
+			r.changeEnd()
+		}
+		r.varyBases()
+	}
+	if pushed && miss.place <= atMember {
+		r.changeAlignment()
+		r.alignAnyMember()
+	}
+}
+
+func (r *repairs) varyPart(part *model.Record) {
+	if part == nil {
+		return
+	}
+	current, err := r.Engine.ShapeIn(&r.from.Trial, part)
+	for _, alt := range r.alternatives(part) {
+		if err == nil && alt.Weight <= r.limit && alt.shape.Traits != current.Traits {
+			r.try(func(e *edit) { e.use(alt) })
+		}
+	}
+}
+
+// baseShapes returns the shapes of the direct and the virtual bases.
+func (r *repairs) baseShapes() []*rules.Shape {
+	shapes := slices.Clone(r.from.Shape.VirtualBaseShapes())
+	for _, base := range r.decl().Bases {
+		if shape, err := r.Engine.ShapeIn(&r.from.Trial, base.Type.Record); err == nil && !base.Virtual {
+			shapes = append(shapes, shape)
+		}
+	}
+	return shapes
+}
+
+func (r *repairs) varyBases() {
+	shapes := r.baseShapes()
+	for _, base := range shapes {
+		r.varyPart(base.Class)
+	}
+	for _, base := range shapes {
+		r.guess(base, func(*edit) {})
+	}
+}
+
+// guess tries, each after another change, what could be true of a base or an
+// overlapping member without showing in its own layout.
+func (r *repairs) guess(part *rules.Shape, change func(*edit)) {
+	if r.limit == Assumed {
+		for _, alt := range guessesAbout(part, r.Engine.Target()) {
+			r.try(func(e *edit) { change(e); e.use(alt) })
+		}
+	}
+}
+
+func (r *repairs) moveMember(i int) {
+	m, miss := &r.decl().Members[i], r.from.miss
+	recorded := r.from.Trial.Class.Decl.Members[miss.agreed].Align
+	if m.Align != recorded && m.Align == 0 {
+		r.try(func(e *edit) { e.members()[i].Align = recorded; e.assume(Free, "") })
+	}
+	r.varyPart(m.Type.Stored())
+	switch {
+	case r.limit < Assumed:
+	case miss.predicted < miss.observed && r.recordsAlignment():
+		r.fillGap(i, miss.observed)
+		r.alignMember(i)
+	case miss.predicted < miss.observed:
+		r.alignMember(i)
+		r.fillGap(i, miss.observed)
+	default:
+		r.overlap(i)
+		r.packMember(i)
+		r.separateBitField(i)
+		r.widenToBitField(i)
+	}
+	r.reuseRoomBefore(i)
+}
+
+// recordsAlignment reports whether the compiler would normally have recorded an
+// alignment attribute, which makes an unnamed bit-field the likelier cause of a gap.
+func (r *repairs) recordsAlignment() bool {
+	p := r.decl().Producer
+	if p == nil || r.Engine.Target().Microsoft() || slices.Contains(p.Flags, "-gstrict-dwarf") {
+		return false
+	}
+	return p.Compiler == model.Clang || p.Compiler == model.GCC && p.Major >= 7
+}
+
+// reuseRoomBefore varies what decides where the data before a member ends.
+func (r *repairs) reuseRoomBefore(i int) {
+	members := r.decl().Members
+	for j := i - 1; j >= max(i-lookBack, 0); j-- {
+		if r.overlap(j); !members[j].NoUniqueAddress && r.from.Shape.Layout.Members[j].Size > 8 {
+			return
+		}
+	}
+	r.varyBases()
+}
+
+// overlap tries [[no_unique_address]] on a member.
+func (r *repairs) overlap(i int) {
+	m := &r.decl().Members[i]
+	class := m.Type.Underlying().Record
+	if r.limit < Assumed || class == nil || r.decl().Language != model.CPlusPlus {
+		return
+	}
+	mark := func(e *edit) {
+		if !m.NoUniqueAddress {
+			e.members()[i].NoUniqueAddress = true
+			e.assume(Assumed, m.Label()+" is [[no_unique_address]]")
+		}
+	}
+	r.try(mark)
+	for _, alt := range r.alternatives(class) {
+		if alt.shape.Empty || alt.shape.DataSize < alt.shape.Size || m.NoUniqueAddress {
+			r.try(func(e *edit) { mark(e); e.use(alt) })
+		}
+	}
+	if shape, err := r.Engine.ShapeIn(&r.from.Trial, class); err == nil && r.from.miss.predicted > r.from.miss.observed {
+		r.guess(shape, mark)
+	}
+}
+
+// widenToBitField allows for clang 14 and earlier, which write a bit-field as
+// wide as its type as a plain member, at the byte in which it starts.
+func (r *repairs) widenToBitField(i int) {
+	m, p := &r.decl().Members[i], r.decl().Producer
+	t := m.Type.Underlying()
+	if p != nil && p.Compiler == model.Clang && p.Major < 15 && !m.BitField && t.Kind == model.KindScalar && !t.Scalar.IsFloat() {
+		r.try(func(e *edit) {
+			e.members()[i].BitField, e.members()[i].Width = true, t.Size.Bits()
+			e.assume(Assumed, m.Label()+" is a bit-field as wide as its type")
+		})
+	}
+}
+
+func (r *repairs) alignMember(i int) {
+	miss := r.from.miss
+	for align := model.Bytes(1); align <= maxAlignment && miss.observed%align.Bits() == 0; align *= 2 {
+		if model.AlignUp(miss.predicted, align.Bits()) == miss.observed {
+			r.try(func(e *edit) { e.alignMember(i, align) })
+		}
+	}
+}
+
+func (e *edit) alignMember(i int, align model.Bytes) {
+	m := &e.members()[i]
+	m.Align = align
+	e.assume(Assumed, fmt.Sprintf("%s is aligned to %d, which is not recorded", m.Label(), align))
+}
+
+func (r *repairs) alignAnyMember() {
+	size := r.from.Trial.Class.Layout.Size
+	for i := 0; i < len(r.decl().Members) && r.limit == Assumed; i++ {
+		for align := 2 * r.from.Shape.Align; align <= min(size&-size, maxAlignment); align *= 2 {
+			r.try(func(e *edit) { e.alignMember(i, align) })
+		}
+	}
+}
+
+func (r *repairs) packMember(i int) {
+	x, err := r.Engine.Measure(&r.from.Trial, r.decl().Members[i].Type)
+	for align := model.Bytes(1); err == nil && align < max(x.Align, 2); align *= 2 {
+		r.try(func(e *edit) { e.packMember(i, align) })
+	}
+}
+
+func (e *edit) packMember(i int, align model.Bytes) {
+	m := &e.members()[i]
+	text := m.Label() + " is packed"
+	if m.Type.Stored() != nil {
+		text = m.Label() + ", or its type, is packed"
+	}
+	if m.Packed = true; align > 1 {
+		m.Align, text = align, fmt.Sprintf("%s, with alignment %d", text, align)
+	}
+	e.assume(Assumed, text)
+}
+
+// changeEnd varies what follows the last member, and how far that one reaches.
+func (r *repairs) changeEnd() {
+	members := r.decl().Members
+	if r.limit == Assumed && r.from.miss.place != atAlignment {
+		r.fillEnd()
+	}
+	for i := len(members) - 1; i >= max(len(members)-lookBack, 0); i-- {
+		r.overlap(i)
+	}
+}
+
+// changeAlignment varies the alignment of the whole, and so its size.
+func (r *repairs) changeAlignment() {
+	observed, shape := &r.from.Trial.Class.Layout, r.from.Shape
+	varied := map[*model.Record]bool{}
+	for i := range r.decl().Members {
+		if part := r.decl().Members[i].Type.Stored(); !varied[part] {
+			varied[part] = true
+			r.varyPart(part)
+		}
+	}
+	for align := shape.Align / 2; align >= 1; align /= 2 {
+		if observed.Size%align == 0 {
+			r.try(func(e *edit) { r.limitAlignment(e, align) })
+		}
+	}
+	for align := 2 * shape.Align; r.limit == Assumed && align <= min(observed.Size&-observed.Size, maxAlignment); align *= 2 {
+		r.try(func(e *edit) {
+			e.Trial.Decl.Align = align
+			e.assume(Assumed, fmt.Sprintf("the type is aligned to %d, which is not recorded", align))
+		})
+	}
+}
+
+// limitAlignment lowers every part that is aligned beyond a limit.
+func (r *repairs) limitAlignment(e *edit, limit model.Bytes) {
+	for _, base := range r.baseShapes() {
+		if base.BaseAlign <= limit {
+			continue
+		}
+		alt, ok := r.lowered(base, limit, r.limit)
+		if !ok {
+			alt = realigned(base, limit)
+		}
+		e.use(alt)
+	}
+	for i := range r.decl().Members {
+		m := &r.decl().Members[i]
+		x, err := r.Engine.Measure(&e.Trial, m.Type)
+		align := r.from.Shape.Layout.Members[i].Align
+		if m.BitField && !m.Packed && !isFiller(m) {
+			align = x.Align
+		}
+		if err != nil || align <= limit || x.Align <= limit && m.Align <= limit {
+			continue
+		}
+		if part := m.Type.Stored(); part != nil && m.Align <= limit {
+			current, _ := r.Engine.ShapeIn(&e.Trial, part) // it was just measured
+			if alt, ok := r.lowered(current, limit, r.limit); ok {
+				e.use(alt)
+				continue
+			}
+		}
+		if m.BitField {
+			e.packMember(i, 1)
+		} else {
+			e.packMember(i, limit)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package fit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+const (
+	// searchEffort bounds one search, in members laid out. The real types that
+	// need most use a hundredth of it.
+	searchEffort = 2_000_000
+	// effortPerRun is what a run of the engine costs beside its members.
+	effortPerRun = 50
+	// maxDetour is how many assumptions in a row may bring no progress.
+	maxDetour = 2
+)
+
+// state is a reading that does not match yet.
+type state struct {
+	*Reading
+	miss     *mismatch
+	furthest *mismatch // of it and the states that it came from
+	cost     int
+	detour   int
+}
+
+// outlook is all about a state that its future depends on, near enough.
+type outlook struct {
+	miss    mismatch
+	traits  rules.Traits
+	dialect rules.Dialect
+	pack    model.Bytes
+	detour  int
+}
+
+// search repairs readings, from their first mismatch on, with assumptions of
+// at most the given weight. It returns those that match with the fewest, the
+// likeliest first.
+func (s *Solver) search(limit Weight, starts ...*Reading) []*Reading {
+	if len(starts) == 1 && s.mismatch(starts[0]) == nil {
+		return starts
+	}
+	// Detours multiply the work, and few layouts need one.
+	for _, detours := range []int{0, maxDetour} {
+		r := run{Solver: s, limit: limit, detours: detours, effort: searchEffort, seen: map[outlook]int{}}
+		if found := r.from(starts); found != nil || !r.declinedDetour {
+			return found
+		}
+	}
+	return nil
+}
+
+type run struct {
+	*Solver
+	limit          Weight
+	detours        int
+	declinedDetour bool
+	effort         int
+	open           []*state        // the most promising last
+	seen           map[outlook]int // the least cost at which each was met
+}
+
+func (r *run) from(starts []*Reading) (found []*Reading) {
+	for _, start := range starts {
+		r.add(start, nil)
+	}
+	for len(r.open) > 0 {
+		next := r.open[len(r.open)-1]
+		r.open = r.open[:len(r.open)-1]
+		switch {
+		case len(found) > 0 && (next.miss != nil || next.cost > found[0].cost()):
+			return found
+		case next.miss != nil && r.effort > 0:
+			(&repairs{run: r, from: next}).offer()
+		case next.miss == nil && !slices.ContainsFunc(found, func(known *Reading) bool { return known.Shape.Traits == next.Shape.Traits }):
+			found = append(found, next.Reading)
+		}
+	}
+	return found
+}
+
+func (r *run) add(reading *Reading, parent *state) {
+	st := &state{Reading: reading, miss: r.mismatch(reading), cost: reading.cost()}
+	if st.furthest = st.miss; st.miss != nil {
+		if parent != nil && !parent.furthest.isBefore(st.miss) {
+			st.furthest, st.detour = parent.furthest, parent.detour+1
+		}
+		if st.detour > r.detours {
+			r.declinedDetour = true
+			return
+		}
+		key := outlook{*st.miss, st.Shape.Traits, st.Trial.Dialect, st.Trial.Decl.Pack, 0}
+		if st.detour > 0 {
+			key.detour = r.detourKey(st)
+		}
+		key.miss.member = 0
+		if cost, met := r.seen[key]; met && cost <= st.cost {
+			return
+		}
+		r.seen[key] = st.cost
+	}
+	// Among equals the earlier stays ahead, so repairs are offered likeliest first.
+	at, _ := slices.BinarySearchFunc(r.open, st, r.comparePromise)
+	r.open = slices.Insert(r.open, at, st)
+}
+
+// detourKey tells apart the detours that have had no visible effect yet.
+func (r *run) detourKey(st *state) (key int) {
+	for _, standIn := range st.Trial.StandIns {
+		key = key*31 + int(standIn.BaseSize)*7 + int(standIn.BaseAlign)*3 + len(standIn.Class.Name) + int(standIn.Size)*11
+	}
+	for i := range st.Trial.Decl.Members {
+		if m := &st.Trial.Decl.Members[i]; m.NoUniqueAddress || m.Packed {
+			key = key*31 + i + 1
+		}
+	}
+	return key + 1
+}
+
+// comparePromise orders by cost. With detours there are too many states for
+// that, and the one that has come furthest goes first.
+func (r *run) comparePromise(a, b *state) int {
+	progress := 0
+	switch {
+	case a.miss == nil && b.miss == nil:
+	case b.miss == nil || a.miss != nil && a.furthest.isBefore(b.furthest):
+		progress = -1
+	case a.miss == nil || b.furthest.isBefore(a.furthest):
+		progress = 1
+	}
+	if r.detours > 0 {
+		return cmp.Or(progress, b.detour-a.detour, b.cost-a.cost)
+	}
+	return cmp.Or(b.cost-a.cost, progress)
+}
