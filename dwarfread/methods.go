@@ -48,7 +48,7 @@ func (b *recordBuilder) addMethod(e *entry, className []byte) {
 		}
 	}
 	if e.flag(slotVirtual) {
-		v := model.Virtual{Name: string(name), Type: b.signature(e), Slot: model.Unknown, Pure: e.number(slotVirtual) == virtualityPure}
+		v := model.Virtual{Name: printable(name), Type: b.signature(e), Slot: model.Unknown, Pure: e.number(slotVirtual) == virtualityPure}
 		if slot, ok := b.evaluate(e, slotLocation); ok && !v.IsDestructor() {
 			v.Slot = int(slot)
 		}

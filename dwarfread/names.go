@@ -68,7 +68,7 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	var e entry
 	r.read(&e)
 	n := r.naming(&e)
-	switch name, anonymous = string(n.name), len(n.name) == 0; {
+	switch name, anonymous = printable(n.name), len(n.name) == 0; {
 	case anonymous:
 		name = "(anonymous " + keywordOf(e.tag) + ")"
 	case e.tag == dwarf.TagSubprogram:

@@ -60,7 +60,7 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	r := &model.Record{}
 	b.record = r
 	r.Name, r.Anonymous = b.qualifiedName()
-	r.Local = b.isLocal(r.Name)
+	r.Local, r.NamedByTypedef = b.isLocal(r.Name), b.node().typedef != noNode
 	if site := b.site(e); site.file != noFile {
 		r.Sites = []model.Site{{File: site.file.path, Dir: site.file.dir, Line: site.line}}
 	}
@@ -137,7 +137,7 @@ func (b *recordBuilder) location(e *entry) model.Bytes {
 
 func (b *recordBuilder) addMember(e *entry) {
 	r := b.record
-	m := model.Member{Name: string(b.text(e, slotName)), Access: b.access(e), Align: b.alignment(e)}
+	m := model.Member{Name: printable(b.text(e, slotName)), Access: b.access(e), Align: b.alignment(e)}
 	if e.flag(slotArtificial) && strings.HasPrefix(strings.TrimLeft(m.Name, "_"), "vptr") {
 		vptr := model.Pointer{Kind: model.FieldVPtr, Offset: b.location(e), Size: model.Bytes(b.addressSize)}
 		r.Layout.Pointers = append(r.Layout.Pointers, vptr)

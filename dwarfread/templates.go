@@ -35,7 +35,7 @@ func (w *worker) templateArguments(r ref) string {
 		case dwarf.TagTemplateValueParameter:
 			arguments = append(arguments, literal(w.typeOf(r.follow(&child.entry, slotType), byValue), &child.entry))
 		case tagGNUTemplateTemplateParam:
-			arguments = append(arguments, string(r.text(&child.entry, slotClass)))
+			arguments = append(arguments, printable(r.text(&child.entry, slotClass)))
 		default:
 		}
 	}

@@ -92,7 +92,9 @@ func (u *unit) describe(root *entry) *model.Unit {
 	return described
 }
 
-func slashed(path []byte) string { return strings.ReplaceAll(string(path), `\`, "/") }
+func printable(text []byte) string { return model.Printable(string(text)) }
+
+func slashed(path []byte) string { return model.Printable(strings.ReplaceAll(string(path), `\`, "/")) }
 
 func languageOf(code int64) model.Language {
 	switch code {

@@ -56,8 +56,8 @@ func (w *worker) abort(err error) {
 func (w *worker) producer(text []byte) *model.Producer {
 	p := w.producers[string(text)]
 	if p == nil {
-		p = model.ParseProducer(string(text))
-		w.producers[p.Text] = p
+		p = model.ParseProducer(printable(text))
+		w.producers[string(text)] = p
 	}
 	return p
 }

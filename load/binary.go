@@ -74,7 +74,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 	}
 	read := model.File{Path: b.in.name, Format: describe(b.file.Format, summary.Versions), DebugBytes: sections.UnitBytes()}
 	if path != b.in.path {
-		read.DebugFile = path
+		read.DebugFile = model.Printable(path)
 	}
 	units := summary.Units
 	if len(summary.Skeletons) > 0 {

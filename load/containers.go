@@ -15,6 +15,7 @@ import (
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
+	"github.com/structlens/structlens/model"
 )
 
 // maxContainerDepth allows for a compressed universal archive, with room to spare.
@@ -105,7 +106,7 @@ func (l *loader) readMembers(archive input, members []object.Member) {
 	defer tasks.Wait()
 	repeats := map[string]int{}
 	for _, m := range members {
-		in := input{name: archive.name + "(" + m.Name + ")", path: archive.path, found: true, depth: archive.depth + 1}
+		in := input{name: archive.name + "(" + model.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1}
 		if repeats[m.Name]++; repeats[m.Name] > 1 {
 			in.name += fmt.Sprintf("#%d", repeats[m.Name])
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/structlens/structlens/dwarfread"
+	"github.com/structlens/structlens/model"
 )
 
 // input is a file, or a member of one.
@@ -30,13 +31,13 @@ func (l *loader) listInputs(paths []string) (inputs []input) {
 	}
 	for _, root := range paths {
 		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			add(input{name: root, path: root})
+			add(input{name: model.Printable(root), path: root})
 			continue
 		}
 		var links []input
 		// The callback returns no error. The separator follows a root that is a link.
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			switch in := (input{name: path, path: path, found: true}); {
+			switch in := (input{name: model.Printable(path), path: path, found: true}); {
 			case err != nil:
 				l.settle(in, withoutPath(err))
 			case entry.Type().IsRegular():

@@ -50,7 +50,7 @@ type InputError struct {
 	Err  error
 }
 
-func (e *InputError) Error() string { return e.Path + ": " + e.Err.Error() }
+func (e *InputError) Error() string { return model.Printable(e.Path + ": " + e.Err.Error()) }
 func (e *InputError) Unwrap() error { return e.Err }
 
 var (

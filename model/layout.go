@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Layout is where the parts of a record lie: observed in a binary, or
 // predicted by the engine.
 type Layout struct {
@@ -107,4 +109,12 @@ func (r *Record) PlaceVirtualBases(read func(class *Record, at Bytes, base *Base
 		}
 	}
 	visit(r, 0)
+}
+
+// SamePlaces reports whether two layouts of one declaration agree in size and
+// in every offset.
+func (l *Layout) SamePlaces(other *Layout) bool {
+	return l.Size == other.Size && slices.Equal(l.Bases, other.Bases) && slices.Equal(l.Pointers, other.Pointers) &&
+		slices.EqualFunc(l.Members, other.Members, func(a, b Placement) bool { return a.Offset == b.Offset }) &&
+		slices.EqualFunc(l.VirtualBases, other.VirtualBases, func(a, b VirtualBase) bool { return a.Offset == b.Offset })
 }

@@ -178,20 +178,29 @@ func tokenize(name string) (tokens []string) {
 	return tokens
 }
 
-// Unqualified returns the last part of a qualified name.
-func Unqualified(name string) string {
+// DropScope returns a qualified name without its first part, or "" if it has
+// only one.
+func DropScope(name string) string {
 	depth := 0
-	for i := len(name) - 1; i > 0; i-- {
+	for i := range len(name) - 1 {
 		switch name[i] {
-		case '>', ')':
-			depth++
 		case '<', '(':
-			depth--
+			depth++
+		case '>', ')':
+			depth = max(depth-1, 0)
 		case ':':
-			if depth == 0 && name[i-1] == ':' {
-				return name[i+1:]
+			if depth == 0 && name[i+1] == ':' {
+				return name[i+2:]
 			}
 		}
+	}
+	return ""
+}
+
+// Unqualified returns the last part of a qualified name.
+func Unqualified(name string) string {
+	for rest := DropScope(name); rest != ""; rest = DropScope(rest) {
+		name = rest
 	}
 	return name
 }

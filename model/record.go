@@ -5,6 +5,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"sort"
 	"strconv"
 )
 
@@ -13,9 +14,10 @@ import (
 type Record struct {
 	Name    string
 	Aliases []string // typedef names, sorted
-	// Anonymous is set if Name is only a description. A record that takes its
-	// name from a typedef is not anonymous.
+	// Anonymous is set if Name is only a description.
 	Anonymous bool
+	// NamedByTypedef is set if the record has no tag, and Name is its typedef's.
+	NamedByTypedef bool
 	// Local is set for a type in a function or an anonymous namespace, which
 	// belongs to its unit.
 	Local bool
@@ -142,6 +144,13 @@ type Program struct {
 	Files   []File
 	Units   []*Unit   // in input order
 	Records []*Record // by name, then by site and layout
+}
+
+// Named returns the records with a qualified name: more than one if copies differ.
+func (p *Program) Named(name string) []*Record {
+	start := sort.Search(len(p.Records), func(i int) bool { return p.Records[i].Name >= name })
+	rest := p.Records[start:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Name != name })]
 }
 
 // File is one binary that was read.

@@ -14,7 +14,7 @@ type bitField struct {
 }
 
 func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
-	f := bitField{named: m.Name != "", width: m.Width, extent: x, unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.pack().Bits()}
+	f := bitField{named: m.Name != "", width: m.Width, extent: x, unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.Decl.Pack.Bits()}
 	if b.isUnion() {
 		b.run = bitFieldRun{}
 	}

@@ -22,8 +22,8 @@ type Dialect struct {
 	ShortBitFieldTail bool
 	// NonPOD lists the special members that make a class not POD for layout.
 	NonPOD model.Special
-	// PackStruct is the value of -fpack-struct=, which unlike the pragma also
-	// limits zero-width bit-fields under GCC.
+	// PackStruct is the value of -fpack-struct=. Beside setting each record's
+	// Pack, it limits zero-width bit-fields under GCC, as the pragma does not.
 	PackStruct model.Bytes
 }
 

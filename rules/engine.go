@@ -115,3 +115,9 @@ func (t *Trial) standIn(class *model.Record) *Shape {
 	}
 	return nil
 }
+
+// Unlimited reports whether a pack value is sure to change nothing in the shape
+// of an unpacked trial, which saves trying it.
+func (e *Engine) Unlimited(t *Trial, shape *Shape, pack model.Bytes) bool {
+	return pack >= shape.Align && !hasBitField(&t.Decl)
+}

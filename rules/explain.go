@@ -45,13 +45,6 @@ func (b *builder) step(subject, text string) {
 	b.shape.Steps = append(b.shape.Steps, Step{subject, text})
 }
 
-func bytesText(n model.Bytes) string {
-	if n == 1 {
-		return "1 byte"
-	}
-	return fmt.Sprintf("%d bytes", n)
-}
-
 // movement says how a part got from the end of the data to its offset.
 func movement(c alignChoice, start, offset model.Bytes) string {
 	switch aligned := model.AlignUp(start, c.align); {
@@ -69,9 +62,9 @@ func (b *builder) explainMember(m *model.Member, c alignChoice, start, offset mo
 	case takesNoRoom:
 		b.step(m.Label(), fmt.Sprintf("empty and [[no_unique_address]], so it takes no room, at %d", offset))
 	case b.isUnion():
-		b.step(m.Label(), fmt.Sprintf("%v; in a union it starts at 0, and takes %s", c, bytesText(x.Size)))
+		b.step(m.Label(), fmt.Sprintf("%v; in a union it starts at 0, and takes %s", c, x.Size.Amount()))
 	default:
-		text := fmt.Sprintf("%s; it takes %s, to %d", movement(c, start, offset), bytesText(x.Size), offset+x.Size)
+		text := fmt.Sprintf("%s; it takes %s, to %d", movement(c, start, offset), x.Size.Amount(), offset+x.Size)
 		if b.Decl.Packed && !c.packed && !c.requestWins {
 			text += " (the packed attribute passes over a member that is not POD)"
 		}
@@ -129,9 +122,9 @@ func (b *builder) explainBase(base *Shape, virtual, primary bool, c alignChoice,
 	case base.Empty:
 		text = fmt.Sprintf("empty, but it could share an address with another empty object, so it moves to %d", offset)
 	case primary:
-		text = fmt.Sprintf("the primary base, so it comes first and shares its vptr; it takes %s", bytesText(base.BaseSize))
+		text = fmt.Sprintf("the primary base, so it comes first and shares its vptr; it takes %s", base.BaseSize.Amount())
 	default:
-		text = fmt.Sprintf("%s; it takes %s, to %d", movement(c, start, offset), bytesText(base.BaseSize), offset+base.BaseSize)
+		text = fmt.Sprintf("%s; it takes %s, to %d", movement(c, start, offset), base.BaseSize.Amount(), offset+base.BaseSize)
 	}
 	switch {
 	case base.Empty:

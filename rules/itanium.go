@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"cmp"
-
 	"github.com/structlens/structlens/model"
 )
 
@@ -31,8 +29,6 @@ type itanium struct {
 }
 
 func (b *itanium) dataSize() model.Bytes { return b.end.Ceil() }
-
-func (b *itanium) pack() model.Bytes { return cmp.Or(b.Decl.Pack, b.Dialect.PackStruct) }
 
 // occupy notes data up to a bit.
 func (b *itanium) occupy(end model.Bits) {
@@ -135,7 +131,7 @@ func (b *itanium) placeMemberNumber(i int) {
 // memberAlignment applies, in this order, the packed attribute, an alignment
 // attribute, and #pragma pack.
 func (b *itanium) memberAlignment(m *model.Member, x Extent) alignChoice {
-	c := alignChoice{ofType: x.Align, requested: m.Align, pack: b.pack(), packed: b.isPacked(m, x)}
+	c := alignChoice{ofType: x.Align, requested: m.Align, pack: b.Decl.Pack, packed: b.isPacked(m, x)}
 	if b.Dialect.MicrosoftBitFields && x.scalarSize.IsAlignment() && (x.Required == 0 || !b.Dialect.GCC) {
 		c.ofType = max(c.ofType, x.scalarSize)
 	}

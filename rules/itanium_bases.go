@@ -134,7 +134,7 @@ func (b *itanium) placeNonVirtualBases() {
 
 func (b *itanium) placeVPtr() {
 	pointer := b.scalar(model.FixedInt, b.target.Pointer)
-	c := alignChoice{ofType: pointer.Align, align: pointer.Align, pack: b.pack(), packed: b.packsVPtr()}
+	c := alignChoice{ofType: pointer.Align, align: pointer.Align, pack: b.Decl.Pack, packed: b.packsVPtr()}
 	if c.packed {
 		c.align = 1
 	}
@@ -186,7 +186,7 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 		parts = append(parts, subobject{shape: b.shapeAt(carried), offset: offset, count: 1})
 	})
 	// The packed attribute does not reach bases; the pragma does.
-	c := alignChoice{ofType: base.BaseAlign, pack: b.pack()}
+	c := alignChoice{ofType: base.BaseAlign, pack: b.Decl.Pack}
 	c.align = capped(c.ofType, c.pack)
 	var start, offset model.Bytes
 	if base.Empty {

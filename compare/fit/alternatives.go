@@ -127,19 +127,22 @@ func packedText(name string, align model.Bytes) string {
 
 // addHiddenMembers varies whether the class is empty, and where its data ends.
 func (c *collector) addHiddenMembers() {
-	members, name := c.fit.Best.Trial.Decl.Members, c.record.Name
+	name := c.record.Name
 	if c.fit.Best.Shape.Empty {
 		c.addIfMatching(c.found[0], func(e *edit) {
-			e.insert(len(members), filler(1, 8))
+			e.insert(len(e.members()), filler(1, 8))
 			e.assume(Assumed, name+" holds an unnamed bit-field")
 		})
 	}
-	for i := len(members) - 1; i >= max(len(members)-lookBack, 0) && members[i].Type.Underlying().Record != nil; i-- {
+	for back := 1; back <= lookBack; back++ {
 		for _, from := range slices.Clone(c.found) {
-			c.addIfMatching(from, func(e *edit) {
-				e.members()[i].NoUniqueAddress = true
-				e.assume(Assumed, name+"::"+members[i].Label()+" is [[no_unique_address]]")
-			})
+			members := from.reading.Trial.Decl.Members
+			if i := len(members) - back; i >= 0 && members[i].Type.Underlying().Record != nil {
+				c.addIfMatching(from, func(e *edit) {
+					e.members()[i].NoUniqueAddress = true
+					e.assume(Assumed, name+"::"+members[i].Label()+" is [[no_unique_address]]")
+				})
+			}
 		}
 	}
 }

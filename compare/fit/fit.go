@@ -211,10 +211,9 @@ func (s *Solver) fitNatural(f *Fit, plain *Reading) bool {
 // listPackValues tries each pack value on the reading that was found.
 func (s *Solver) listPackValues(f *Fit) {
 	best := f.Readings[0]
-	hasBitFields := slices.ContainsFunc(best.Trial.Decl.Members, func(m model.Member) bool { return m.BitField })
 	for _, pack := range PackValues {
-		if !best.IsPacked() && !hasBitFields && pack >= best.Shape.Align && !s.Engine.Target().Microsoft() {
-			f.Pack = append(f.Pack, pack) // it limits nothing
+		if !best.IsPacked() && s.Engine.Unlimited(&best.Trial, best.Shape, pack) {
+			f.Pack = append(f.Pack, pack)
 			continue
 		}
 		if other := s.repack(best, pack, false); other != nil && s.mismatch(other) == nil {

@@ -17,7 +17,7 @@ func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
 		}
 	}
 	for r, name := range names {
-		r.Name, r.Anonymous = name, false
+		r.Name, r.Anonymous, r.NamedByTypedef = name, false, true
 	}
 
 	anonymous := map[outline][]*model.Record{}
@@ -30,7 +30,7 @@ func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
 		if o, ok := outlineOf(named); ok && !named.Anonymous {
 			for _, r := range anonymous[o] {
 				if r.Anonymous || named.Name < r.Name {
-					r.Name, r.Anonymous = named.Name, false
+					r.Name, r.Anonymous, r.NamedByTypedef = named.Name, false, true
 				}
 			}
 		}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/report"
+)
+
+type auditCommand struct {
+	input  inputFlags
+	output outputFlags
+	filter compare.Filter
+	order  compare.Order
+	top    uint16
+	system bool
+}
+
+func newAudit() *cobra.Command {
+	var c auditCommand
+	cmd := &cobra.Command{
+		Use:   "audit PATH...",
+		Short: "Summarise binaries: verdicts, findings, and the types that waste most",
+		Long: `Read every struct, class and union in some binaries or folders, hold each against
+the rules of its ABI, and rank them by what reordering would save.
+
+The text fits a screen. The other formats hold every type that passes the filters.`,
+		Example: `  structlens audit build/app
+  structlens audit vmlinux --declared-in include/net --min-padding 8
+  structlens audit build/ --verdict packed --top 0
+  structlens audit app.dll --format json -o layouts.json`,
+		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		RunE: c.run,
+	}
+	addFilterFlags(cmd, &c.filter)
+	addChoice(cmd, &c.order, "sort", "rank by", compare.Orders...)
+	cmd.Flags().Uint16Var(&c.top, "top", 12, "list this `many` types in the text; 0 for all")
+	cmd.Flags().BoolVar(&c.system, "system", false, "rank types from system headers and the standard library too")
+	c.input.add(cmd, "abi")
+	c.output.add(cmd, formatText, formatJSON, formatCSV)
+	return cmd
+}
+
+func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
+	c.output.inputs = paths
+	in, err := c.input.load(cmd, paths...)
+	if err != nil {
+		return err
+	}
+	audit := report.Audit{
+		Inputs: in.inputs(), Order: c.order, Filtered: c.filter.IsSet(), Top: int(c.top),
+		// Whoever names a type or a file wants to see it.
+		System:  c.system || len(c.filter.Names)+len(c.filter.DeclaredIn) > 0,
+		Command: func(verb string, t *compare.Type) string { return c.suggest(cmd, paths, verb, t) },
+	}
+	for _, auditor := range in.auditors {
+		audit.Types = append(audit.Types, auditor.Types(&c.filter)...)
+	}
+	compare.Sort(audit.Types, c.order)
+	return in.finish(c.output.write(cmd, func(w io.Writer, style report.Style) error {
+		switch c.output.format {
+		case formatJSON:
+			return audit.JSON(w)
+		case formatCSV:
+			return audit.CSV(w)
+		default:
+			return audit.Text(w, style)
+		}
+	}))
+}
+
+// suggest returns a command line about one type, with the path that holds it.
+func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, t *compare.Type) string {
+	path := paths[0]
+	for _, candidate := range paths {
+		if len(t.Units) > 0 && strings.HasPrefix(t.Units[0].Input, candidate) {
+			path = candidate
+		}
+	}
+	words := []string{cmd.Root().Name(), verb, path, t.Name}
+	for _, dir := range c.input.options.DebugDirs {
+		words = append(words, "--debug-dir", dir)
+	}
+	if target := c.input.options.Target; target != nil {
+		words = append(words, "--abi", target.Name)
+	}
+	if c.input.options.Debuginfod {
+		words = append(words, "--debuginfod")
+	}
+	for i, word := range words {
+		words[i] = report.ShellQuote(model.Printable(word))
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// parsedFlag is a flag that a function parses, so that a bad value fails before
+// anything is read.
+type parsedFlag struct {
+	kind, text string
+	parse      func(string) error
+}
+
+func (f *parsedFlag) String() string { return f.text }
+func (f *parsedFlag) Type() string   { return f.kind }
+func (f *parsedFlag) Set(text string) error {
+	f.text = text
+	return f.parse(text)
+}
+
+// addFlag adds a flag with the values that the shell should complete.
+func addFlag(cmd *cobra.Command, name, usage string, flag *parsedFlag, choices ...string) {
+	cmd.Flags().Var(flag, name, usage)
+	complete := func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
+		before := typed[:strings.LastIndexByte(typed, ',')+1]
+		for _, choice := range choices {
+			words = append(words, before+choice)
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	}
+	_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails only for a flag that is not there
+}
+
+func names[T any](values []T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = fmt.Sprint(value)
+	}
+	return list
+}
+
+func choose[T any](text string, choices []T) (chosen T, err error) {
+	i := slices.Index(names(choices), text)
+	if i < 0 {
+		return chosen, fmt.Errorf("choose %s", model.Join(names(choices), "or"))
+	}
+	return choices[i], nil
+}
+
+// addChoice adds a flag that takes one of some values, by default the first.
+func addChoice[T any](cmd *cobra.Command, into *T, name, usage string, choices ...T) {
+	*into = choices[0]
+	addFlag(cmd, name, usage+": "+strings.Join(names(choices), ", "), &parsedFlag{"word", fmt.Sprint(*into), func(text string) (err error) {
+		*into, err = choose(text, choices)
+		return err
+	}}, names(choices)...)
+}
+
+// listFlag takes values separated by commas, and may be repeated.
+func listFlag[T comparable](into *[]T, parse func(string) (T, error)) *parsedFlag {
+	return &parsedFlag{kind: "list", parse: func(text string) error {
+		for word := range strings.SplitSeq(text, ",") {
+			value, err := parse(strings.TrimSpace(word))
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(*into, value) {
+				*into = append(*into, value)
+			}
+		}
+		return nil
+	}}
+}
+
+func bytesFlag(into *model.Bytes, least model.Bytes, shown string) *parsedFlag {
+	return &parsedFlag{"bytes", shown, func(text string) error {
+		base := 10 // a leading zero does not mean octal
+		if strings.HasPrefix(strings.ToLower(text), "0x") {
+			base = 0
+		}
+		n, err := strconv.ParseInt(text, base, 64)
+		if *into = model.Bytes(n); err != nil || *into < least || *into > model.MaxSize {
+			return fmt.Errorf("give a number of bytes from %d, in decimal or as 0x40", least)
+		}
+		return nil
+	}}
+}
+
+func targetNames() (list []string) {
+	for _, target := range model.Targets() {
+		list = append(list, target.Name)
+	}
+	return list
+}
+
+func parseTarget(text string) (*model.Target, error) {
+	if target := model.FindTarget(text); target != nil {
+		return target, nil
+	}
+	return nil, fmt.Errorf("unknown ABI %q; give a target triple or one of %s", text, strings.Join(targetNames(), ", "))
+}
+
+func addFilterFlags(cmd *cobra.Command, filter *compare.Filter) {
+	patterns := func(into *[]*compare.Pattern) *parsedFlag {
+		return &parsedFlag{kind: "type", parse: func(text string) error {
+			*into = append(*into, compare.ParsePattern(text))
+			return nil
+		}}
+	}
+	addFlag(cmd, "name", "only types with this name or glob (repeatable)", patterns(&filter.Names))
+	addFlag(cmd, "contains", "only types that hold this one by value, as a base or member at any depth", patterns(&filter.Contains))
+	addFlag(cmd, "declared-in", "only types declared in this file, folder or glob (repeatable)", &parsedFlag{kind: "path", parse: func(text string) error {
+		pattern, err := compare.ParsePathPattern(text)
+		filter.DeclaredIn = append(filter.DeclaredIn, pattern)
+		return err
+	}})
+	verdicts := listFlag(&filter.Verdicts, func(text string) (fit.Verdict, error) { return choose(text, fit.Verdicts) })
+	addFlag(cmd, "verdict", "only types with these verdicts: "+strings.Join(names(fit.Verdicts), ", "), verdicts, names(fit.Verdicts)...)
+	addFlag(cmd, "min-padding", "only types with at least this much padding", bytesFlag(&filter.MinPadding, 0, ""))
+	cmd.Flags().BoolVar(&filter.HasVPtr, "has-vptr", false, "only types with a vptr")
+}

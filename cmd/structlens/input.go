@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/load"
+	"github.com/structlens/structlens/report"
+)
+
+// inputFlags say how to read binaries.
+type inputFlags struct {
+	options load.Options
+}
+
+// add registers the flags. The one that overrides the input's ABI has another
+// name in predict, where --abi means the ABIs to predict for.
+func (f *inputFlags) add(cmd *cobra.Command, abiFlag string) {
+	cmd.Flags().StringArrayVar(&f.options.DebugDirs, "debug-dir", nil, "also look for debug files, .dwo files and PDBs in this `folder` (repeatable)")
+	cmd.Flags().BoolVar(&f.options.Debuginfod, "debuginfod", false, "fetch missing debug files with debuginfod-find, from the servers in DEBUGINFOD_URLS")
+	addFlag(cmd, abiFlag, "take the input as built for this ABI, whatever it says", &parsedFlag{kind: "abi", parse: func(text string) (err error) {
+		f.options.Target, err = parseTarget(text)
+		return err
+	}}, targetNames()...)
+}
+
+// loaded is the input of a command.
+type loaded struct {
+	*load.Result
+	auditors []*compare.Auditor
+}
+
+func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) {
+	options := f.options
+	for _, dir := range options.DebugDirs {
+		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+			return nil, fmt.Errorf("--debug-dir %s: no such folder", dir)
+		}
+	}
+	if stderr := cmd.ErrOrStderr(); terminalWidth(stderr) > 0 {
+		meter := &progress{out: stderr, next: time.Now().Add(progressDelay)}
+		defer meter.clear()
+		options.Progress = meter.update
+	}
+	result, err := load.Paths(paths, options)
+	if err != nil {
+		return nil, err
+	}
+	in := &loaded{Result: result}
+	for _, program := range result.Programs {
+		in.auditors = append(in.auditors, compare.NewAuditor(program))
+	}
+	return in, nil
+}
+
+// finish adds to a command's outcome what could not be read: a partial result
+// is a failure.
+func (in *loaded) finish(err error) error {
+	if len(in.Losses) == 0 {
+		return err
+	}
+	return errors.Join(append(in.Losses, err)...)
+}
+
+func (in *loaded) inputs() report.Inputs {
+	return report.Inputs{Programs: in.Programs, NonBinaries: in.NonBinaries, Stripped: len(in.Stripped)}
+}
+
+// terminalWidth returns the width of a terminal, and zero for anything else.
+func terminalWidth(w io.Writer) int {
+	const usual = 80
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return usual
+}
+
+const (
+	progressDelay    = 300 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+)
+
+// progress keeps one line of a terminal up to date during a long read.
+type progress struct {
+	out   io.Writer
+	mutex sync.Mutex
+	next  time.Time
+	width int // of what is on the line
+}
+
+func (p *progress) update(done, total int64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if now := time.Now(); now.After(p.next) {
+		p.next = now.Add(progressInterval)
+		p.width, _ = fmt.Fprintf(p.out, "\rreading debug info: %d of %d MB", done>>20, total>>20)
+	}
+}
+
+func (p *progress) clear() {
+	if p.width > 0 {
+		fmt.Fprintf(p.out, "\r%*s\r", p.width, "")
+	}
+}

@@ -1,0 +1,112 @@
+// Command structlens reads struct and class layouts out of compiled binaries,
+// and holds them against the rules of their ABI.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses.
+const (
+	statusOK      = 0
+	statusFound   = 1 // diff or check did its job, and the answer is no
+	statusFailure = 2
+)
+
+// errFound ends a command that has reported what it was asked to catch.
+var errFound = errors.New("found")
+
+func main() {
+	// Nearly all that a run allocates stays in use to its end, so collecting
+	// often gains little.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
+	}
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(arguments []string, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(arguments)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.Execute(); {
+	case err == nil:
+		return statusOK
+	case err == errFound: //nolint:errorlint // joined with another error, it is a failure
+		return statusFound
+	default:
+		printError(stderr, err)
+		return statusFailure
+	}
+}
+
+// printError writes one line for each of the errors that err joins.
+func printError(w io.Writer, err error) {
+	const most = 20
+	lines := flatten(err)
+	for _, line := range lines[:min(len(lines), most)] {
+		fmt.Fprintln(w, "structlens:", line)
+	}
+	if len(lines) > most {
+		fmt.Fprintf(w, "structlens: and %d more errors\n", len(lines)-most)
+	}
+}
+
+func flatten(err error) (list []error) {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return []error{err}
+	}
+	for _, inner := range joined.Unwrap() {
+		if !errors.Is(inner, errFound) {
+			list = append(list, flatten(inner)...)
+		}
+	}
+	return list
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "structlens",
+		Short: "Read struct and class layouts out of compiled binaries",
+		Long: `structlens reads struct and class layouts out of compiled binaries (DWARF in ELF,
+PE and Mach-O, and PDB), holds them against the rules of their ABI, and reports
+padding, vptr placement and packing.
+
+Exit status: 0 on success, 1 if diff or check found something, 2 on any failure.`,
+		Example: `  structlens audit build/app
+  structlens show build/app net::Header --explain
+  structlens predict build/app net::Header --abi arm-none,x86_64-msvc`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cmd.SetOut(cmd.ErrOrStderr())
+			return errors.Join(cmd.Help(), errors.New("no command given"))
+		},
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	root.AddCommand(newAudit(), newShow(), newPredict())
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
+}
+
+// needs checks that a command has its arguments.
+func needs(least int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, arguments []string) error {
+		if len(arguments) < least {
+			return usageError(cmd, fmt.Errorf("%s needs %s", cmd.Name(), what))
+		}
+		return nil
+	}
+}

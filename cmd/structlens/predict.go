@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/report"
+)
+
+type predictCommand struct {
+	detailFlags
+	targets    []*model.Target
+	packings   []compare.Packing
+	predictors map[*compare.Auditor][]*compare.Predictor
+	predicted  int
+	failure    error // of the first type that cannot be predicted
+}
+
+var packings = []compare.Packing{1, 2, 4, 8, 16, compare.NoPacking}
+
+func newPredict() *cobra.Command {
+	c := predictCommand{predictors: map[*compare.Auditor][]*compare.Predictor{}}
+	cmd := &cobra.Command{
+		Use:   "predict PATH [TYPE...]",
+		Short: "Lay the same declarations out for other ABIs or packings",
+		Long: `Lay out the declarations in one binary for other targets and pack values.
+Types follow their meaning: long, pointers and size_t take the target's size,
+int64_t keeps its own. With no TYPE, all are predicted.
+
+Several targets or packs print as one table. A * marks what differs from the
+first column, and a ? what the binary cannot tell.`,
+		Example: `  structlens predict build/app net::Header --abi x86_64-linux,arm-none,i386-msvc
+  structlens predict build/app net::Header --pack 1,2,none
+  structlens predict build/app Widget --abi x86_64-pc-windows-msvc --explain`,
+		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		RunE: c.run,
+	}
+	addFlag(cmd, "abi", "targets, as short names or triples (default: the binary's own)", listFlag(&c.targets, parseTarget), targetNames()...)
+	packs := listFlag(&c.packings, func(text string) (compare.Packing, error) { return choose(text, packings) })
+	addFlag(cmd, "pack", "pack values: 1, 2, 4, 8, 16 or none (default: each type's own)", packs, names(packings)...)
+	c.add(cmd, "input-abi")
+	return cmd
+}
+
+func (c *predictCommand) run(cmd *cobra.Command, arguments []string) error {
+	if len(c.packings) == 0 {
+		c.packings = []compare.Packing{compare.OwnPacking}
+	}
+	err := c.each(cmd, arguments, c.predict)
+	if c.predicted == 0 {
+		return errors.Join(err, c.failure)
+	}
+	return err
+}
+
+func (c *predictCommand) predictorsFor(auditor *compare.Auditor) []*compare.Predictor {
+	if c.predictors[auditor] == nil {
+		targets := c.targets
+		if len(targets) == 0 {
+			targets = []*model.Target{auditor.Program.Target}
+		}
+		for _, target := range targets {
+			for _, packing := range c.packings {
+				c.predictors[auditor] = append(c.predictors[auditor], auditor.NewPredictor(target, packing))
+			}
+		}
+	}
+	return c.predictors[auditor]
+}
+
+func (c *predictCommand) predict(out detailWriter, what chosen) {
+	predictors := c.predictorsFor(what.auditor)
+	var columns []*report.Detail
+	for _, predictor := range predictors {
+		p := predictor.Predict(what.record)
+		if p.Err != nil {
+			if out.AddUnpredicted(p); c.failure == nil {
+				c.failure = fmt.Errorf("%s cannot be predicted: %w", what.record.Name, p.Err)
+			}
+			return
+		}
+		d := &report.Detail{Type: p.Type, Prediction: p, Offset: model.Unknown}
+		if c.explain {
+			d.Steps = predictor.Explain(p)
+		}
+		if len(predictors) == 1 && c.output.format == formatText {
+			d.Rows = predictor.Outline(p, int(c.expand))
+		}
+		columns = append(columns, d)
+	}
+	if c.predicted++; len(columns) == 1 {
+		out.Add(columns[0])
+	} else {
+		out.AddComparison(columns)
+	}
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/report"
+)
+
+// detailFlags are what show and predict share.
+type detailFlags struct {
+	input   inputFlags
+	output  outputFlags
+	view    report.View
+	expand  uint8
+	explain bool
+}
+
+func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
+	f.view.CacheLine = 64
+	cmd.Flags().BoolVar(&f.explain, "explain", false, "work through the layout step by step")
+	cmd.Flags().Uint8Var(&f.expand, "expand", 0, "open nested members; --expand=2 stops at that `depth`")
+	cmd.Flags().Lookup("expand").NoOptDefVal = "255"
+	cmd.Flags().BoolVar(&f.view.Hex, "hex", false, "print offsets and sizes in hexadecimal")
+	addFlag(cmd, "cache-line", "size of a cache line", bytesFlag(&f.view.CacheLine, 1, "64"))
+	f.input.add(cmd, abiFlag)
+	f.output.add(cmd, formatText, formatJSON)
+}
+
+// detailWriter writes types one by one, in some format.
+type detailWriter interface {
+	Add(*report.Detail)
+	AddComparison([]*report.Detail)
+	AddUnpredicted(*compare.Prediction)
+	Close() error
+}
+
+// chosen is a record that the command line names.
+type chosen struct {
+	auditor *compare.Auditor
+	record  *model.Record
+}
+
+// each loads PATH and calls write for the records that the TYPE arguments name.
+func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(detailWriter, chosen)) error {
+	f.output.inputs = arguments[:1]
+	in, err := f.input.load(cmd, arguments[0])
+	if err != nil {
+		return err
+	}
+	records, misses := in.choose(arguments[0], arguments[1:])
+	if len(records) == 0 {
+		return in.finish(misses)
+	}
+	err = f.output.write(cmd, func(w io.Writer, style report.Style) error {
+		var out detailWriter
+		if f.output.format == formatJSON {
+			out = report.NewJSON(w, in.Programs)
+		} else {
+			show := report.NewShow(w, style, f.view)
+			out, show.NameABI = show, len(in.Programs) > 1
+		}
+		for _, c := range records {
+			write(out, c)
+		}
+		return out.Close()
+	})
+	return in.finish(errors.Join(err, misses))
+}
+
+func (in *loaded) choose(path string, types []string) (records []chosen, misses error) {
+	if len(types) == 0 {
+		types = []string{"*"}
+	}
+	seen := map[*model.Record]bool{}
+	for _, text := range types {
+		pattern, matched := compare.ParsePattern(text), false
+		for _, auditor := range in.auditors {
+			for _, r := range pattern.Select(auditor.Program.Records) {
+				if matched = true; !seen[r] {
+					seen[r], records = true, append(records, chosen{auditor, r})
+				}
+			}
+		}
+		if !matched {
+			misses = errors.Join(misses, in.miss(path, pattern))
+		}
+	}
+	return records, misses
+}
+
+func (in *loaded) miss(path string, pattern *compare.Pattern) error {
+	var near []string
+	for _, program := range in.Programs {
+		near = append(near, pattern.Near(program.Records)...)
+	}
+	advice := "compilers leave out unused types unless given -fno-eliminate-unused-debug-types"
+	if _, err := os.Stat(pattern.Text); err == nil {
+		advice = "the command takes one PATH, which may be a folder"
+	} else if near != nil {
+		advice = "did you mean " + strings.Join(slices.Compact(near), ", ") + "?"
+	}
+	return fmt.Errorf("%s: no type matches %q; %s", model.Printable(path), pattern.Text, advice)
+}
+
+type showCommand struct {
+	detailFlags
+	offset        model.Bytes
+	reorder       bool
+	acrossAligned bool
+}
+
+func newShow() *cobra.Command {
+	c := showCommand{offset: model.Unknown}
+	cmd := &cobra.Command{
+		Use:   "show PATH [TYPE...]",
+		Short: "Draw the complete object: every vptr, base, member and hole",
+		Long: `Draw types as they lie in memory. TYPE is a qualified name, an unqualified one,
+a typedef name or a glob. With no TYPE, all are shown.`,
+		Example: `  structlens show build/app net::Header --explain
+  structlens show build/app 'net::*' --hex
+  structlens show build/app Session --reorder
+  structlens show vmlinux task_struct --offset 0x9c8`,
+		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		RunE: func(cmd *cobra.Command, arguments []string) error { return c.each(cmd, arguments, c.show) },
+	}
+	addFlag(cmd, "offset", "name the field at this offset", bytesFlag(&c.offset, 0, ""))
+	cmd.Flags().BoolVar(&c.reorder, "reorder", false, "print the declaration in a smallest member order")
+	cmd.Flags().BoolVar(&c.acrossAligned, "across-aligned", false, "like --reorder, and let members pass an explicitly aligned one")
+	c.add(cmd, "abi")
+	return cmd
+}
+
+func (c *showCommand) show(out detailWriter, what chosen) {
+	a := what.auditor
+	d := &report.Detail{Type: a.Type(what.record), Offset: c.offset, AskedReorder: c.reorder || c.acrossAligned}
+	if c.offset != model.Unknown {
+		d.Occupants = d.OccupantsAt(c.offset)
+	} else if c.output.format == formatText {
+		d.Rows = a.Outline(d.Type, int(c.expand))
+	}
+	if c.explain {
+		d.Steps = a.Explain(d.Type)
+	}
+	if d.AskedReorder {
+		d.Reordered = a.Reorder(d.Type, c.acrossAligned)
+	}
+	out.Add(d)
+}

@@ -1,0 +1,188 @@
+// Package compare draws conclusions from layouts: a verdict and findings for
+// each type of a binary, and predictions for other targets.
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/compare/reorder"
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+// Type is all that is known of one record.
+type Type struct {
+	*model.Record
+	Object  *model.Object
+	Target  *model.Target
+	Verdict fit.Verdict
+	// Pack lists the pack values that reproduce the layout.
+	Pack []model.Bytes
+	// Proven is set if the debug info itself shows packing.
+	Proven bool
+	// Alignments lists those that the type may have; none if it is not known.
+	Alignments  []model.Bytes
+	Assumptions []string
+	Notes       []string
+	// Predicted is the engine's layout of an unexplained type, if it has one.
+	Predicted *model.Layout
+
+	// AlignedPadding is the padding that explicit alignment asks for.
+	AlignedPadding model.Bits
+	// Saving is what the best order of the members would save.
+	Saving model.Bytes
+	// System is set for a type from a system header or the standard library.
+	System bool
+	// Variants counts the differing types with this name, this one included.
+	Variants int
+	Findings []Finding
+
+	alignedTail model.Bits
+	hazard      hazard
+}
+
+// Waste returns the padding that explicit alignment does not ask for.
+func (t *Type) Waste() model.Bits { return t.Object.Padding() - t.AlignedPadding }
+
+// Auditor judges the records of one program, each when it is first asked for.
+// It is not safe for concurrent use.
+type Auditor struct {
+	Program   *model.Program
+	solver    *fit.Solver
+	flattener *model.Flattener
+	types     map[*model.Record]*Type
+	system    map[string]bool // by file
+}
+
+// NewAuditor returns an auditor. Judging a record completes its layout.
+func NewAuditor(program *model.Program) *Auditor {
+	return &Auditor{
+		Program: program, solver: fit.NewSolver(program.Target), flattener: model.NewFlattener(),
+		types: map[*model.Record]*Type{}, system: map[string]bool{},
+	}
+}
+
+// Type judges a record.
+func (a *Auditor) Type(r *model.Record) *Type {
+	if t := a.types[r]; t != nil {
+		return t
+	}
+	f := a.solver.Solve(r)
+	t := &Type{
+		Record: r, Object: a.flattener.Object(r), Target: a.Program.Target,
+		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: a.solver.Alignments(r), Notes: f.Notes,
+		System: a.IsSystem(r), Variants: 1,
+	}
+	a.types[r] = t
+	if !r.Anonymous {
+		t.Variants = len(a.Program.Named(r.Name))
+	}
+	switch {
+	case f.Verdict <= fit.Adjusted:
+		t.describeReading(f)
+		a.countAlignedPadding(t, f.Best)
+		if order := a.reorder(t, reorder.Options{}); order != nil {
+			t.Saving = r.Layout.Size - order.Shape.Size
+		}
+	case f.Best != nil:
+		t.Predicted = &f.Best.Shape.Layout
+	}
+	a.inspect(t)
+	return t
+}
+
+func (t *Type) describeReading(f *fit.Fit) {
+	for _, assumption := range f.Best.Assumptions {
+		switch {
+		case assumption.Text == "" || slices.Contains(t.Assumptions, assumption.Text):
+		case assumption.Weight == fit.Free:
+			t.Notes = append(slices.Clip(t.Notes), assumption.Text)
+		default:
+			t.Assumptions = append(t.Assumptions, assumption.Text)
+		}
+	}
+	if len(f.Suspects) > 0 {
+		var names []string
+		for _, suspect := range f.Suspects {
+			names = append(names, suspect.Name)
+		}
+		t.Notes = append(slices.Clip(t.Notes), fmt.Sprintf("either this type or %s is packed: the debug info cannot tell which", model.Join(names, "and")))
+	}
+}
+
+// countAlignedPadding finds the holes that lie before an over-aligned part, or
+// at the end of an over-aligned record, beyond what natural alignment would leave.
+func (a *Auditor) countAlignedPadding(t *Type, best *fit.Reading) {
+	if best.Shape.Align == best.Shape.NaturalAlign || len(t.Object.Holes) == 0 {
+		return
+	}
+	asked := func(end model.Bits, align, natural model.Bytes) model.Bits {
+		i, found := slices.BinarySearchFunc(t.Object.Holes, end, func(hole model.Span, end model.Bits) int { return int(hole.End() - end) })
+		if !found || align <= natural {
+			return 0
+		}
+		return max(end-model.AlignUp(t.Object.Holes[i].Offset, natural.Bits()), 0)
+	}
+	before := map[model.Bits]model.Bits{}
+	for i, place := range best.Placements() {
+		if x, err := a.solver.Engine.Measure(&best.Trial, t.Decl.Members[i].Type); err == nil {
+			before[place.Offset] = max(before[place.Offset], asked(place.Offset, place.Align, x.Natural))
+		}
+	}
+	for _, field := range t.Fields(true) {
+		if !field.Kind.IsBase() || field.Offset == model.Unknown {
+			continue
+		}
+		if shape, err := a.solver.Engine.ShapeIn(&best.Trial, field.Type.Record); err == nil {
+			before[field.Offset] = max(before[field.Offset], asked(field.Offset, shape.BaseAlign, shape.NaturalAlign))
+		}
+		if base := a.Type(field.Type.Record); len(base.Layout.VirtualBases) == 0 {
+			t.AlignedPadding += base.AlignedPadding - base.alignedTail
+		}
+	}
+	size := t.Layout.Size.Bits()
+	t.alignedTail = asked(size, best.Shape.Align, best.Shape.NaturalAlign)
+	before[size] = t.alignedTail
+	for _, bits := range before {
+		t.AlignedPadding += bits
+	}
+	t.AlignedPadding = min(t.AlignedPadding, t.Object.Padding())
+}
+
+func (a *Auditor) reorder(t *Type, options reorder.Options) *reorder.Result {
+	// A size is a multiple of the alignment, so less padding than that is no gain.
+	best := a.solver.Solve(t.Record).Best
+	if t.Verdict > fit.Adjusted || t.Object.Padding() < best.Shape.Align.Bits() {
+		return nil
+	}
+	return reorder.Smallest(a.solver.Engine, &best.Trial, best.Shape, options)
+}
+
+// Reorder returns a smallest order of the members that moves few, or nil if
+// none is smaller.
+func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
+	return a.reorder(t, reorder.Options{AcrossAligned: acrossAligned, FewestMoves: true})
+}
+
+// Explain returns the engine's steps for the type, if it can lay it out.
+func (a *Auditor) Explain(t *Type) []rules.Step {
+	if best := a.solver.Solve(t.Record).Best; best != nil {
+		return explain(a.solver.Engine, best.Trial)
+	}
+	return nil
+}
+
+func explain(engine *rules.Engine, trial rules.Trial) []rules.Step {
+	trial.Explain = true
+	if shape, err := engine.Try(&trial); err == nil {
+		return shape.Steps
+	}
+	return nil
+}
+
+// Outline draws the complete object as rows; see [model.Flattener.Outline].
+func (a *Auditor) Outline(t *Type, expand int) []model.Row {
+	return a.flattener.Outline(t.Record, expand)
+}

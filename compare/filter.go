@@ -1,0 +1,125 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Filter picks types. A type must pass every field that is set, and within a
+// list any one entry.
+type Filter struct {
+	Names      []*Pattern
+	DeclaredIn []PathPattern
+	Contains   []*Pattern // by value, at any depth
+	Verdicts   []fit.Verdict
+	MinPadding model.Bytes
+	HasVPtr    bool
+}
+
+// IsSet reports whether the filter leaves anything out.
+func (f *Filter) IsSet() bool {
+	return len(f.Names)+len(f.DeclaredIn)+len(f.Contains)+len(f.Verdicts) > 0 || f.MinPadding > 0 || f.HasVPtr
+}
+
+// Types judges the records that pass a filter, and returns them by name.
+func (a *Auditor) Types(f *Filter) (types []*Type) {
+	named, contained := selected(f.Names, a.Program.Records), selected(f.Contains, a.Program.Records)
+	holders := map[*model.Record]bool{}
+	for _, r := range a.Program.Records {
+		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
+		if len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
+			len(f.Contains) > 0 && !holds(r, contained, holders) {
+			continue
+		}
+		t := a.Type(r)
+		if (len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, t.Verdict)) &&
+			t.Object.Padding() >= f.MinPadding.Bits() && (!f.HasVPtr || len(t.Object.VPtrs) > 0) {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+func selected(patterns []*Pattern, records []*model.Record) map[*model.Record]bool {
+	set := map[*model.Record]bool{}
+	for _, p := range patterns {
+		for _, r := range p.Select(records) {
+			set[r] = true
+		}
+	}
+	return set
+}
+
+func holds(r *model.Record, wanted, known map[*model.Record]bool) bool {
+	result, ok := known[r]
+	if ok {
+		return result
+	}
+	for part := range r.Decl.Parts() {
+		if result = wanted[part] || holds(part, wanted, known); result {
+			break
+		}
+	}
+	known[r] = result
+	return result
+}
+
+// Order is a way to rank types.
+type Order string
+
+// The orders. All but ByName put the largest first.
+const (
+	BySaving  Order = "saving"
+	ByPadding Order = "padding"
+	ByNested  Order = "nested"
+	BySize    Order = "size"
+	ByName    Order = "name"
+)
+
+// Orders lists all orders, the default first.
+var Orders = []Order{BySaving, ByPadding, ByNested, BySize, ByName}
+
+// Sort ranks types. Padding that explicit alignment asks for does not count.
+func Sort(types []*Type, order Order) {
+	key := func(t *Type) (first, second model.Bits) {
+		waste := t.Waste()
+		if t.Object.Padding() == t.Layout.Size.Bits() {
+			waste = 0 // an empty class has nothing to gain
+		}
+		switch order {
+		case BySaving:
+			return t.Saving.Bits(), waste
+		case ByPadding:
+			return waste, t.Saving.Bits()
+		case ByNested:
+			return t.Object.Nested, waste
+		case BySize:
+			return t.Layout.Size.Bits(), waste
+		default:
+			return 0, 0
+		}
+	}
+	type ranked struct {
+		*Type
+		first, second model.Bits
+		position      int
+	}
+	list := make([]ranked, len(types))
+	for i, t := range types {
+		list[i] = ranked{Type: t, position: i}
+		list[i].first, list[i].second = key(t)
+	}
+	slices.SortFunc(list, func(a, b ranked) int {
+		if c := cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(b.second, a.second)); c != 0 {
+			return c
+		}
+		return cmp.Or(strings.Compare(a.Name, b.Name), a.position-b.position)
+	})
+	for i := range list {
+		types[i] = list[i].Type
+	}
+}

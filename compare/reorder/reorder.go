@@ -1,0 +1,232 @@
+// Package reorder finds the smallest order of a record's members. It searches
+// with a simple model of placement, and lets the engine confirm the result.
+package reorder
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+// Options say what may move.
+type Options struct {
+	// AcrossAligned lets members pass one with an explicit alignment. The holes
+	// before those usually keep two threads off one cache line.
+	AcrossAligned bool
+	// FewestMoves spends time on keeping the order as it is.
+	FewestMoves bool
+}
+
+// Result is a smaller order.
+type Result struct {
+	Decl  model.Declaration // with its members in the new order
+	Moved []bool            // for each of those
+	Shape *rules.Shape
+}
+
+// Smallest returns the smallest order that it finds, or nil if that saves nothing.
+// The shape is the trial's own.
+func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, options Options) *Result {
+	if trial.Decl.Kind == model.Union || len(trial.Decl.Members) < 2 {
+		return nil
+	}
+	p := &planner{engine: engine, trial: trial, shape: shape, Options: options}
+	var best *Result
+	var bestSegments []segment
+	for _, joinRuns := range []bool{false, true} {
+		segments := p.segments(joinRuns)
+		if segments == nil {
+			continue
+		}
+		found := p.confirm(p.shrink(segments))
+		if found != nil && found.Shape.Size < shape.Size && (best == nil || found.Shape.Size < best.Shape.Size) {
+			best, bestSegments = found, segments
+		}
+	}
+	if best != nil && options.FewestMoves {
+		if gentler := p.confirm(p.moveFewest(bestSegments, best.Shape.Size)); gentler != nil && gentler.Shape.Size <= best.Shape.Size {
+			return gentler
+		}
+	}
+	return best
+}
+
+type planner struct {
+	Options
+	engine *rules.Engine
+	trial  *rules.Trial
+	shape  *rules.Shape
+	start  model.Bits // the first free bit after bases and vptr
+}
+
+// unit is what moves as one: a member, or a run of bit-fields.
+type unit struct {
+	members []int
+	size    model.Bits
+	align   model.Bits
+	// ends caches, for a run, how far it reaches from each start.
+	ends map[model.Bits]model.Bits
+}
+
+// segment is the units that may change places, and the fixed one after them.
+type segment struct {
+	free  []*unit
+	fixed *unit // nil at the end
+}
+
+// segments cuts the members into units. With joinRuns, all bit-fields of a
+// segment form one; it returns nil if that changes nothing.
+func (p *planner) segments(joinRuns bool) []segment {
+	members, places := p.trial.Decl.Members, p.shape.Layout.Members
+	segments := []segment{{}}
+	var run *unit
+	joined := false
+	for i := range members {
+		current := &segments[len(segments)-1]
+		u := &unit{members: []int{i}, size: places[i].Size, align: max(places[i].Align, 1).Bits()}
+		if members[i].BitField {
+			u.ends = map[model.Bits]model.Bits{}
+		} else if i+1 < len(places) && members[i].NoUniqueAddress {
+			u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))
+		}
+		switch {
+		case p.isFixed(i):
+			current.fixed, run = u, nil
+			segments = append(segments, segment{})
+		case members[i].BitField && run != nil && (joinRuns || members[i-1].BitField):
+			joined = joined || !members[i-1].BitField
+			run.members, run.size = append(run.members, i), run.size+u.size
+		default:
+			if current.free = append(current.free, u); members[i].BitField {
+				run = u
+			}
+		}
+	}
+	if joinRuns && !joined {
+		return nil
+	}
+	p.start = p.endOf(&p.trial.Decl, []model.Member{{Name: "probe", Type: byteType}}) - 8
+	return segments
+}
+
+// isFixed reports whether nothing may move past a member.
+func (p *planner) isFixed(i int) bool {
+	members := p.trial.Decl.Members
+	m := &members[i]
+	if m.IsUnnamedBitField() || m.Type.IsFlexible() {
+		return true // reserved space, or the mark of a place
+	}
+	if i == len(members)-1 && endsOpen(m.Type) {
+		return true
+	}
+	x, err := p.engine.Measure(p.trial, m.Type)
+	return err != nil || !p.AcrossAligned && p.shape.Layout.Members[i].Align > x.Natural
+}
+
+// endsOpen reports whether data may follow an object of type t, as after an
+// array of one element or a flexible one.
+func endsOpen(t *model.Type) bool {
+	for {
+		t = t.Underlying()
+		if t.Kind == model.KindArray || t.Record == nil || len(t.Record.Decl.Members) == 0 {
+			return t.Kind == model.KindArray && t.Count <= 1
+		}
+		t = t.Record.Decl.Members[len(t.Record.Decl.Members)-1].Type
+	}
+}
+
+var byteType = &model.Type{Kind: model.KindScalar, Scalar: model.Char, Name: "char"}
+
+// endOf returns where the last of the members ends in a record like decl.
+func (p *planner) endOf(decl *model.Declaration, members []model.Member) model.Bits {
+	trial := *p.trial
+	trial.Decl, trial.Explain = *decl, false
+	trial.Decl.Members = members
+	shape, err := p.engine.Try(&trial)
+	if err != nil {
+		return model.MaxSize.Bits()
+	}
+	return shape.Layout.Members[len(members)-1].End()
+}
+
+// place returns where a unit ends if it follows data that ends at a bit.
+func (p *planner) place(u *unit, start model.Bits) model.Bits {
+	if u.ends == nil {
+		return model.AlignUp(start, u.align) + u.size
+	}
+	const period = 16 * 8 // the widest storage unit
+	phase := start % period
+	end, known := u.ends[phase]
+	if !known {
+		end = p.runEnd(u, phase)
+		u.ends[phase] = end
+	}
+	return start - phase + end
+}
+
+// runEnd asks the engine where a run of bit-fields ends.
+func (p *planner) runEnd(u *unit, start model.Bits) model.Bits {
+	before := &model.Type{Kind: model.KindArray, Elem: byteType, Count: int64(start.Floor())}
+	members := []model.Member{{Name: "before", Type: before}}
+	if start%8 != 0 {
+		members = append(members, model.Member{Type: byteType, BitField: true, Width: start % 8})
+	}
+	for _, i := range u.members {
+		members = append(members, p.trial.Decl.Members[i])
+	}
+	decl := &model.Declaration{Language: p.trial.Decl.Language, Pack: p.trial.Decl.Pack, Packed: p.trial.Decl.Packed}
+	if p.trial.Dialect.MicrosoftBitFields { // nothing else can use the rest of the unit
+		return p.endOf(decl, append(members, model.Member{Name: "after", Type: byteType})) - 8
+	}
+	return p.endOf(decl, members)
+}
+
+func (p *planner) reach(order []*unit, start model.Bits) model.Bits {
+	for _, u := range order {
+		start = p.place(u, start)
+	}
+	return start
+}
+
+// confirm lays out the members in a new order.
+func (p *planner) confirm(order []*unit) *Result {
+	trial := *p.trial
+	trial.Decl.Members = make([]model.Member, 0, len(p.trial.Decl.Members))
+	var origins []int
+	for _, u := range order {
+		for _, i := range u.members {
+			trial.Decl.Members, origins = append(trial.Decl.Members, p.trial.Decl.Members[i]), append(origins, i)
+		}
+	}
+	shape, err := p.engine.Try(&trial)
+	if err != nil {
+		return nil
+	}
+	result := &Result{Decl: trial.Decl, Shape: shape}
+	if p.FewestMoves {
+		result.Moved = movedAmong(origins)
+	}
+	return result
+}
+
+// movedAmong marks all but a longest increasing subsequence.
+func movedAmong(origins []int) []bool {
+	var tails []int // for each length, the position that ends the lowest such subsequence
+	previous := make([]int, len(origins))
+	for at, origin := range origins {
+		length, _ := slices.BinarySearchFunc(tails, origin, func(tail, origin int) int { return origins[tail] - origin })
+		if previous[at] = -1; length > 0 {
+			previous[at] = tails[length-1]
+		}
+		if length == len(tails) {
+			tails = append(tails, at)
+		}
+		tails[length] = at
+	}
+	moved := slices.Repeat([]bool{true}, len(origins))
+	for at := tails[len(tails)-1]; at >= 0; at = previous[at] {
+		moved[at] = false
+	}
+	return moved
+}

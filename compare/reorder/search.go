@@ -1,0 +1,205 @@
+package reorder
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+const (
+	// maxExact is the most units whose every order is considered.
+	maxExact = 9
+	// moveEffort bounds the search for few moves, in placements.
+	moveEffort = 20_000_000
+)
+
+func (s segment) withFixed(order []*unit) []*unit {
+	if s.fixed == nil {
+		return order
+	}
+	return append(slices.Clip(order), s.fixed)
+}
+
+// shrink orders each segment so that it ends as early as it can.
+func (p *planner) shrink(segments []segment) (order []*unit) {
+	at := p.start
+	for _, s := range segments {
+		best := s.withFixed(p.tightest(s.free, at))
+		order, at = append(order, best...), p.reach(best, at)
+	}
+	return order
+}
+
+func (p *planner) tightest(units []*unit, start model.Bits) []*unit {
+	floor := start
+	for _, u := range units {
+		floor += u.size
+	}
+	best, end := units, p.reach(units, start)
+	for _, arrange := range []func() []*unit{
+		func() []*unit { return p.fillGreedily(units, start) },
+		func() []*unit { return byAlignment(units) },
+		func() []*unit {
+			if len(units) > maxExact {
+				return units
+			}
+			return p.interleave(nil, units, start)
+		},
+	} {
+		if end.Ceil() <= floor.Ceil() {
+			break
+		}
+		if order := arrange(); p.reach(order, start) < end {
+			best, end = order, p.reach(order, start)
+		}
+	}
+	return best
+}
+
+// byAlignment leaves no hole at all if it starts aligned and sizes are
+// multiples of alignments.
+func byAlignment(units []*unit) []*unit {
+	return slices.SortedStableFunc(slices.Values(units), func(a, b *unit) int { return cmp.Compare(b.align, a.align) })
+}
+
+// fillGreedily takes, at each step, the unit that wastes least, and of those the
+// most aligned. It looks only at the first of each kind.
+func (p *planner) fillGreedily(units []*unit, at model.Bits) (order []*unit) {
+	type kind struct {
+		align, oddSize model.Bits
+		run            bool
+	}
+	var queues [][]*unit
+	index := map[kind]int{}
+	for _, u := range byAlignment(units) {
+		k := kind{u.align, u.size % 64, u.ends != nil}
+		i, known := index[k]
+		if !known {
+			i, index[k], queues = len(queues), len(queues), append(queues, nil)
+		}
+		queues[i] = append(queues[i], u)
+	}
+	// Within one alignment, a unit that ends better aligned comes first.
+	rank := func(queue []*unit) (waste, align model.Bits, evenness int) {
+		end := p.place(queue[0], at)
+		return end - at - queue[0].size, queue[0].align, min(bits.TrailingZeros64(uint64(end)), 6)
+	}
+	for len(queues) > 0 {
+		best := 0
+		for i := range queues {
+			waste, align, evenness := rank(queues[i])
+			bestWaste, bestAlign, bestEvenness := rank(queues[best])
+			if cmp.Or(cmp.Compare(waste, bestWaste), cmp.Compare(bestAlign, align), bestEvenness-evenness) < 0 {
+				best = i
+			}
+		}
+		order, at = append(order, queues[best][0]), p.place(queues[best][0], at)
+		if queues[best] = queues[best][1:]; len(queues[best]) == 0 {
+			queues = slices.Delete(queues, best, best+1)
+		}
+	}
+	return order
+}
+
+// interleave puts the moved units, in any order, among the kept ones so that
+// the whole ends earliest. An earlier end is never worse for what follows, so
+// one number for each set of placed units is all there is to remember.
+func (p *planner) interleave(kept, moved []*unit, start model.Bits) []*unit {
+	type cell struct {
+		end  model.Bits
+		last int // the moved unit that was placed last, or -1 for a kept one
+	}
+	sets := 1 << len(moved)
+	table := make([]cell, (len(kept)+1)*sets)
+	table[0].end = start
+	for i := 1; i < len(table); i++ {
+		count, set := i/sets, i%sets
+		best := cell{end: 1 << 62}
+		for j, u := range moved {
+			if set&(1<<j) != 0 {
+				if end := p.place(u, table[i-1<<j].end); end <= best.end {
+					best = cell{end, j}
+				}
+			}
+		}
+		if count > 0 {
+			if end := p.place(kept[count-1], table[i-sets].end); end <= best.end {
+				best = cell{end, -1}
+			}
+		}
+		table[i] = best
+	}
+	var order []*unit
+	for i := len(table) - 1; i > 0; {
+		if last := table[i].last; last < 0 {
+			order, i = append(order, kept[i/sets-1]), i-sets
+		} else {
+			order, i = append(order, moved[last]), i-1<<last
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// moveFewest reaches a size with few moves. Each segment in turn may stay as
+// loose as the tightest order of the later ones allows.
+func (p *planner) moveFewest(segments []segment, size model.Bytes) (order []*unit) {
+	at, tightest := p.start, p.shrink(segments)
+	limit := p.reach(tightest, at)
+	if len(p.shape.Layout.VirtualBases) == 0 {
+		limit = max(limit, size.Bits())
+	}
+	effort := moveEffort
+	for _, s := range segments {
+		tight, rest := tightest[:len(s.free)], tightest[len(s.free):]
+		enough := func(free []*unit) bool { return p.reach(rest, p.reach(free, at)) <= limit }
+		chosen := s.withFixed(p.fewestIn(s.free, tight, at, enough, &effort))
+		order, at, tightest = append(order, chosen...), p.reach(chosen, at), tightest[len(chosen):]
+	}
+	return order
+}
+
+// fewestIn tries all sets of one moved unit, of two, and so on. Where those are
+// too many, it keeps the best so far and goes on from there.
+func (p *planner) fewestIn(order, tight []*unit, start model.Bits, enough func([]*unit) bool, effort *int) []*unit {
+	for !enough(order) {
+		best := order
+		for count, sets := 1, len(order); count <= min(len(order), maxExact) && !enough(best); count++ {
+			cost := sets * len(order) * count << count
+			improved := p.reach(best, start) < p.reach(order, start)
+			if cost > *effort || improved && cost > moveEffort/64 {
+				break
+			}
+			*effort -= cost
+			eachSubset(order, count, func(kept, moved []*unit) {
+				if other := p.interleave(kept, moved, start); p.reach(other, start) < p.reach(best, start) {
+					best = other
+				}
+			})
+			sets = sets * (len(order) - count) / (count + 1)
+		}
+		if p.reach(best, start) == p.reach(order, start) {
+			return tight
+		}
+		order = best
+	}
+	return order
+}
+
+// eachSubset splits units in every way into count moved ones and the rest.
+// Later units are moved first: a record's first members are often its header.
+func eachSubset(units []*unit, count int, visit func(kept, moved []*unit)) {
+	var choose func(kept, moved []*unit, below int)
+	choose = func(kept, moved []*unit, below int) {
+		if len(moved) == count {
+			visit(kept, moved)
+			return
+		}
+		for i := below - 1; i >= 0; i-- {
+			choose(slices.Concat(kept[:i], kept[i+1:]), slices.Concat(kept[i:i+1], moved), i)
+		}
+	}
+	choose(units, nil, len(units))
+}

@@ -1,0 +1,140 @@
+package compare
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/gobwas/glob"
+
+	"github.com/structlens/structlens/model"
+)
+
+// Pattern selects types as a TYPE argument does: by qualified name, by its last
+// parts, by typedef name, or by a glob over any of those.
+type Pattern struct {
+	Text string
+
+	name      string
+	canonical string
+	global    bool          // it started with "::"
+	glob      *glob.Pattern // nil if it has no wildcard
+}
+
+// ParsePattern compiles a pattern. What is no valid glob is taken literally.
+func ParsePattern(text string) *Pattern {
+	p := &Pattern{Text: text, name: strings.TrimSpace(text)}
+	for _, keyword := range []string{"struct ", "class ", "union "} {
+		p.name = strings.TrimSpace(strings.TrimPrefix(p.name, keyword))
+	}
+	p.name, p.global = strings.CutPrefix(p.name, "::")
+	p.canonical = model.CanonicalName(p.name)
+	if strings.ContainsAny(p.name, "*?[") {
+		p.glob, _ = glob.Compile(p.name)
+	}
+	return p
+}
+
+// anyName offers a record's name and typedef names, and their tails, to matches.
+func (p *Pattern) anyName(r *model.Record, matches func(string) bool) bool {
+	offer := func(name string) bool {
+		for !matches(name) {
+			if name = model.DropScope(name); name == "" || p.global {
+				return false
+			}
+		}
+		return true
+	}
+	return offer(r.Name) || slices.ContainsFunc(r.Aliases, offer)
+}
+
+// Select returns the records that the pattern names. The looser readings count
+// only if the stricter find nothing: "vector<char *>" is a name before it is a
+// glob, and "vector" stands for all its instances.
+func (p *Pattern) Select(records []*model.Record) (found []*model.Record) {
+	head, _, isTemplate := strings.Cut(p.name, "<")
+	for _, matches := range []func(string) bool{
+		func(name string) bool { return name == p.name },
+		func(name string) bool {
+			return isTemplate && strings.HasPrefix(name, head) && model.CanonicalName(name) == p.canonical
+		},
+		func(name string) bool { return p.glob != nil && p.glob.Match(name) },
+		func(name string) bool {
+			return !isTemplate && strings.HasPrefix(name, head) && strings.HasPrefix(name[len(head):], "<") && model.DropScope(name[len(head):]) == ""
+		},
+	} {
+		for _, r := range records {
+			if p.anyName(r, matches) {
+				found = append(found, r)
+			}
+		}
+		if found != nil {
+			break
+		}
+	}
+	return found
+}
+
+// Near returns a few names like the pattern, the nearest first.
+func (p *Pattern) Near(records []*model.Record) []string {
+	const shown = 5
+	want := strings.ToLower(model.Unqualified(p.name))
+	want, _, _ = strings.Cut(strings.Trim(want, "*"), "<")
+	distances := map[string]int{}
+	consider := func(name string) {
+		bare, _, _ := strings.Cut(strings.ToLower(model.Unqualified(name)), "<")
+		limit := max(len(want)/3, 1) + 1
+		if len(bare) <= len(want)+limit && len(want) <= len(bare)+limit {
+			if d := levenshtein.ComputeDistance(want, bare); d <= min(limit, len(want)-1) {
+				distances[name] = d
+				return
+			}
+		}
+		if len(want) > 2 && strings.Contains(bare, want) {
+			distances[name] = limit + len(bare) - len(want)
+		}
+	}
+	for _, r := range records {
+		if !r.Anonymous {
+			consider(r.Name)
+		}
+		for _, alias := range r.Aliases {
+			consider(alias)
+		}
+	}
+	var names []string
+	for name := range distances {
+		names = append(names, name)
+	}
+	slices.SortFunc(names, func(a, b string) int {
+		return cmp.Or(distances[a]-distances[b], len(a)-len(b), strings.Compare(a, b))
+	})
+	return names[:min(len(names), shown)]
+}
+
+// PathPattern selects by declaring file: a glob, a file or a folder, matched
+// against the whole path or any tail of it.
+type PathPattern struct{ glob *glob.Pattern }
+
+// ParsePathPattern compiles a pattern, in which * also matches slashes.
+func ParsePathPattern(text string) (PathPattern, error) {
+	text = strings.ReplaceAll(path.Clean(strings.ReplaceAll(text, `\`, "/")), "**/", "*")
+	compiled, err := glob.Compile(text)
+	return PathPattern{compiled}, err
+}
+
+// Matches reports whether the record has a declaration site that fits.
+func (p PathPattern) Matches(r *model.Record) bool {
+	return slices.ContainsFunc(r.Sites, func(site model.Site) bool {
+		for tail, more := site.Path(), true; more; _, tail, more = strings.Cut(tail, "/") {
+			for prefix := tail; prefix != "." && prefix != "/" && prefix != ""; prefix = path.Dir(prefix) {
+				if p.glob.Match(prefix) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}

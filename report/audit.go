@@ -1,0 +1,273 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Inputs is what was read.
+type Inputs struct {
+	Programs    []*model.Program
+	NonBinaries int // files passed over
+	Stripped    int // binaries passed over
+}
+
+// Audit is the result of an audit.
+type Audit struct {
+	Inputs
+	Types []*compare.Type // ranked
+	Order compare.Order
+	// Filtered is set if Types is a selection. The text then lists types that
+	// waste nothing too.
+	Filtered bool
+	// Top is how many types the text lists; zero for all.
+	Top int
+	// System includes system types in the text's ranking.
+	System bool
+	// Command starts the command line that is suggested next: "structlens show app".
+	Command func(verb string, t *compare.Type) string
+}
+
+// Findings returns the findings of all types, the gravest first.
+func Findings(types []*compare.Type) (findings []compare.Finding) {
+	for _, t := range types {
+		findings = append(findings, t.Findings...)
+	}
+	slices.SortStableFunc(findings, compare.CompareFindings)
+	return findings
+}
+
+// Text writes a summary that fits a screen.
+func (a *Audit) Text(w io.Writer, style Style) error {
+	p := newPage(w, style)
+	p.inputs(a.Inputs)
+	p.verdictCounts(a)
+	p.findingSummary(a)
+	listed := p.ranking(a)
+	if len(listed) > 0 {
+		p.line()
+		next := a.Command("show", listed[0])
+		if listed[0].Saving > 0 {
+			next += " --reorder"
+		}
+		p.line(p.paint("Next: ", text.Bold), next)
+	}
+	return p.Flush()
+}
+
+func (p *page) inputs(in Inputs) {
+	for _, program := range in.Programs {
+		file := program.Files[0]
+		name, format := file.Path, file.Format
+		if len(program.Files) > 1 {
+			name, format = fmt.Sprintf("%s and %d more", file.Path, len(program.Files)-1), model.Count(len(program.Files), "file")
+		}
+		facts := []string{program.Target.Name, format, model.Count(len(program.Units), "unit")}
+		if compilers := compilerNames(program.Units); len(compilers) > 0 {
+			facts = append(facts, strings.Join(compilers[:min(len(compilers), 3)], ", "))
+		}
+		p.line(p.paint(name, text.Bold), ": ", strings.Join(facts, "; "))
+		if file.DebugFile != "" && len(program.Files) == 1 {
+			p.line("  debug info from ", file.DebugFile)
+		}
+	}
+	var passed []string
+	if in.NonBinaries > 0 {
+		passed = append(passed, model.Count(in.NonBinaries, "other file"))
+	}
+	if in.Stripped > 0 {
+		passed = append(passed, model.Count(in.Stripped, "file")+" without debug info")
+	}
+	if passed != nil {
+		p.line("Passed over ", model.Join(passed, "and"), ".")
+	}
+}
+
+// compilerNames lists the compilers of the C and C++ units, the most used first.
+func compilerNames(units []*model.Unit) []string {
+	byProducer := map[*model.Producer]int{}
+	for _, u := range units {
+		if u.Producer != nil && u.Producer.Text != "" && !strings.HasPrefix(u.Producer.Text, "GNU AS") {
+			byProducer[u.Producer]++
+		}
+	}
+	counts := map[string]int{}
+	for producer, n := range byProducer {
+		counts[fitName(producer.String(), 40)] += n
+	}
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+}
+
+func (p *page) verdictCounts(a *Audit) {
+	counts := map[fit.Verdict]int{}
+	for _, t := range a.Types {
+		counts[t.Verdict]++
+	}
+	var parts []string
+	for _, v := range fit.Verdicts {
+		if counts[v] > 0 {
+			parts = append(parts, strconv.Itoa(counts[v])+" "+p.verdict(v))
+		}
+	}
+	total := model.Count(len(a.Types), "type")
+	if a.Filtered {
+		all := 0
+		for _, program := range a.Programs {
+			all += len(program.Records)
+		}
+		total = fmt.Sprintf("%d of %s selected", len(a.Types), model.Count(all, "type"))
+	}
+	if parts == nil {
+		p.line(total, ".")
+		return
+	}
+	p.line(total, ": ", strings.Join(parts, ", "))
+	if counts[fit.Incomplete] > 0 {
+		p.paragraph("  ", "Incomplete types hold a class that is only declared. Add the library that defines it as another PATH, "+
+			"or build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang).")
+	}
+}
+
+func (p *page) findingSummary(a *Audit) {
+	const listed = 6
+	findings := slices.DeleteFunc(Findings(a.Types), func(f compare.Finding) bool { return f.Severity == compare.Note })
+	if len(a.Types) == 0 {
+		return
+	}
+	if len(findings) == 0 {
+		p.line("No errors or warnings.")
+		return
+	}
+	p.heading("Findings: " + severityCounts(findings))
+	shown := findings
+	if a.Top != 0 {
+		shown = findings[:min(len(findings), listed)]
+	}
+	for _, f := range shown {
+		p.finding(f)
+	}
+	if more := len(findings) - len(shown); more > 0 {
+		p.line(fmt.Sprintf("  and %d more; --top 0 lists all", more))
+	}
+}
+
+func severityCounts(findings []compare.Finding) string {
+	counts := map[compare.Severity]int{}
+	for _, f := range findings {
+		counts[f.Severity]++
+	}
+	var parts []string
+	for _, s := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, model.Count(counts[s], s.String()))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *page) finding(f compare.Finding) {
+	where := ""
+	if f.Site.File != "" {
+		where = " (" + fitPath(f.Site.String(), p.Width/3) + ")"
+	}
+	p.paragraph("  "+p.severity(f.Severity)+" ", fitName(f.Type, p.Width/2)+where+": "+f.Message+" ["+string(f.Rule)+"]")
+}
+
+var rankingTitles = map[compare.Order]string{
+	compare.BySaving: "Types that waste most", compare.ByPadding: "Types with the most padding",
+	compare.ByNested: "Types with the most nested padding", compare.BySize: "Largest types", compare.ByName: "Types by name",
+}
+
+// ranking writes the table of types, and returns those in it.
+func (p *page) ranking(a *Audit) (listed []*compare.Type) {
+	system, savers, saving := 0, 0, model.Bytes(0)
+	for _, t := range a.Types {
+		wastes := t.Waste() > 0 && t.Object.Padding() < t.Layout.Size.Bits()
+		switch {
+		case t.System && !a.System:
+			system++
+		case wastes || a.Filtered || a.Order != compare.BySaving && a.Order != compare.ByPadding:
+			if listed = append(listed, t); t.Saving > 0 {
+				savers, saving = savers+1, saving+t.Saving
+			}
+		}
+	}
+	if len(listed) > 0 {
+		title := rankingTitles[a.Order]
+		if a.Top != 0 && len(listed) > a.Top {
+			title, listed = fmt.Sprintf("%s (%d of %d)", title, a.Top, len(listed)), listed[:a.Top]
+		}
+		p.heading(title)
+		p.typeTable(listed, a)
+	} else if len(a.Types) > system {
+		p.line("No type has padding to spare.")
+	}
+	if savers > 0 {
+		p.line(fmt.Sprintf("Reordering would save %s in %s.", saving.Amount(), model.Count(savers, "type")))
+	}
+	if system > 0 {
+		p.line(fmt.Sprintf("Left out of the ranking: %s from system headers or the standard library (--system).", model.Count(system, "type")))
+	}
+	return listed
+}
+
+func (p *page) typeTable(types []*compare.Type, a *Audit) {
+	type column struct {
+		title string
+		shown bool
+		value func(*compare.Type) string
+	}
+	aligned := slices.ContainsFunc(types, func(t *compare.Type) bool { return t.AlignedPadding > 0 })
+	numbers := slices.DeleteFunc([]column{
+		{"saves", true, func(t *compare.Type) string { return orDash(t.Saving.Bits()) }},
+		{"padding", true, func(t *compare.Type) string { return bytesAndBits(t.Waste()) }},
+		{"+aligned", aligned, func(t *compare.Type) string { return orDash(t.AlignedPadding) }},
+		{"nested", a.Order == compare.ByNested, func(t *compare.Type) string { return bytesAndBits(t.Object.Nested) }},
+		{"size", true, func(t *compare.Type) string { return fmt.Sprint(t.Layout.Size) }},
+	}, func(c column) bool { return !c.shown })
+
+	var header []string
+	var right []int
+	for i, c := range numbers {
+		header, right = append(header, c.title), append(right, i)
+	}
+	header = append(header, "verdict", "type", "declared at")
+	nameWidth, siteWidth := 0, 0
+	if p.Width > 0 {
+		room := max(p.Width-9*len(numbers)-15, 40)
+		for _, t := range types {
+			nameWidth = max(nameWidth, len(t.Name))
+		}
+		nameWidth = min(nameWidth, room*3/5)
+		siteWidth = room - nameWidth
+	}
+	if len(a.Programs) > 1 {
+		header = append(header, "abi")
+	}
+	var rows [][]string
+	for _, t := range types {
+		var row []string
+		for _, c := range numbers {
+			row = append(row, c.value(t))
+		}
+		row = append(row, p.verdict(t.Verdict), fitName(t.Name, nameWidth), fitPath(t.Site().String(), siteWidth), t.Target.Name)
+		rows = append(rows, row[:len(header)])
+	}
+	p.table(header, rows, right...)
+}
+
+func orDash(b model.Bits) string {
+	if b == 0 {
+		return "-"
+	}
+	return bytesAndBits(b)
+}

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+func (s *Show) reordered(d *Detail) {
+	p := s.page
+	p.line()
+	switch {
+	case d.Reordered != nil:
+		before, after := d.Layout.Size, d.Reordered.Shape.Size
+		p.line("  ", p.paint(fmt.Sprintf("This order saves %s, from %d to %d:", (before-after).Amount(), before, after), text.Bold))
+		p.line()
+		p.line(Declaration(d))
+	case d.Verdict > fit.Adjusted:
+		p.line("  The members cannot be reordered: the rules do not give this layout.")
+	case d.AlignedPadding > 0:
+		p.line("  No order is smaller, unless members pass one that is explicitly aligned (--across-aligned).")
+	default:
+		p.line("  No order of the members is smaller.")
+	}
+}
+
+// Declaration writes a reordered type as source.
+func Declaration(d *Detail) string {
+	w := &declarationWriter{}
+	decl := &d.Reordered.Decl
+	if decl.Pack != 0 {
+		w.line(0, fmt.Sprintf("#pragma pack(push, %d)", decl.Pack))
+	}
+	name, _, _ := strings.Cut(model.Unqualified(d.Name), "<")
+	switch {
+	case d.Anonymous:
+		w.record(0, "", "", decl, d.Reordered.Moved, ";")
+	case d.NamedByTypedef:
+		w.record(0, "typedef ", "", decl, d.Reordered.Moved, " "+name+";")
+	default:
+		w.record(0, "", " "+name, decl, d.Reordered.Moved, ";")
+	}
+	if decl.Pack != 0 {
+		w.line(0, "#pragma pack(pop)")
+	}
+	return strings.Join(w.lines, "\n")
+}
+
+type declarationWriter struct {
+	lines []string
+}
+
+func (w *declarationWriter) line(depth int, s string) { w.lines = append(w.lines, spaces(4*depth)+s) }
+
+func attributes(packed bool, align model.Bytes) string {
+	var list []string
+	if packed {
+		list = append(list, "packed")
+	}
+	if align != 0 {
+		list = append(list, fmt.Sprintf("aligned(%d)", align))
+	}
+	if list == nil {
+		return ""
+	}
+	return " __attribute__((" + strings.Join(list, ", ") + "))"
+}
+
+func (w *declarationWriter) record(depth int, lead, name string, decl *model.Declaration, moved []bool, trail string) {
+	var bases []string
+	for _, base := range decl.Bases {
+		virtual := ""
+		if base.Virtual {
+			virtual = "virtual "
+		}
+		bases = append(bases, base.Access.String()+" "+virtual+base.Type.Name)
+	}
+	if bases != nil {
+		name += " : " + strings.Join(bases, ", ")
+	}
+	w.line(depth, lead+decl.Kind.String()+attributes(decl.Packed, decl.Align)+name+" {")
+	if len(decl.Virtuals) > 0 || decl.Special != 0 {
+		w.line(depth+1, "/* member functions as before */")
+	}
+	access := model.Public
+	if decl.Kind == model.Class {
+		access = model.Private
+	}
+	for i := range decl.Members {
+		m := &decl.Members[i]
+		if m.Access != access && decl.Language == model.CPlusPlus {
+			access = m.Access
+			w.line(depth, access.String()+":")
+		}
+		w.member(depth+1, m, moved != nil && moved[i])
+	}
+	w.line(depth, "}"+trail)
+}
+
+func (w *declarationWriter) member(depth int, m *model.Member, moved bool) {
+	const maxLines = 1 << 16
+	lead, trail := "", attributes(m.Packed, m.Align)+";"
+	if m.NoUniqueAddress {
+		lead = "[[no_unique_address]] "
+	}
+	if m.BitField {
+		trail = fmt.Sprintf(" : %d%s", m.Width, trail)
+	}
+	if moved {
+		trail += " /* moved */"
+	}
+	// A struct or union with no name has to be written out where it is used.
+	declared, inner := m.Type.Declare(m.Name), m.Type.Stored()
+	if inner != nil && inner.Anonymous && len(w.lines) < maxLines {
+		if before, after, ok := strings.Cut(declared, inner.Decl.Kind.String()+" {...}"); ok {
+			w.record(depth, lead+before, "", &inner.Decl, nil, after+trail)
+			return
+		}
+	}
+	if elem, _ := m.Type.Element(); elem.Kind == model.KindEnum && elem.Name == "" {
+		trail += " /* its enumerators as before */"
+	}
+	w.line(depth, lead+declared+trail)
+}

@@ -1,0 +1,163 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// Retargeter rewrites the types of one target for another by what they mean:
+// long and pointers follow the target, int64_t keeps its width.
+type Retargeter struct {
+	From, To *model.Target
+	// Record returns the counterpart of a record that is held by value.
+	Record func(*model.Record) *model.Record
+	// Class returns the definition of a member pointer's class, or nil.
+	Class func(name string) *model.Record
+
+	known map[*model.Type]retargeted
+}
+
+type retargeted struct {
+	*model.Type
+	doubt string
+}
+
+// Type returns t for the other target, and what makes it uncertain, if anything.
+func (r *Retargeter) Type(t *model.Type) (_ *model.Type, doubt string) {
+	if t.Record != nil {
+		copied := *t
+		copied.Record = r.Record(t.Record)
+		return &copied, ""
+	}
+	result, ok := r.known[t]
+	if !ok {
+		copied := *t
+		result = retargeted{&copied, r.rewrite(&copied)}
+		if r.known == nil {
+			r.known = map[*model.Type]retargeted{}
+		}
+		r.known[t] = result
+	}
+	return result.Type, result.doubt
+}
+
+func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
+	switch t.Kind {
+	case model.KindArray, model.KindQualified, model.KindAtomic, model.KindComplex, model.KindTypedef:
+		if t.Elem == nil {
+			return ""
+		}
+		if t.Kind == model.KindTypedef && r.From != r.To && r.rewriteStandard(t) {
+			return ""
+		}
+		t.Size = 0
+		if t.Elem, doubt = r.Type(t.Elem); t.Kind == model.KindTypedef && r.From != r.To && platformTypedef.MatchString(t.Name) {
+			return t.Name + " is a system type, which " + r.To.Name + " may define otherwise"
+		}
+		return doubt
+	default:
+	}
+	if r.From == r.To {
+		return ""
+	}
+	switch t.Kind {
+	case model.KindScalar:
+		if ScalarSize(t.Scalar, r.To) != 0 {
+			t.Size = 0
+		} else if strings.HasSuffix(t.Name, "__int128") && (r.To.Pointer < 8 || r.To.Microsoft()) && r.To.Arch != "x32" {
+			return "there is no __int128 on " + r.To.Name
+		}
+	case model.KindEnum:
+		return r.rewriteEnum(t)
+	case model.KindVector:
+		t.Size = t.RecordedSize()
+	case model.KindMemberPointer:
+		class := *t.Class
+		if t.Size, t.Class, class.Record = 0, &class, r.Class(class.Name); class.Record == nil && r.To.Microsoft() {
+			return "a pointer to a member of " + class.Name + " is sized by its bases, which the binary does not show"
+		}
+	default:
+		t.Size = 0
+	}
+	return ""
+}
+
+var (
+	fixedTypedef = regexp.MustCompile(`^(?:std::)?_*(?i:[usi]|[gq]?[us]?_?int|le|be|dword|u?long|word)(?:_least)?(8|16|32|64)(?:_t|_T)?$`)
+	// Windows gives these one width everywhere, whatever long is.
+	fixedWindowsTypedef = []string{"DWORD", "LONG", "ULONG", "HRESULT", "NTSTATUS", "WCHAR"}
+	pointerSizedTypedef = regexp.MustCompile(`^(?:std::)?(?:_*(?:kernel_)?(?:s?size|ptrdiff|u?intptr)_t|gs?size|S?SIZE_T|(?:U?INT|U?LONG|DWORD)_PTR)$`)
+	platformTypedef     = regexp.MustCompile(`^(?:std::)?(?:_*(?:time|clock|clockid|timer|suseconds|off|ino|dev|mode|nlink|blksize|blkcnt|fsblkcnt|` +
+		`fsfilcnt|rlim|pid|uid|gid|key|socklen|wint|wctype|fpos|sig_atomic|pthread|pthread_key|u?int_fast\d+|float|double)_t|va_list|jmp_buf|sigjmp_buf)$`)
+)
+
+// rewriteStandard handles the typedefs whose name says more than their definition.
+func (r *Retargeter) rewriteStandard(t *model.Type) bool {
+	old := t.Underlying()
+	if old.Kind != model.KindScalar || old.Scalar.IsFloat() {
+		return false
+	}
+	integer := &model.Type{Kind: model.KindScalar, Name: old.Name, Size: old.Size}
+	width := fixedTypedef.FindStringSubmatch(t.Name)
+	switch {
+	case width != nil && width[1] == strconv.Itoa(int(old.Size.Bits())):
+	case strings.HasSuffix(t.Name, "intmax_t"), r.From.Windows() && slices.Contains(fixedWindowsTypedef, t.Name):
+	case pointerSizedTypedef.MatchString(t.Name) && old.Size == r.From.Pointer:
+		integer.Size = r.To.Pointer
+	case t.Name == "wchar_t":
+		integer.Size = r.To.WChar
+	default:
+		return false
+	}
+	// An attribute further down still counts.
+	for inner := t; inner != old && t.Align == 0; inner = inner.Elem {
+		t.Align = inner.Align
+	}
+	t.Elem = integer
+	return true
+}
+
+// rewriteEnum sizes an enum like int, or like its values, unless it has a fixed
+// underlying type.
+func (r *Retargeter) rewriteEnum(t *model.Type) (doubt string) {
+	least := model.Bytes(t.Count)
+	usual := t.Size == max(r.From.Int, least) || r.From.ShortEnums && t.Size == least
+	if t.Scalar != model.Int || !usual || t.Elem != nil && t.Elem.Kind == model.KindTypedef {
+		if t.Elem != nil && t.Elem.RecordedSize() == t.Size {
+			t.Size = 0
+			t.Elem, doubt = r.Type(t.Elem)
+		}
+		return doubt
+	}
+	switch t.Size = max(r.To.Int, least); {
+	case r.To.Microsoft():
+		t.Size = r.To.Int
+	case r.To.ShortEnums && least < t.Size:
+		doubt = fmt.Sprintf("enums are taken as short, GCC's default on %s; under clang or -fno-short-enums, %s takes %s", r.To.Name, t, t.Size.Amount())
+		t.Size = least
+	}
+	return doubt
+}
+
+// Producer returns the compiler to assume on the other target: the same one,
+// where it exists there, without its options for the machine.
+func (r *Retargeter) Producer(p *model.Producer) *model.Producer {
+	switch {
+	case r.From == r.To:
+		return p
+	case r.To.Arch == "avr":
+		return currentGCC
+	case p == nil || r.To.System == "apple" || r.To.Microsoft() || r.From.System == "apple":
+		return nil
+	}
+	portable := *p
+	portable.Flags = slices.DeleteFunc(slices.Clone(p.Flags), func(flag string) bool { return strings.HasPrefix(flag, "-m") })
+	return &portable
+}
+
+var currentGCC = &model.Producer{Compiler: model.GCC, Major: 14, Std: 2017}
