@@ -64,6 +64,9 @@ func NewAuditor(program *model.Program) *Auditor {
 	}
 }
 
+// Prepare does, on all cores, the larger part of judging many records.
+func (a *Auditor) Prepare(records []*model.Record) { a.solver.SolveAll(records) }
+
 // Type judges a record.
 func (a *Auditor) Type(r *model.Record) *Type {
 	if t := a.types[r]; t != nil {

@@ -29,12 +29,13 @@ func (f *Filter) IsSet() bool {
 func (a *Auditor) Types(f *Filter) (types []*Type) {
 	named, contained := selected(f.Names, a.Program.Records), selected(f.Contains, a.Program.Records)
 	holders := map[*model.Record]bool{}
-	for _, r := range a.Program.Records {
+	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
 		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
-		if len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
-			len(f.Contains) > 0 && !holds(r, contained, holders) {
-			continue
-		}
+		return len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
+			len(f.Contains) > 0 && !holds(r, contained, holders)
+	})
+	a.Prepare(records)
+	for _, r := range records {
 		t := a.Type(r)
 		if (len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, t.Verdict)) &&
 			t.Object.Padding() >= f.MinPadding.Bits() && (!f.HasVPtr || len(t.Object.VPtrs) > 0) {

@@ -9,9 +9,14 @@ import (
 )
 
 var (
-	systemNamespaces = []string{"std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::", "core::", "alloc::"}
-	systemPaths      = regexp.MustCompile(`(?i)^/usr/(include|lib|lib64|share/mingw[^/]*|[^/]+-[^/]+/include)/|/include/c\+\+/|/lib/(gcc|clang)/|` +
-		`/sysroot/usr/include/|\.sdk/|/windows kits/|/microsoft visual studio[^/]*/|/vctools/|/mingw-w64-(crt|headers)/|/mingw(32|64)/include/|<built-in>`)
+	systemNamespaces = []string{"$_", "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::", "core::", "alloc::"}
+	systemPrefixes   = []string{"/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/share/mingw"}
+	systemFolders    = []string{
+		"/include/c++/", "/lib/gcc/", "/lib/clang/", "/sysroot/usr/include/", ".sdk/", "/windows kits/", "/microsoft visual studio",
+		"/vctools/", "/mingw-w64-crt/", "/mingw-w64-headers/", "mingw32/include/", "mingw64/include/", "<built-in>", "(compiler internal)",
+	}
+	// crossHeaders matches /usr/aarch64-linux-gnu/include.
+	crossHeaders = regexp.MustCompile(`^/usr/[^/]+-[^/]+/include/`)
 )
 
 // IsSystem reports whether a record comes from a system header, the standard
@@ -27,8 +32,15 @@ func (a *Auditor) IsSystem(r *model.Record) bool {
 	site := r.Site()
 	system, known := a.system[site.File]
 	if !known {
-		system = systemPaths.MatchString(site.Path())
+		system = isSystemPath(site.Path())
 		a.system[site.File] = system
 	}
 	return system
+}
+
+func isSystemPath(path string) bool {
+	path = strings.ToLower(path)
+	return slices.ContainsFunc(systemPrefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) ||
+		slices.ContainsFunc(systemFolders, func(folder string) bool { return strings.Contains(path, folder) }) ||
+		crossHeaders.MatchString(path)
 }

@@ -31,9 +31,10 @@ type abbrev struct {
 
 // step moves over a fixed number of bytes and then decodes one value.
 type step struct {
-	before int32
+	before uint16
 	encoding
 	slot     slot
+	masked   bool // one load and a mask read it
 	implicit uint64
 }
 
@@ -79,7 +80,7 @@ func (t *abbrevTable) parse(key abbrevKey) error {
 			a = new(abbrev)
 			t.sparse[code] = a
 		}
-		if err := t.compile(a, &c, key.format); err != nil {
+		if err := t.compile(a, &c, key.format, key.source.BigEndian); err != nil {
 			return fmt.Errorf(".debug_abbrev+%#x: %w", c.pos, err)
 		}
 	}
@@ -90,7 +91,7 @@ func (t *abbrevTable) parse(key abbrevKey) error {
 	return nil
 }
 
-func (t *abbrevTable) compile(a *abbrev, c *cursor, f format) error {
+func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) error {
 	a.tag = dwarf.Tag(c.uleb())
 	a.role, a.children = roleOf(a.tag), c.uleb() != 0
 	firstSkip, firstRead := len(t.skips), len(t.reads)
@@ -114,6 +115,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format) error {
 		endsInSibling = attr == dwarf.AttrSibling && s.encoding == encoding{storedFixed, 4, classUnitRef}
 
 		fixed := s.storage == storedFixed || s.storage == storedImplicit
+		s.masked = fixed && s.width <= 8 && !bigEndian
 		t.skips = addStep(t.skips, s, &a.tail, !fixed)
 		t.reads = addStep(t.reads, s, &a.readTail, !fixed || s.slot != slotNone)
 		if s.slot != slotNone {
@@ -133,7 +135,7 @@ func addStep(program []step, s step, pending *int32, needed bool) []step {
 		*pending += int32(s.width)
 		return program
 	}
-	s.before, *pending = *pending, 0
+	s.before, *pending = uint16(*pending), 0
 	return append(program, s)
 }
 

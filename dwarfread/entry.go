@@ -1,5 +1,7 @@
 package dwarfread
 
+import "encoding/binary"
+
 // entry is a decoded debugging information entry.
 type entry struct {
 	*abbrev
@@ -29,32 +31,57 @@ func (e *entry) flag(s slot) bool { return e.holds(s) && e.values[s] != 0 }
 // decode reads the entry at offset. It returns false at the null entry that
 // ends a list of children, and on an error.
 func (u *unit) decode(offset int, e *entry) bool {
-	c := cursor{data: u.data, pos: offset, bigEndian: u.source.BigEndian}
-	code := c.uleb()
-	e.offset, e.next = offset, c.pos
-	if e.abbrev = u.abbrevs.lookup(code); e.abbrev == nil {
-		e.abbrev = &noAbbrev
-		if code != 0 {
+	data, pos := u.data, offset+1
+	var code uint64
+	if offset < len(data) && data[offset] < 0x80 {
+		code = uint64(data[offset])
+	} else {
+		c := cursor{data: data, pos: offset}
+		code, pos = c.uleb(), c.pos
+	}
+	a := u.abbrevs.lookup(code)
+	if a == nil {
+		if e.abbrev, e.offset, e.next = &noAbbrev, offset, pos; code != 0 {
 			u.fail(offset, "unknown abbreviation %d", int64(code))
 		}
 		return false
 	}
-	for i := range e.read {
-		s := &e.read[i]
-		c.skip(uint64(s.before))
-		if s.storage == storedImplicit {
-			e.values[s.slot], e.classes[s.slot] = s.implicit, classConstant
+	for i := range a.read {
+		s := &a.read[i]
+		pos += int(s.before)
+		// Most values are a little-endian number, or lie in the abbreviation.
+		if s.masked && pos+8 <= len(data) {
+			e.values[s.slot] = binary.LittleEndian.Uint64(data[pos:])&widthMasks[s.width&15] | s.implicit
+			e.classes[s.slot] = s.class
+			pos += int(s.width)
 		} else {
-			e.values[s.slot], e.classes[s.slot] = c.read(s.encoding, u.format)
+			pos = u.decodeValue(s, pos, e)
 		}
 	}
-	if c.skip(uint64(e.readTail)); c.bad {
+	if pos += int(a.readTail); pos > len(data) {
 		u.fail(offset, "the entry runs past the end of its unit")
-		e.abbrev = &noAbbrev
-		return false
+		a, pos = &noAbbrev, len(data)
 	}
-	e.next = c.pos
-	return true
+	e.abbrev, e.offset, e.next = a, offset, pos
+	return a != &noAbbrev
+}
+
+var widthMasks = [16]uint64{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1}
+
+// decodeValue returns the position after a value, which is past the unit's end
+// if the value is.
+func (u *unit) decodeValue(s *step, pos int, e *entry) int {
+	if pos > len(u.data) {
+		return pos
+	}
+	c := cursor{data: u.data, pos: pos, bigEndian: u.source.BigEndian}
+	if e.values[s.slot], e.classes[s.slot] = c.read(s.encoding, u.format); s.storage == storedImplicit {
+		e.values[s.slot] = s.implicit
+	}
+	if c.bad {
+		return len(u.data) + 1
+	}
+	return c.pos
 }
 
 var noAbbrev abbrev

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/structlens/structlens/model"
 )
@@ -60,6 +61,9 @@ func expectEnd(stream io.Reader) error {
 type File struct {
 	Path      string // the input that its units are credited to
 	BigEndian bool
+	// UniqueStrings promises that Str holds no string twice, and that the
+	// Scanner reads no other such file. An offset then identifies a string.
+	UniqueStrings bool
 
 	Info, Types, Abbrev, Str, StrOffsets, Line, LineStr Section
 
@@ -95,6 +99,7 @@ func (s sectionID) String() string { return [...]string{".debug_info", ".debug_t
 type source struct {
 	*File
 	supplement *source
+	number     int64 // tells sources apart without keeping them alive
 
 	// These are set by loadTables.
 	abbrev, str, strOffsets, line, lineStr []byte
@@ -119,9 +124,11 @@ type unitKey struct {
 	offset  int64
 }
 
+var sources atomic.Int64
+
 func newSource(file *File, workers int) *source {
 	s := &source{
-		File: file, linked: make(chan struct{}),
+		File: file, number: sources.Add(1), linked: make(chan struct{}),
 		foreign: make([]foreignUnits, workers), units: map[unitKey]*model.Unit{},
 	}
 	s.loadTables = sync.OnceValue(s.readTables)

@@ -13,8 +13,11 @@ import (
 type view uint8
 
 const (
-	byValue view = iota // its storage, and so all that it holds
-	byName              // its spelling, behind a pointer; this breaks cycles
+	// byStorage is what decides the layout of a record that holds the type. It
+	// leaves out how members' types are spelled, and what pointers point to.
+	byStorage view = iota
+	byValue        // the type in full, and a record in it by storage
+	byName         // its spelling alone, behind a pointer; this breaks cycles
 	viewCount
 )
 
@@ -27,8 +30,9 @@ func mix(a, b uint64) uint64 {
 	return hi ^ lo
 }
 
-// fingerprint hashes all that building the type in that view would look at,
-// except a class's methods, of which each unit lists a different set.
+// fingerprint hashes a type as one view sees it. Copies of a record with one
+// fingerprint have the same name, site and layout. They may still differ in
+// spelling and in the methods that they list: the first unit's copy is kept.
 func (r ref) fingerprint(v view) uint64 {
 	if r.isVoid() {
 		return 1
@@ -52,6 +56,8 @@ func (r ref) computeFingerprint(v view) uint64 {
 		h = r.hashName(&e)
 	case e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature:
 		h = r.follow(&e, slotOrigin).fingerprint(v)
+	case n.role == roleRecord && v == byValue:
+		h = r.fingerprint(byStorage)
 	case n.role == roleRecord:
 		h = r.hashRecord(&e)
 	default:
@@ -77,7 +83,7 @@ func (w *worker) descend(r ref) bool {
 
 func (r ref) hashName(e *entry) uint64 {
 	n := r.naming(e)
-	h := mix(uint64(e.tag)<<8|uint64(r.origin.Language), xxh3.Hash(n.name))
+	h := mix(uint64(e.tag)<<8|uint64(r.origin.Language), n.name.hash())
 	if n.simplified {
 		h = mix(h, xxh3.HashString(r.worker.templateArguments(n.owner)))
 	}
@@ -88,6 +94,13 @@ func (r ref) hashName(e *entry) uint64 {
 		h = mix(h, 1)
 	}
 	return h
+}
+
+func (t lazyText) hash() uint64 {
+	if t.unit != nil && t.class == classStr && t.source.UniqueStrings {
+		return t.value // which saves fetching the string
+	}
+	return xxh3.Hash(t.bytes())
 }
 
 func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
@@ -107,7 +120,7 @@ func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
 }
 
 func (r ref) hashRecord(e *entry) uint64 {
-	h := r.hashAttributes(r.fingerprint(byName), e)
+	h := r.hashAttributes(r.hashName(e), e)
 	if e.flag(slotDeclaration) {
 		return h
 	}
@@ -116,8 +129,8 @@ func (r ref) hashRecord(e *entry) uint64 {
 	var child children
 	for child.start(r.unit, e); child.advanceToPart(); {
 		if isStorage(&child.entry) {
-			h = mix(r.hashAttributes(h, &child.entry), xxh3.Hash(r.text(&child.entry, slotName)))
-			h = mix(h, r.follow(&child.entry, slotType).fingerprint(byValue))
+			member := r.hashAttributes(r.lazyText(&child.entry, slotName).hash(), &child.entry)
+			h = mix(h, member+r.follow(&child.entry, slotType).fingerprint(byStorage))
 		}
 	}
 	return h
@@ -130,12 +143,14 @@ func isStorage(e *entry) bool {
 }
 
 func (r ref) hashType(e *entry, v view) uint64 {
-	h := uint64(v)
-	if e.role != roleDerived {
-		h = r.fingerprint(byName)
+	h, inner := r.hashAttributes(uint64(v), e), innerView(e.tag, v)
+	switch {
+	case v == byStorage && inner == byName && e.tag != dwarf.TagPtrToMemberType:
+		return h
+	case v != byStorage && e.role != roleDerived:
+		h = mix(h, r.hashName(e))
 	}
-	inner := innerView(e.tag, v)
-	h = mix(r.hashAttributes(h, e), r.follow(e, slotType).fingerprint(inner))
+	h = mix(h, r.follow(e, slotType).fingerprint(inner))
 	switch e.tag {
 	case dwarf.TagPtrToMemberType:
 		h = mix(h, r.follow(e, slotClass).fingerprint(byName))

@@ -61,8 +61,8 @@ func (u *unit) sourceFile(number int64) *sourceFile {
 }
 
 func (w *worker) internFile(compDir string, dir, name []byte) *sourceFile {
-	key := mix(mix(xxh3.HashString(compDir), xxh3.Hash(dir)), xxh3.Hash(name))
-	if file := w.files[key]; file != nil {
+	key := mix(mix(xxh3.HashString(compDir), xxh3.Hash(dir)), xxh3.Hash(name)) | 1
+	if file := w.files.get(key); file != nil {
 		return file
 	}
 	joined := slashed(name)
@@ -71,7 +71,7 @@ func (w *worker) internFile(compDir string, dir, name []byte) *sourceFile {
 	}
 	site := model.Site{File: strings.TrimPrefix(path.Clean(joined), path.Clean(compDir)+"/"), Dir: compDir}
 	file := &sourceFile{path: site.File, dir: compDir, print: xxh3.HashString(site.Path())}
-	w.files[key] = file
+	w.files.set(key, file)
 	return file
 }
 

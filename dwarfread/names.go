@@ -3,14 +3,13 @@ package dwarfread
 import (
 	"bytes"
 	"debug/dwarf"
-	"strings"
 
 	"github.com/structlens/structlens/model"
 )
 
 // naming is where a type or scope gets its name from.
 type naming struct {
-	name      []byte // unqualified; empty if anonymous
+	name      lazyText // unqualified; absent if anonymous
 	scope     ref
 	byTypedef bool
 	// simplified is set if the name lacks the template arguments that owner
@@ -26,7 +25,7 @@ const maxOrigins = 16
 // naming follows a definition back to its declaration, which holds the name
 // and lies in the right scope.
 func (r ref) naming(e *entry) naming {
-	n := naming{name: r.text(e, slotName), owner: r}
+	n := naming{name: r.lazyText(e, slotName), owner: r}
 	if e.holds(slotOrigin) {
 		var origin entry
 		for hops, at := 0, e; at.holds(slotOrigin) && hops < maxOrigins; hops, at = hops+1, &origin {
@@ -39,21 +38,21 @@ func (r ref) naming(e *entry) naming {
 			}
 			r = next
 			if r.read(&origin); origin.holds(slotName) {
-				n.name = r.text(&origin, slotName)
+				n.name = r.lazyText(&origin, slotName)
 			}
 		}
 	}
-	if typedef := r.node().typedef; typedef != noNode && len(n.name) == 0 {
+	if typedef := r.node().typedef; typedef != noNode && n.name.unit == nil {
 		var naming entry
 		r = ref{r.unit, typedef}
 		r.read(&naming)
-		n.name, n.byTypedef = r.text(&naming, slotName), true
+		n.name, n.byTypedef = r.lazyText(&naming, slotName), true
 	}
 	// C has no qualified names: a nested or local struct is known by its tag.
 	if r.origin.Language != model.C {
 		n.scope = r.parent()
 		n.simplified = e.role == roleRecord && r.origin.Producer.Compiler == model.Clang &&
-			!bytes.HasSuffix(n.name, []byte(">")) && n.owner.hasTemplateParameters()
+			!bytes.HasSuffix(n.name.bytes(), []byte(">")) && n.owner.hasTemplateParameters()
 	}
 	return n
 }
@@ -68,7 +67,8 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	var e entry
 	r.read(&e)
 	n := r.naming(&e)
-	switch name, anonymous = printable(n.name), len(n.name) == 0; {
+	name = printable(n.name.bytes())
+	switch anonymous = name == ""; {
 	case anonymous:
 		name = "(anonymous " + keywordOf(e.tag) + ")"
 	case e.tag == dwarf.TagSubprogram:
@@ -124,12 +124,7 @@ func (r ref) isLocal(name string) bool {
 		}
 		return false
 	}
-	for _, mark := range []string{"(anonymous namespace)", "{anonymous}", "()::", "<lambda(", "(lambda at "} {
-		if strings.Contains(name, mark) {
-			return true
-		}
-	}
-	return false
+	return model.IsLocalName(name)
 }
 
 // nameAnonymousTypes gives each anonymous record or enum the first typedef

@@ -3,6 +3,7 @@ package dwarfread
 import (
 	"bytes"
 	"debug/dwarf"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/model"
@@ -31,23 +32,34 @@ func alignmentMeaningOf(p *model.Producer) alignmentMeaning {
 	}
 }
 
+// builtRecord is the type of a record, with the unit that it was read from.
+type builtRecord struct {
+	*model.Type
+	from *model.Unit
+}
+
+// stands reports whether a copy in that unit gives no cause to build it again.
+// Keeping the first unit's copy makes the result the same on every run.
+func (b builtRecord) stands(origin *model.Unit) bool {
+	return b.Type != nil && (b.Record == nil || model.CompareUnits(b.from, origin) <= 0)
+}
+
 // recordType returns the type of a record by value. Workers share these, so
 // that each record is built about once.
-func (w *worker) recordType(r ref, e *entry) *model.Type {
+func (w *worker) recordType(r ref, e *entry) builtRecord {
 	// A record of variable size is as good as declared.
 	if _, sized := e.constant(slotByteSize); e.flag(slotDeclaration) || !sized {
-		return r.namedType(e)
+		return builtRecord{Type: r.namedType(e)}
 	}
-	key := r.fingerprint(byValue)
-	if t := w.scanner.record(key); t != nil {
-		return t
+	key := r.fingerprint(byStorage)
+	if known := w.scanner.record(key); known.stands(r.origin) {
+		return known
 	}
-	t := r.namedType(e)
-	b := recordBuilder{ref: r}
-	if t.Record = b.build(e); t.Record == nil || w.err != nil {
-		return t
+	built, b := builtRecord{r.namedType(e), r.origin}, recordBuilder{ref: r}
+	if built.Record = b.build(e); built.Record == nil || w.err != nil {
+		return built
 	}
-	return w.scanner.publish(key, t)
+	return w.scanner.publish(key, built)
 }
 
 type recordBuilder struct {
@@ -77,7 +89,8 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		r.Layout.Align = r.Decl.Align
 	}
 
-	ownName, _, _ := bytes.Cut(b.naming(e).name, []byte("<"))
+	ownName, _, _ := bytes.Cut(b.naming(e).name.bytes(), []byte("<"))
+	w, first := b.worker, len(b.worker.members)
 	var child children
 	for child.start(b.unit, e); child.advance(); {
 		switch {
@@ -89,8 +102,15 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 			b.addMember(&child.entry)
 		}
 	}
+	r.Decl.Members, r.Layout.Members = slices.Clone(w.members[first:]), slices.Clone(w.places[first:])
+	w.members, w.places = w.members[:first], w.places[:first]
 	if b.variable {
 		return nil
+	}
+	// GCC writes the typedef of a transparent union as a union with no members.
+	if r.Decl.Kind == model.Union && r.NamedByTypedef && !e.children && r.Layout.Size > 1 {
+		r.Decl.Members = []model.Member{{Type: opaque}}
+		r.Layout.Members = []model.Placement{{Span: model.Span{Size: model.Unknown}}}
 	}
 	r.NoteUnlistedVirtuals()
 	return r
@@ -156,8 +176,7 @@ func (b *recordBuilder) addMember(e *entry) {
 	if place.Offset < 0 || place.Offset > model.MaxSize.Bits() {
 		b.fail(e.offset, "a member's offset of %d bits is out of range", int64(place.Offset))
 	}
-	r.Decl.Members = append(r.Decl.Members, m)
-	r.Layout.Members = append(r.Layout.Members, place)
+	b.worker.members, b.worker.places = append(b.worker.members, m), append(b.worker.places, place)
 }
 
 func (b *recordBuilder) bitOffset(e *entry, m *model.Member) model.Bits {

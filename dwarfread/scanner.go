@@ -23,14 +23,17 @@ type Scanner struct {
 	idle     chan *worker
 
 	mutex   sync.Mutex
-	records map[uint64]*model.Type
+	records map[uint64]builtRecord
+	// all holds those records, and the copies that they have replaced: other
+	// records may still refer to these.
+	all []*model.Record
 }
 
 // NewScanner returns a Scanner that tells progress, if it is not nil, of each
 // run of bytes that it has scanned.
 func NewScanner(progress func(bytes int64)) *Scanner {
 	count := runtime.GOMAXPROCS(0)
-	s := &Scanner{progress: progress, idle: make(chan *worker, count), records: map[uint64]*model.Type{}}
+	s := &Scanner{progress: progress, idle: make(chan *worker, count), records: map[uint64]builtRecord{}}
 	for id := range count {
 		s.workers = append(s.workers, newWorker(id, s))
 		s.idle <- s.workers[id]
@@ -141,39 +144,37 @@ func (l *lossLog) add(at unitKey, err error, units int) {
 	}
 }
 
-func (s *Scanner) record(key uint64) *model.Type {
+func (s *Scanner) record(key uint64) builtRecord {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.records[key]
 }
 
-// publish shares a record, unless another worker was faster.
-func (s *Scanner) publish(key uint64, t *model.Type) *model.Type {
+// publish shares a record, unless another worker has meanwhile shared one that stands.
+func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if known := s.records[key]; known != nil {
+	if known := s.records[key]; known.stands(built.from) {
 		return known
 	}
-	s.records[key] = t
-	return t
+	s.records[key], s.all = built, append(s.all, built.Record)
+	return built
 }
 
 // Finish returns the records and typedef names of all files, in no order. The
 // Scanner cannot be used afterwards.
 func (s *Scanner) Finish() (records []*model.Record, aliases []model.Alias) {
 	for _, w := range s.workers {
-		for _, use := range w.uses {
-			if r := use.record; r != nil && r.Units == nil {
-				r.Units = use.units
-			} else if r != nil {
-				r.Units = append(r.Units, use.units...)
+		for key, use := range w.uses.all() {
+			if built := s.records[key]; built.Type != nil {
+				built.Record.Units.Add(use.units...)
 			}
 		}
-		aliases = slices.AppendSeq(aliases, maps.Values(w.aliases))
+		for _, alias := range w.aliases.all() {
+			aliases = append(aliases, *alias)
+		}
 	}
-	for _, t := range s.records {
-		records = append(records, t.Record)
-	}
-	s.workers, s.idle, s.records = nil, nil, nil
+	records = s.all
+	s.workers, s.idle, s.records, s.all = nil, nil, nil, nil
 	return records, aliases
 }

@@ -2,7 +2,6 @@ package dwarfread
 
 import (
 	"debug/dwarf"
-	"math/bits"
 
 	"github.com/structlens/structlens/model"
 )
@@ -28,7 +27,7 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 	case v == byValue && e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature:
 		t = w.typeOf(r.follow(&e, slotOrigin), v)
 	case v == byValue && e.role == roleRecord:
-		t = w.recordType(r, &e)
+		t = w.recordType(r, &e).Type
 	default:
 		t = w.buildType(r, &e, v)
 	}
@@ -182,19 +181,12 @@ func (r ref) completeEnum(t *model.Type, e *entry) {
 	if e.flag(slotVariety) {
 		return // an enum class keeps its underlying type
 	}
-	var magnitude uint64
-	sign := 0
+	var values model.EnumRange
 	var child children
 	for child.start(r.unit, e); child.advanceToPart(); {
-		value := child.number(slotValue)
-		if value < 0 && child.classes[slotValue] == classSigned {
-			value, sign = ^value, 1
-		}
-		magnitude |= uint64(value)
+		values.Add(child.number(slotValue), child.classes[slotValue] == classSigned)
 	}
-	for t.Scalar, t.Count = model.Int, 1; t.Count < 8 && int(t.Count)*8 < bits.Len64(magnitude)+sign; {
-		t.Count *= 2
-	}
+	t.Scalar, t.Count = model.Int, int64(values.Size())
 }
 
 // arrayType gives each dimension a type of its own.

@@ -107,17 +107,35 @@ func languageOf(code int64) model.Language {
 	}
 }
 
-// text returns a string attribute, or nil. It aliases the section.
-func (u *unit) text(e *entry, s slot) []byte {
+// lazyText is a string attribute that has not been looked up. The zero value is
+// an absent one.
+type lazyText struct {
+	*unit
+	value  uint64
+	offset int32 // of its entry
+	class  class
+}
+
+func (u *unit) lazyText(e *entry, s slot) lazyText {
 	if !e.holds(s) {
+		return lazyText{}
+	}
+	return lazyText{u, e.values[s], int32(e.offset), e.classes[s]}
+}
+
+// bytes returns the string, which aliases the section.
+func (t lazyText) bytes() []byte {
+	if t.unit == nil {
 		return nil
 	}
-	text, ok := u.resolveText(u.source, u.data, e.values[s], e.classes[s])
+	text, ok := t.resolveText(t.source, t.data, t.value, t.class)
 	if !ok {
-		u.fail(e.offset, "a name lies outside the string table")
+		t.fail(int(t.offset), "a name lies outside the string table")
 	}
 	return text
 }
+
+func (u *unit) text(e *entry, s slot) []byte { return u.lazyText(e, s).bytes() }
 
 // resolveText returns the string that a value read from data stands for.
 func (u *unit) resolveText(s *source, data []byte, value uint64, c class) ([]byte, bool) {

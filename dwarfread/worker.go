@@ -19,17 +19,24 @@ type worker struct {
 	// All of these are keyed by fingerprint.
 	types   map[uint64]*model.Type
 	names   map[uint64]qualified
-	files   map[uint64]*sourceFile
-	uses    map[uint64]*use
-	aliases map[uint64]model.Alias
+	files   printTable[*sourceFile]
+	uses    printTable[*use]
+	aliases printTable[*model.Alias]
+
+	// Scratch for the records being built, the innermost last.
+	members []model.Member
+	places  []model.Placement
 
 	producers map[string]*model.Producer
 }
 
 // use is a record with the units in which this worker met it.
 type use struct {
-	record *model.Record
-	units  []*model.Unit
+	builtRecord
+	defined bool
+	checked int64 // the last file, by number, in which it was found to stand
+	last    *model.Unit
+	units   []*model.Unit
 }
 
 // harvest is what a unit defines.
@@ -42,8 +49,8 @@ type harvest struct {
 func newWorker(id int, s *Scanner) *worker {
 	return &worker{
 		id: id, scanner: s,
-		types: map[uint64]*model.Type{}, names: map[uint64]qualified{}, files: map[uint64]*sourceFile{},
-		uses: map[uint64]*use{}, aliases: map[uint64]model.Alias{}, producers: map[string]*model.Producer{},
+		types: map[uint64]*model.Type{}, names: map[uint64]qualified{},
+		producers: map[string]*model.Producer{},
 	}
 }
 
@@ -101,7 +108,7 @@ func (w *worker) gather(u *unit, h *harvest) {
 	for i := 0; i < len(u.nodes) && w.err == nil; i++ {
 		switch r := (ref{u, int32(i)}); u.nodes[i].role {
 		case roleRecord:
-			if use := w.useOf(r); use.record != nil {
+			if use := w.useOf(r); use.defined {
 				h.uses = append(h.uses, use)
 			}
 		case roleTypedef:
@@ -116,12 +123,28 @@ func (w *worker) gather(u *unit, h *harvest) {
 }
 
 func (w *worker) useOf(r ref) *use {
-	key := r.fingerprint(byValue)
-	known := w.uses[key]
-	if known == nil {
-		if known = (&use{record: w.typeOf(r, byValue).Record}); w.err == nil {
-			w.uses[key] = known
+	key := r.fingerprint(byStorage)
+	// A worker meets the units of one file in order.
+	known := w.uses.get(key)
+	if known != nil && (known.checked == r.source.number || known.stands(r.origin)) {
+		known.checked = r.source.number
+		return known
+	}
+	var e entry
+	if r.read(&e); e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature {
+		if r = r.follow(&e, slotOrigin); !r.isVoid() {
+			r.read(&e)
 		}
+	}
+	if w.err != nil || e.role != roleRecord {
+		return new(use)
+	}
+	if known == nil {
+		known = new(use)
+	}
+	if known.builtRecord = w.recordType(r, &e); w.err == nil {
+		known.defined = known.Record != nil
+		w.uses.set(key, known)
 	}
 	return known
 }
@@ -150,8 +173,8 @@ func (h *harvest) credit(origin *model.Unit) {
 	}
 	h.credited = origin
 	for _, use := range h.uses {
-		if n := len(use.units); n == 0 || use.units[n-1] != origin {
-			use.units = append(use.units, origin)
+		if use.last != origin {
+			use.last, use.units = origin, append(use.units, origin)
 		}
 	}
 	for _, imported := range h.imports {
@@ -176,11 +199,11 @@ func (w *worker) noteAlias(r ref) {
 			return
 		}
 	}
-	key := mix(r.fingerprint(byName), target.fingerprint(byValue))
-	if _, known := w.aliases[key]; !known {
+	key := mix(r.fingerprint(byName), target.fingerprint(byStorage)) | 1
+	if w.aliases.get(key) == nil {
 		name, _ := r.qualifiedName()
-		if alias := (model.Alias{Name: name, Type: w.typeOf(target, byValue)}); w.err == nil {
-			w.aliases[key] = alias
+		if alias := (&model.Alias{Name: name, Type: w.typeOf(target, byValue)}); w.err == nil {
+			w.aliases.set(key, alias)
 		}
 	}
 }

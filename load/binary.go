@@ -36,6 +36,10 @@ func (l *loader) readBinary(in input, data []byte) error {
 		return fmt.Errorf("%w: it is read with the binary that it was split from", ErrNotBinary)
 	case file.Split.UnitBytes() > 0:
 		return b.readDWARF(file, in.path, nil)
+	case len(file.CodeView.Types) > 0:
+		return b.readCodeView()
+	case file.PDB != nil && file.DebugLink == nil && file.PDB.Name != "":
+		return b.readLinkedPDB(file.PDB)
 	}
 	debug, path, err := b.findDebugFile()
 	if err != nil {
@@ -66,6 +70,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 		}
 		dwarf.Supplement = supplement.Sections.DWARF(b.in.name, debug.Target)
 	}
+	dwarf.UniqueStrings = b.alone && b.in.depth == 0 && debug.Format == "ELF" && debug.Linked
 	builder := b.builderFor(debug.Target)
 	b.advance(0, sections.UnitBytes())
 	summary, err := builder.scanner.Scan(dwarf)

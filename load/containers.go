@@ -16,6 +16,7 @@ import (
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/pdbread"
 )
 
 // maxContainerDepth allows for a compressed universal archive, with room to spare.
@@ -30,6 +31,8 @@ func readerFor(data []byte) reader {
 	switch {
 	case parserFor(data) != nil:
 		return (*loader).readBinary
+	case pdbread.IsPDB(data):
+		return (*loader).readLonePDB
 	case object.IsArchive(data):
 		return (*loader).readArchive
 	case object.IsFat(data):

@@ -65,7 +65,9 @@ var (
 func Paths(paths []string, options Options) (*Result, error) {
 	l := &loader{Options: options, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), programs: map[string]*builder{}}
 	var tasks sync.WaitGroup
-	for _, in := range l.listInputs(paths) {
+	inputs := l.listInputs(paths)
+	l.alone = len(inputs) == 1
+	for _, in := range inputs {
 		l.slots <- struct{}{}
 		tasks.Go(func() {
 			defer func() { <-l.slots }()
@@ -96,7 +98,9 @@ func Paths(paths []string, options Options) (*Result, error) {
 type loader struct {
 	Options
 	slots       chan struct{} // one for each input being read
+	alone       bool          // there is one file to read
 	done, total atomic.Int64
+	typeServers sync.Map // the GUIDs of those that have been read
 
 	mutex    sync.Mutex
 	programs map[string]*builder

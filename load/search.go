@@ -22,10 +22,11 @@ type search struct {
 
 // try offers the file at path to accept, and keeps it open if accept takes it.
 func (s *search) try(path string, accept func(data []byte) error) bool {
-	if slices.Contains(s.paths, path) {
+	real := realPath(path)
+	if slices.Contains(s.paths, real) {
 		return false
 	}
-	s.paths = append(s.paths, path)
+	s.paths = append(s.paths, real)
 	file, err := mapFile(path)
 	if err == nil {
 		if err = dwarfread.WithMapping(func() error { return offer(file.data, accept) }); err == nil {

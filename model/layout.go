@@ -18,7 +18,7 @@ type Layout struct {
 	Pointers []Pointer   // the vptr and vbptr that this class adds
 
 	// VirtualBases holds the direct and indirect virtual bases of the complete
-	// object. A reader lists only those whose offset it found in a table.
+	// object. A reader may list only those whose offset it found in a table.
 	VirtualBases []VirtualBase
 	// NoVirtualBases is set where the vtable proves that there are none, even
 	// behind a base that is only declared.

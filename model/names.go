@@ -204,3 +204,11 @@ func Unqualified(name string) string {
 	}
 	return name
 }
+
+// IsLocalName reports whether a C++ name lies in a function or an anonymous
+// namespace, or has a template argument that does.
+func IsLocalName(name string) bool {
+	return strings.ContainsAny(name, "({<") && slices.ContainsFunc(localMarks, func(mark string) bool { return strings.Contains(name, mark) })
+}
+
+var localMarks = []string{"(anonymous namespace)", "{anonymous}", "()::", "<lambda", "(lambda at "}

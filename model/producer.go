@@ -67,9 +67,8 @@ func (p *Producer) String() string {
 
 // Switch tells how an on/off option such as "-mms-bitfields" was last set.
 func (p *Producer) Switch(option string) (on, given bool) {
-	negated := option[:2] + "no-" + option[2:]
 	for _, flag := range p.Flags {
-		if flag == option || flag == negated {
+		if flag == option || flag == option[:2]+"no-"+option[2:] {
 			on, given = flag == option, true
 		}
 	}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"iter"
 	"path"
 	"slices"
@@ -23,7 +22,7 @@ type Record struct {
 	Local bool
 
 	Sites []Site
-	Units []*Unit // in no order, perhaps repeated; see SortedUnits
+	Units UnitSet // those that define it
 
 	Decl   Declaration
 	Layout Layout
@@ -51,6 +50,14 @@ func (s Site) Path() string {
 	return path.Join(s.Dir, s.File)
 }
 
+// CleanPath tidies a recorded path, and keeps an empty one empty.
+func CleanPath(file string) string {
+	if file == "" {
+		return ""
+	}
+	return path.Clean(file)
+}
+
 // IsAbsolute reports whether a recorded path is absolute, on the Unix or
 // Windows machine that recorded it.
 func IsAbsolute(file string) bool {
@@ -63,11 +70,6 @@ func (r *Record) Site() Site {
 		return Site{}
 	}
 	return r.Sites[0]
-}
-
-// SortedUnits returns the units that define r, once each, in input order.
-func (r *Record) SortedUnits() []*Unit {
-	return slices.Compact(slices.SortedFunc(slices.Values(r.Units), CompareUnits))
 }
 
 // PartTypes yields the types of the direct bases and then of the members.
@@ -118,24 +120,6 @@ func (d *Declaration) VirtualBaseTypes() []*Type {
 	}
 	visit(d)
 	return found
-}
-
-// Unit is a translation unit.
-type Unit struct {
-	Name     string // its main source file
-	Dir      string // its compilation directory
-	Input    string // the binary that holds it
-	Language Language
-	Producer *Producer
-	Position int64 // orders the units of one input
-}
-
-// CompareUnits orders units by input and by position within it.
-func CompareUnits(a, b *Unit) int {
-	if a.Input != b.Input {
-		return cmp.Compare(a.Input, b.Input)
-	}
-	return cmp.Compare(a.Position, b.Position)
 }
 
 // Program is everything read from the inputs of one ABI.

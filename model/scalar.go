@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // gccScalarNames maps GCC's word order to the one that people write.
 var gccScalarNames = map[string]string{
@@ -19,7 +22,7 @@ func PlainScalarName(name string) string {
 }
 
 var scalarsByName = map[string]Scalar{
-	"char": Char, "short": Short, "int": Int, "unsigned": Int, "long": Long, "long long": LongLong, "wchar_t": WChar,
+	"bool": Bool, "char": Char, "short": Short, "int": Int, "unsigned": Int, "long": Long, "long long": LongLong, "wchar_t": WChar,
 	"float": Float, "double": Double, "long double": LongDouble,
 }
 
@@ -53,4 +56,26 @@ func ComplexOf(name string, size Bytes, isFloat bool) *Type {
 	}
 	elem := &Type{Kind: KindScalar, Name: part, Scalar: ScalarNamed(part, isFloat), Size: size / 2}
 	return &Type{Kind: KindComplex, Name: "_Complex " + part, Size: size, Elem: elem}
+}
+
+// EnumRange gathers the values of an enum, to tell how small it could be.
+type EnumRange struct {
+	magnitude uint64
+	signBits  int
+}
+
+// Add notes one value.
+func (r *EnumRange) Add(value int64, signed bool) {
+	if value < 0 && signed {
+		value, r.signBits = ^value, 1
+	}
+	r.magnitude |= uint64(value)
+}
+
+// Size returns the smallest integer that holds all values.
+func (r *EnumRange) Size() (size Bytes) {
+	for size = 1; size < 8 && int(size.Bits()) < bits.Len64(r.magnitude)+r.signBits; {
+		size *= 2
+	}
+	return size
 }

@@ -63,7 +63,7 @@ type Type struct {
 	Keyword  string // "struct", "union" or "enum", where the language spells it
 	Size     Bytes  // as recorded; zero leaves it to the target
 	Align    Bytes  // from an attribute; on a typedef it may also lower
-	Count    int64
+	Count    int64  // of elements; for an enum with no fixed type, the bytes that its values need
 	Elem     *Type
 	Class    *Type
 	Params   []*Type

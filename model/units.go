@@ -18,6 +18,10 @@ const MaxSize Bytes = 1 << 56
 // MaxNesting is how deeply types may contain or derive from one another.
 const MaxNesting = 20000
 
+// MaxVirtualBases is how many virtual bases a class may have. Laying them out
+// takes time quadratic in their number; real classes have a dozen at most.
+const MaxVirtualBases = 1024
+
 // MaxNameLength is the longest qualified name accepted, in bytes.
 const MaxNameLength = 4 << 20
 

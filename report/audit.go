@@ -18,6 +18,7 @@ import (
 
 // Inputs is what was read.
 type Inputs struct {
+	Paths       []string // as the user gave them
 	Programs    []*model.Program
 	NonBinaries int // files passed over
 	Stripped    int // binaries passed over
@@ -71,7 +72,7 @@ func (p *page) inputs(in Inputs) {
 		file := program.Files[0]
 		name, format := file.Path, file.Format
 		if len(program.Files) > 1 {
-			name, format = fmt.Sprintf("%s and %d more", file.Path, len(program.Files)-1), model.Count(len(program.Files), "file")
+			name, format = listSome(in.Paths, 3, func(path string) string { return path }), model.Count(len(program.Files), "file")
 		}
 		facts := []string{program.Target.Name, format, model.Count(len(program.Units), "unit")}
 		if compilers := compilerNames(program.Units); len(compilers) > 0 {
@@ -104,7 +105,7 @@ func compilerNames(units []*model.Unit) []string {
 	}
 	counts := map[string]int{}
 	for producer, n := range byProducer {
-		counts[fitName(producer.String(), 40)] += n
+		counts[text.Snip(producer.String(), 32, "…")] += n
 	}
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }

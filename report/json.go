@@ -260,7 +260,7 @@ func (j *JSON) summary(t *compare.Type) *typeJSON {
 		out.Sites = append(out.Sites, t.Sites[i].String())
 	}
 	if t.Variants > 1 {
-		for _, unit := range t.SortedUnits() {
+		for _, unit := range t.Units.Sorted() {
 			out.Units = append(out.Units, unit.Name)
 		}
 	}

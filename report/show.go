@@ -81,7 +81,9 @@ func (s *Show) Add(d *Detail) {
 func (s *Show) title(d *Detail) {
 	p := s.page
 	facts := d.Layout.Size.Amount()
-	if len(d.Alignments) > 0 {
+	if n := len(d.Alignments); n > 1 && d.Verdict == fit.Natural {
+		facts += fmt.Sprintf(", alignment %d if not packed", d.Alignments[n-1])
+	} else if n > 0 {
 		facts += ", alignment " + model.Join(model.Digits(d.Alignments), "or")
 	}
 	if d.Prediction != nil {
@@ -98,7 +100,7 @@ func (s *Show) title(d *Detail) {
 		p.paragraph("  also named  ", listSome(d.Aliases, listed, func(alias string) string { return alias }))
 	}
 	if d.Variants > 1 {
-		units := d.SortedUnits()
+		units := d.Units.Sorted()
 		p.paragraph("  variant     ", fmt.Sprintf("one of %d with this name, used by %s: %s",
 			d.Variants, model.Count(len(units), "unit"), listSome(units, listed, func(u *model.Unit) string { return u.Name })))
 	}

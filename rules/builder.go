@@ -7,10 +7,6 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// maxVirtualBases bounds a class's virtual bases, whose layout takes time
-// quadratic in their number. Real classes have a dozen at most.
-const maxVirtualBases = 1024
-
 // builder is what the two ABIs share while they lay out one record.
 type builder struct {
 	*Trial
@@ -52,6 +48,7 @@ func (b *builder) begin() {
 	s := &Shape{Class: b.Class, Traits: Traits{Align: 1, NaturalAlign: 1, Packed: b.Decl.Packed}}
 	b.shape = s
 	s.Layout.Members = make([]model.Placement, len(b.Decl.Members))
+	s.declaredBases, s.virtuals = b.Decl.Bases, b.Decl.Virtuals
 	s.polymorphic = len(b.Decl.Virtuals) > 0
 	s.dynamic, s.Empty = s.polymorphic, b.Decl.Language == model.CPlusPlus
 	if len(b.Decl.Bases) > 0 {
@@ -87,8 +84,8 @@ func (b *builder) addVirtualBase(t *model.Type, shape *Shape, vtordisp bool) {
 		s.Layout.VirtualBases[i].Vtordisp = s.Layout.VirtualBases[i].Vtordisp || vtordisp
 		return
 	}
-	if len(s.virtualBases) == maxVirtualBases {
-		b.fail(fmt.Errorf("%s is %w: it has over %d virtual bases", b.Class.Name, ErrTooLarge, maxVirtualBases))
+	if len(s.virtualBases) == model.MaxVirtualBases {
+		b.fail(fmt.Errorf("%s is %w: it has over %d virtual bases", b.Class.Name, ErrTooLarge, model.MaxVirtualBases))
 		return
 	}
 	if standIn := b.standIn(shape.Class); standIn != nil {

@@ -25,7 +25,18 @@ type Dialect struct {
 	// PackStruct is the value of -fpack-struct=. Beside setting each record's
 	// Pack, it limits zero-width bit-fields under GCC, as the pragma does not.
 	PackStruct model.Bytes
+	Vtordisp   VtordispMode
 }
+
+// VtordispMode is MSVC's /vd option, or its #pragma vtordisp.
+type VtordispMode uint8
+
+// The modes.
+const (
+	VtordispIfNeeded VtordispMode = iota
+	VtordispNever
+	VtordispAlways
+)
 
 const (
 	providedSpecials = model.ProvidedConstructor | model.ProvidedDestructor | model.ProvidedCopyAssignment | model.MemberInitializer
@@ -69,18 +80,23 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 type Variant struct {
 	Dialect Dialect
 	Rule    string // what then holds
+	Rare    bool   // other explanations are likelier
 }
 
 // Variants returns the dialects one rule away from d that could matter to a
 // declaration. Debug info does not always record the option that chose them.
 func (d Dialect) Variants(decl *model.Declaration, t *model.Target) (variants []Variant) {
-	if t.Microsoft() {
-		return nil
-	}
 	vary := func(rule string, change func(*Dialect)) {
 		other := d
 		change(&other)
-		variants = append(variants, Variant{other, rule})
+		variants = append(variants, Variant{Dialect: other, Rule: rule, Rare: other.Vtordisp == VtordispAlways})
+	}
+	if t.Microsoft() {
+		if len(decl.Bases) > 0 {
+			vary("it gets no vtordisp (/vd0, #pragma vtordisp, or its constructors are implicit)", func(d *Dialect) { d.Vtordisp = VtordispNever })
+			vary("every virtual base with a vfptr gets a vtordisp (/vd2 or #pragma vtordisp)", func(d *Dialect) { d.Vtordisp = VtordispAlways })
+		}
+		return variants
 	}
 	if hasBitField(decl) {
 		rule := "Microsoft's bit-field convention applies (-mms-bitfields or ms_struct)"

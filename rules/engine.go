@@ -17,11 +17,11 @@ var (
 )
 
 // Engine lays records out for one target, and remembers each result for the
-// records that hold it. It is not safe for concurrent use.
+// records that hold it. Trials may run at the same time once all their parts
+// have been laid out or adopted; nothing else may.
 type Engine struct {
 	target   *model.Target
 	outcomes map[*model.Record]outcome
-	dialects map[*model.Producer]Dialect
 }
 
 type outcome struct {
@@ -31,7 +31,7 @@ type outcome struct {
 
 // New returns an engine for a target that has rules.
 func New(target *model.Target) *Engine {
-	return &Engine{target: target, outcomes: map[*model.Record]outcome{}, dialects: map[*model.Producer]Dialect{}}
+	return &Engine{target: target, outcomes: map[*model.Record]outcome{}}
 }
 
 // Target returns the engine's target.
@@ -64,13 +64,7 @@ type Trial struct {
 
 // TrialOf returns the trial that assumes nothing.
 func (e *Engine) TrialOf(class *model.Record) *Trial {
-	producer := class.Decl.Producer
-	dialect, ok := e.dialects[producer]
-	if !ok {
-		dialect = DialectOf(producer, e.target)
-		e.dialects[producer] = dialect
-	}
-	return &Trial{Class: class, Decl: class.Decl, Dialect: dialect}
+	return &Trial{Class: class, Decl: class.Decl, Dialect: DialectOf(class.Decl.Producer, e.target)}
 }
 
 // Try predicts a layout and does not remember it.

@@ -101,7 +101,7 @@ func (b *builder) explainBitField(m *model.Member, x Extent, start, offset model
 		text = fmt.Sprintf("it fits in the %d-bit unit, at %s", unit, at)
 	}
 	if m.Width != 0 {
-		text = fmt.Sprintf("%d bits; %s", m.Width, text)
+		text = model.Count(m.Width, "bit") + "; " + text
 	}
 	b.step(m.Label(), text)
 }

@@ -35,7 +35,7 @@ func (b *itanium) findClaims() {
 	var visit func(class *Shape, a anchor, offset model.Bytes)
 	visitBases := func(class *Shape, inside func(i int) (anchor, model.Bytes)) {
 		for i, base := range class.bases {
-			if class.Class.Decl.Bases[i].Virtual {
+			if class.declaredBases[i].Virtual {
 				index := s.virtualBaseIndex(base.Class)
 				visit(s.virtualBases[index], anchor{index, true}, 0)
 			} else {

@@ -63,7 +63,7 @@ func (b *builder) measureKind(t *model.Type) Extent {
 	case model.KindRecord:
 		if s := b.shapeOf(t); s != nil {
 			x := Extent{Size: s.Size, Align: s.Align, Natural: s.NaturalAlign, bare: s.Align, shape: s, count: 1}
-			if s.ownAlignment {
+			if s.ownAlignment && s.Required != 0 {
 				x.Required = s.Align
 			}
 			return x

@@ -6,8 +6,6 @@ import "github.com/structlens/structlens/model"
 type microsoftFacts struct {
 	extendableVFPtr bool // at offset zero, where a derived class can add to its table
 	hasVBPtr        bool
-	// MSVC keeps two empty objects apart by these two marks alone.
-	leadsWithEmpty, endsWithEmpty bool
 }
 
 // microsoft lays out a record as MSVC does. It places bases and members as if

@@ -135,13 +135,16 @@ const constructorOrDestructor = model.ProvidedConstructor | model.DefaultedConst
 // needsVtordisp reports whether a constructor or destructor of the class could
 // call an override of a function that the virtual base brings in.
 func (b *microsoft) needsVtordisp(base *Shape) bool {
+	if b.Dialect.Vtordisp != VtordispIfNeeded {
+		return b.Dialect.Vtordisp == VtordispAlways && base.extendableVFPtr
+	}
 	return b.Decl.Special&constructorOrDestructor != 0 && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
 		return !v.Pure && !v.IsDestructor() && base.introduces(v.Signature(), map[*Shape]bool{})
 	})
 }
 
 func (s *Shape) declares(signature string) bool {
-	return slices.ContainsFunc(s.Class.Decl.Virtuals, func(v model.Virtual) bool { return v.Signature() == signature })
+	return slices.ContainsFunc(s.virtuals, func(v model.Virtual) bool { return v.Signature() == signature })
 }
 
 // inherits reports whether any base has a virtual function with that signature.
@@ -164,7 +167,7 @@ func (s *Shape) introduces(signature string, seen map[*Shape]bool) bool {
 	}
 	seen[s] = true
 	for i, base := range s.bases {
-		if !s.Class.Decl.Bases[i].Virtual && base.introduces(signature, seen) {
+		if !s.declaredBases[i].Virtual && base.introduces(signature, seen) {
 			return true
 		}
 	}

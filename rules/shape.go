@@ -10,10 +10,12 @@ type Shape struct {
 	Traits
 	Steps []Step // if the trial asked for them
 
-	bases        []*Shape // one for each direct base
-	virtualBases []*Shape // one for each of Layout.VirtualBases
-	dynamic      bool     // has a vptr or vbptr somewhere
-	polymorphic  bool     // has a virtual function somewhere
+	declaredBases []model.Base
+	virtuals      []model.Virtual
+	bases         []*Shape // one for each of declaredBases
+	virtualBases  []*Shape // one for each of Layout.VirtualBases
+	dynamic       bool     // has a vptr or vbptr somewhere
+	polymorphic   bool     // has a virtual function somewhere
 
 	itaniumFacts
 	microsoftFacts
@@ -34,6 +36,9 @@ type Traits struct {
 	POD          bool // for the purpose of layout
 	Empty        bool
 	Packed       bool // has the packed attribute
+
+	// MSVC keeps two empty objects apart by these two marks alone.
+	leadsWithEmpty, endsWithEmpty bool
 }
 
 // Step is one decision of the engine, worded as a tutorial would.

@@ -77,7 +77,7 @@ func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
 func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, t *compare.Type) string {
 	path := paths[0]
 	for _, candidate := range paths {
-		if len(t.Units) > 0 && strings.HasPrefix(t.Units[0].Input, candidate) {
+		if unit := t.Units.First(); unit != nil && strings.HasPrefix(unit.Input, candidate) {
 			path = candidate
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/load"
+	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/report"
 )
 
@@ -35,6 +36,7 @@ func (f *inputFlags) add(cmd *cobra.Command, abiFlag string) {
 // loaded is the input of a command.
 type loaded struct {
 	*load.Result
+	paths    []string
 	auditors []*compare.Auditor
 }
 
@@ -55,6 +57,9 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 		return nil, err
 	}
 	in := &loaded{Result: result}
+	for _, path := range paths {
+		in.paths = append(in.paths, model.Printable(path))
+	}
 	for _, program := range result.Programs {
 		in.auditors = append(in.auditors, compare.NewAuditor(program))
 	}
@@ -71,7 +76,7 @@ func (in *loaded) finish(err error) error {
 }
 
 func (in *loaded) inputs() report.Inputs {
-	return report.Inputs{Programs: in.Programs, NonBinaries: in.NonBinaries, Stripped: len(in.Stripped)}
+	return report.Inputs{Paths: in.paths, Programs: in.Programs, NonBinaries: in.NonBinaries, Stripped: len(in.Stripped)}
 }
 
 // terminalWidth returns the width of a terminal, and zero for anything else.

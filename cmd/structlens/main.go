@@ -23,12 +23,21 @@ const (
 var errFound = errors.New("found")
 
 func main() {
-	// Nearly all that a run allocates stays in use to its end, so collecting
-	// often gains little.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300)
+		collectLess()
 	}
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// ballast is never touched, so it takes no memory; but it counts as live, and so
+// puts off the first collections.
+var ballast []byte
+
+// collectLess suits the collector to a run in which most of what is allocated
+// stays in use to the end.
+func collectLess() {
+	ballast = make([]byte, 56<<20)
+	debug.SetGCPercent(200)
 }
 
 func run(arguments []string, stdout, stderr io.Writer) int {

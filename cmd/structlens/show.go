@@ -84,7 +84,9 @@ func (in *loaded) choose(path string, types []string) (records []chosen, misses 
 	for _, text := range types {
 		pattern, matched := compare.ParsePattern(text), false
 		for _, auditor := range in.auditors {
-			for _, r := range pattern.Select(auditor.Program.Records) {
+			selected := pattern.Select(auditor.Program.Records)
+			auditor.Prepare(selected)
+			for _, r := range selected {
 				if matched = true; !seen[r] {
 					seen[r], records = true, append(records, chosen{auditor, r})
 				}

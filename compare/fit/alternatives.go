@@ -36,18 +36,17 @@ func (s *Solver) Alignments(r *model.Record) (candidates []model.Bytes) {
 // are worked out when a record that holds it first fails to match.
 func (s *Solver) alternatives(r *model.Record) []alternative {
 	f := s.fits[r]
-	if f.alternatives != nil {
-		return f.alternatives
-	}
-	c := collector{Solver: s, record: r, fit: f}
-	if f.Verdict > Adjusted {
-		c.addAnyAlignment()
-	} else {
-		c.addReadings()
-	}
-	slices.SortStableFunc(c.found, func(a, b alternative) int { return int(a.Weight) - int(b.Weight) })
-	f.alternatives = c.found
-	return c.found
+	f.collect.Do(func() {
+		c := collector{Solver: s, record: r, fit: f}
+		if f.Verdict > Adjusted {
+			c.addAnyAlignment()
+		} else {
+			c.addReadings()
+		}
+		slices.SortStableFunc(c.found, func(a, b alternative) int { return int(a.Weight) - int(b.Weight) })
+		f.alternatives = c.found
+	})
+	return f.alternatives
 }
 
 type collector struct {
@@ -111,8 +110,16 @@ func (c *collector) addReadings() {
 	if c.record.Decl.Language == model.CPlusPlus {
 		c.addHiddenMembers()
 	}
+	if c.Engine.Target().Microsoft() {
+		c.addMicrosoftAttributes()
+	}
 	for i := 0; i < len(c.found); i++ {
 		c.varyParts(c.found[i])
+	}
+	if c.Engine.Target().Microsoft() && c.record.Layout.Align == 0 {
+		for _, alt := range slices.Clone(c.found) {
+			c.addAsVector(alt)
+		}
 	}
 	if c.record.Decl.Language == model.CPlusPlus && len(c.record.Decl.Bases) == 0 && !best.Shape.Dynamic() && !c.Engine.Target().Microsoft() {
 		for _, alt := range slices.Clone(c.found) {
@@ -144,6 +151,26 @@ func (c *collector) addHiddenMembers() {
 				})
 			}
 		}
+	}
+}
+
+// addMicrosoftAttributes adds what shows only in a derived class.
+func (c *collector) addMicrosoftAttributes() {
+	if c.record.Decl.Language == model.CPlusPlus {
+		c.addIfMatching(c.found[0], func(e *edit) {
+			e.Trial.Decl.EmptyBases = true
+			e.assume(Assumed, c.record.Name+" is __declspec(empty_bases)")
+		})
+	}
+}
+
+// addAsVector allows for an assumed alignment to come from a vector type, which
+// CodeView writes as an array. Unlike an attribute, that yields to packing.
+func (c *collector) addAsVector(from alternative) {
+	if from.shape.Required > 1 {
+		shape := *from.shape
+		shape.Required, from.shape, from.reading = 0, &shape, nil
+		c.add(from)
 	}
 }
 
@@ -235,13 +262,18 @@ func guessesAbout(class *rules.Shape, target *model.Target) (guesses []alternati
 		if align != class.BaseAlign {
 			guesses = append(guesses, realigned(class, align))
 		}
+		if target.Microsoft() && align > 1 && align <= class.Align && align != class.Required {
+			guess := realigned(class, align)
+			guess.shape.Required = align
+			guesses = append(guesses, guess)
+		}
 	}
 	if class.Empty {
 		return guesses
 	}
 	least := visibleEnd(class.Class)
 	for size := max(least, 1); size <= min(class.Size, least+maxFiller); size++ {
-		if size != class.BaseSize && (!target.Microsoft() || size%class.NaturalAlign == 0) {
+		if size != class.BaseSize {
 			shape := *class
 			if shape.BaseSize = size; len(class.Layout.VirtualBases) == 0 {
 				shape.DataSize = size

@@ -24,7 +24,7 @@ func (s *Solver) complete(r *model.Record, f *Fit) {
 		read := layout.VirtualBase(bases[i].Type)
 		bases[i].FromTable = read != nil && read.FromTable
 		differs := func(other *Reading) bool {
-			return other.IsPacked() == f.Best.IsPacked() && other.Shape.Layout.VirtualBases[i].Offset != bases[i].Offset
+			return f.Best.IsPacked() && other.IsPacked() && other.Shape.Layout.VirtualBases[i].Offset != bases[i].Offset
 		}
 		if !bases[i].FromTable && slices.ContainsFunc(f.Readings, differs) {
 			bases[i].Offset, bases[i].Vtordisp = model.Unknown, false

@@ -8,6 +8,8 @@ package fit
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -55,6 +57,7 @@ type Fit struct {
 
 	shape        *rules.Shape // as others see it
 	alternatives []alternative
+	collect      sync.Once
 }
 
 // Reading is one way to read a record's debug info as a declaration.
@@ -117,11 +120,21 @@ func (s *Solver) Solve(r *model.Record) *Fit {
 	for part := range r.Decl.Parts() {
 		s.Solve(part)
 	}
-	f := s.judge(r)
-	s.fits[r] = f
-	s.complete(r, f)
-	s.Engine.Adopt(f.shape)
+	f := s.fit(r)
+	s.keep(r, f)
 	return f
+}
+
+// fit changes nothing but r.
+func (s *Solver) fit(r *model.Record) *Fit {
+	f := s.judge(r)
+	s.complete(r, f)
+	return f
+}
+
+func (s *Solver) keep(r *model.Record, f *Fit) {
+	s.fits[r] = f
+	s.Engine.Adopt(f.shape)
 }
 
 func (s *Solver) judge(r *model.Record) *Fit {
@@ -192,8 +205,14 @@ func (s *Solver) missingTypes(r *model.Record) (notes []string) {
 	}
 	for i := range r.Decl.Members {
 		if m := &r.Decl.Members[i]; !m.Type.IsDefined() {
-			elem, _ := m.Type.Element()
-			notes = append(notes, m.Label()+" has type "+elem.String()+", which is only declared")
+			switch elem, _ := m.Type.Element(); {
+			case elem.Kind == model.KindRecord:
+				notes = append(notes, m.Label()+" has type "+elem.String()+", which is only declared")
+			case m.Name == "":
+				notes = append(notes, "the debug info does not describe its members")
+			default:
+				notes = append(notes, "the debug info does not give the size of "+m.Name)
+			}
 		}
 	}
 	return notes
@@ -292,7 +311,17 @@ func (s *Solver) fitAdjusted(f *Fit, plain *Reading) bool {
 	starts := []*Reading{plain}
 	for _, variant := range plain.Trial.Dialect.Variants(&plain.Trial.Decl, s.Engine.Target()) {
 		other := &Reading{Trial: plain.Trial, Assumptions: []Assumption{{Weight: Assumed, Text: variant.Rule}}}
+		// Microsoft's own stream classes are declared under #pragma vtordisp(2).
+		if variant.Rare && !strings.HasPrefix(plain.Trial.Class.Name, "std::basic_") {
+			other.Assumptions = append(other.Assumptions, Assumption{Weight: Assumed}, Assumption{Weight: Assumed})
+		}
 		if other.Trial.Dialect = variant.Dialect; s.run(other) != nil {
+			starts = append(starts, other)
+		}
+	}
+	if s.Engine.Target().Microsoft() && len(plain.Trial.Decl.Bases) > 0 {
+		other := &Reading{Trial: plain.Trial, Assumptions: []Assumption{{Weight: Assumed, Text: "the class is __declspec(empty_bases)"}}}
+		if other.Trial.Decl.EmptyBases = true; s.run(other) != nil {
 			starts = append(starts, other)
 		}
 	}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -96,3 +97,29 @@ func nameByHolders(records []*model.Record) {
 // maxDescription keeps a deep nest of anonymous records from making names of
 // quadratic total length.
 const maxDescription = 4096
+
+// dropOrphans removes the anonymous records that only a dropped copy of their
+// holder had as members.
+func dropOrphans(kept []*model.Record, all []*candidate) []*model.Record {
+	orphans := map[*model.Record]bool{}
+	for _, c := range all {
+		if c.held && c.Anonymous {
+			orphans[c.merged] = true
+		}
+	}
+	var adopt func(holder *model.Record)
+	adopt = func(holder *model.Record) {
+		for part := range holder.Decl.Parts() {
+			if part.Anonymous && orphans[part] {
+				delete(orphans, part)
+				adopt(part)
+			}
+		}
+	}
+	for _, r := range kept {
+		if !orphans[r] {
+			adopt(r)
+		}
+	}
+	return slices.DeleteFunc(kept, func(r *model.Record) bool { return orphans[r] })
+}

@@ -34,7 +34,7 @@ func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, i
 	}
 	var choices []*candidate
 	for _, c := range l.named(elem.Name) {
-		visible := !c.Local || slices.Contains(c.Units, holder.first)
+		visible := !c.Local || c.Units.Any(func(u *model.Unit) bool { return u == holder.first })
 		if visible && !c.Anonymous && !c.visiting && c.Decl.Language != model.OtherLanguage {
 			l.identify(c)
 			choices = append(choices, c)
@@ -46,7 +46,7 @@ func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, i
 		choices = narrow(choices, func(c *candidate) bool { return fits(c.Record, room, isBase) })
 	}
 	choices = narrow(choices, func(c *candidate) bool {
-		return slices.ContainsFunc(c.Units, func(u *model.Unit) bool { return u.Input == holder.first.Input })
+		return c.Units.Any(func(u *model.Unit) bool { return u.Input == holder.first.Input })
 	})
 	if len(choices) == 0 || !agree(choices) {
 		return t

@@ -7,6 +7,7 @@ package link
 import (
 	"cmp"
 	"encoding/binary"
+	"path"
 	"slices"
 	"strings"
 
@@ -19,9 +20,12 @@ import (
 type candidate struct {
 	*model.Record
 	first    *model.Unit // the first that defines it
+	position int         // in the reader's list, which is in order within a unit
+	layout   uint64      // a hash of that, at every depth
 	identity uint64      // of name and layout; zero until computed
 	visiting bool
-	depth    int // of the types that it holds
+	held     bool // by another record
+	depth    int  // of the types that it holds
 	merged   *model.Record
 }
 
@@ -34,17 +38,14 @@ type linker struct {
 }
 
 // Records returns the distinct records, sorted, with their aliases. It changes
-// the records and types that it is given. The result does not depend on their
-// order.
+// the records and types that it is given. Only the order of records from
+// one unit matters to the result.
 func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, error) {
 	nameByTypedefs(records, aliases)
 	l := &linker{sorted: make([]*candidate, len(records)), byRecord: make(map[*model.Record]*candidate, len(records))}
 	store := make([]candidate, len(records))
 	for i, r := range records {
-		store[i] = candidate{Record: r, first: nowhere}
-		if len(r.Units) > 0 {
-			store[i].first = slices.MinFunc(r.Units, model.CompareUnits)
-		}
+		store[i] = candidate{Record: r, first: cmp.Or(r.Units.First(), nowhere), position: i}
 		l.sorted[i], l.byRecord[r] = &store[i], &store[i]
 	}
 	slices.SortFunc(l.sorted, compareCandidates)
@@ -53,7 +54,7 @@ func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, e
 			return nil, &DepthError{l.tooDeep.Name}
 		}
 	}
-	distinct := l.merge()
+	distinct := dropOrphans(l.merge(), l.sorted)
 	l.attachAliases(aliases)
 	nameByHolders(distinct)
 	slices.SortStableFunc(distinct, func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) })
@@ -74,8 +75,11 @@ func compareCandidates(a, b *candidate) int {
 	if c := strings.Compare(a.Name, b.Name); c != 0 {
 		return c
 	}
-	return cmp.Or(model.CompareUnits(a.first, b.first), strings.Compare(a.Site().File, b.Site().File),
-		cmp.Compare(a.Site().Line, b.Site().Line), cmp.Compare(a.Layout.Size, b.Layout.Size), cmp.Compare(a.identity, b.identity))
+	if c := model.CompareUnits(a.first, b.first); c != 0 {
+		return c
+	}
+	return cmp.Or(strings.Compare(a.Site().File, b.Site().File),
+		cmp.Compare(a.Site().Line, b.Site().Line), cmp.Compare(a.Layout.Size, b.Layout.Size), cmp.Compare(a.identity, b.identity), a.position-b.position)
 }
 
 // identify resolves the declarations in c and hashes it, bottom-up.
@@ -91,23 +95,35 @@ func (l *linker) identify(c *candidate) {
 		l.resolveDeclarations(c)
 	}
 	for part := range c.Decl.Parts() {
-		c.depth = max(c.depth, l.byRecord[part].depth+1)
+		inner := l.byRecord[part]
+		c.depth, inner.held = max(c.depth, inner.depth+1), true
 	}
 	if max(l.nesting, c.depth) > model.MaxNesting {
 		l.tooDeep = c.Record
 	}
 	l.nesting--
-	c.visiting, c.identity = false, l.hash(c.Record)|1
+	c.visiting, c.layout = false, l.hashLayout(c.Record)
+	c.identity = hashName(c.Record, c.layout) | 1
 }
 
-func (l *linker) hash(r *model.Record) uint64 {
+func hashName(r *model.Record, layout uint64) uint64 {
+	h := xxh3.HashStringSeed(r.Name, layout)
+	if site := r.Site(); r.Anonymous {
+		h = xxh3.HashStringSeed(path.Base(site.File), h+uint64(site.Line))
+	}
+	return h
+}
+
+// hashLayout leaves out the names of the types in a record, which C and C++,
+// or two compilers, may spell differently.
+func (l *linker) hashLayout(r *model.Record) uint64 {
 	b := l.scratch[:0]
 	number := func(n int64) { b = binary.AppendVarint(b, n) }
 	text := func(s string) { b = append(append(b, s...), 0) }
 	storage := func(t *model.Type) {
 		switch elem, count := t.Element(); {
 		case elem.Record != nil:
-			number(int64(l.byRecord[elem.Record].identity))
+			number(int64(l.byRecord[elem.Record].layout))
 			number(count)
 		case elem.Kind == model.KindRecord:
 			text(elem.Name)
@@ -115,11 +131,6 @@ func (l *linker) hash(r *model.Record) uint64 {
 			number(int64(storageClass(elem)))
 			number(int64(t.RecordedSize()))
 		}
-	}
-	text(r.Name)
-	if site := r.Site(); r.Anonymous {
-		text(site.File[strings.LastIndexByte(site.File, '/')+1:])
-		number(int64(site.Line))
 	}
 	number(int64(r.Layout.Size))
 	number(int64(r.Decl.Kind / model.Union)) // a struct may be declared as a class
@@ -190,7 +201,7 @@ func (l *linker) merge() (distinct []*model.Record) {
 }
 
 func absorb(kept, copied *model.Record) {
-	kept.Units = append(kept.Units, copied.Units...)
+	kept.Units.Join(copied.Units)
 	kept.Aliases = append(kept.Aliases, copied.Aliases...)
 	for _, site := range copied.Sites {
 		same := func(s model.Site) bool { return s.Line == site.Line && (s == site || s.Path() == site.Path()) }

@@ -81,7 +81,7 @@ func ParseCOFF(data []byte) (*File, error) {
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
-	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), Image: Image{Symbols: c.definedSymbols, Memory: c.memory}}
+	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), Image: Image{Symbols: c.definedSymbols, Memory: c.memory, Sections: c}}
 	if c.linked {
 		f.Format = "PE"
 	}
@@ -97,7 +97,9 @@ func ParseCOFF(data []byte) (*File, error) {
 				return nil, fmt.Errorf("%s: %w", s.name, err)
 			}
 		case s.name == ".debug$T" || s.name == ".debug$P":
-			f.CodeView = s.data
+			f.CodeView.Types = s.data
+		case s.name == ".debug$S":
+			f.CodeView.Symbols = append(f.CodeView.Symbols, s.data)
 		case s.name == ".gnu_debuglink":
 			f.DebugLink = debugLink(s.data, false)
 		}

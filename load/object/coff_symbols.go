@@ -138,3 +138,12 @@ func (c *coffFile) memory() *Memory {
 	}
 	return m.sorted()
 }
+
+// At returns the bytes from an offset in a section, counted from 1, to its end.
+func (c *coffFile) At(section int, offset uint32) []byte {
+	if section < 1 || section > len(c.sections) {
+		return nil
+	}
+	data := c.sections[section-1].data
+	return data[min(int(offset), len(data)):]
+}

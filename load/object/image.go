@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+
+	"github.com/structlens/structlens/pdbread"
 )
 
 // Image is the data of a binary as it would lie in memory, as far as it is
@@ -14,6 +16,8 @@ type Image struct {
 	Symbols func(prefix string) []Symbol
 	// Memory is nil if the file holds no contents, like a separate debug file.
 	Memory func() *Memory
+	// Sections finds data as a PDB points to it. Only PE and COFF have it.
+	Sections pdbread.Image
 }
 
 // Symbol is a named range of addresses.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/pdbread"
 )
 
 // File is one executable, library, object or debug file. It aliases the bytes
@@ -25,9 +26,8 @@ type File struct {
 	Linked bool
 
 	Sections Sections
-	Split    Sections // those of a .dwo or .dwp file
-	// CodeView is the .debug$T section of a COFF object.
-	CodeView []byte
+	Split    Sections       // those of a .dwo or .dwp file
+	CodeView pdbread.Object // of a COFF object
 
 	BuildID    []byte // the GNU build ID, or the Mach-O UUID
 	DebugLink  *Link  // to a separate debug file

@@ -132,7 +132,7 @@ func Apply(tables []Table, records []*model.Record, pointer model.Bytes) {
 	}
 	for _, k := range keys {
 		defined := slices.DeleteFunc(slices.Clone(wanted[k.class]), func(r *model.Record) bool {
-			return !slices.ContainsFunc(r.Units, func(u *model.Unit) bool { return u.Input == k.input })
+			return !r.Units.Any(func(u *model.Unit) bool { return u.Input == k.input })
 		})
 		if len(defined) == 1 && len(byClass[k]) == 1 && defined[0].Layout.VirtualBases == nil {
 			byClass[k][0].apply(defined[0], pointer)

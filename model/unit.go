@@ -1,0 +1,61 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Unit is a translation unit.
+type Unit struct {
+	Name     string // its main source file
+	Dir      string // its compilation directory
+	Input    string // the binary that holds it
+	Language Language
+	Producer *Producer
+	Position int64 // orders the units of one input
+}
+
+// CompareUnits orders units by input and by position within it.
+func CompareUnits(a, b *Unit) int {
+	if a.Input != b.Input {
+		return cmp.Compare(a.Input, b.Input)
+	}
+	return cmp.Compare(a.Position, b.Position)
+}
+
+// UnitSet is a set of units. A kernel's types name a million between them, so
+// the lists that it is given are only joined and sorted on demand.
+type UnitSet struct {
+	lists [][]*Unit
+	first *Unit
+}
+
+// Add adds units, and keeps the slice.
+func (s *UnitSet) Add(units ...*Unit) {
+	if len(units) > 0 {
+		s.Join(UnitSet{[][]*Unit{units}, slices.MinFunc(units, CompareUnits)})
+	}
+}
+
+// Join adds the units of another set.
+func (s *UnitSet) Join(other UnitSet) {
+	if other.first != nil && (s.first == nil || CompareUnits(other.first, s.first) < 0) {
+		s.first = other.first
+	}
+	s.lists = append(s.lists, other.lists...)
+}
+
+// First returns the first unit in input order, or nil.
+func (s *UnitSet) First() *Unit { return s.first }
+
+// Any reports whether a unit in the set passes a test.
+func (s *UnitSet) Any(test func(*Unit) bool) bool {
+	return slices.ContainsFunc(s.lists, func(list []*Unit) bool { return slices.ContainsFunc(list, test) })
+}
+
+// Sorted returns the units in input order.
+func (s *UnitSet) Sorted() []*Unit {
+	units := slices.Concat(s.lists...)
+	slices.SortFunc(units, CompareUnits)
+	return slices.Compact(units)
+}

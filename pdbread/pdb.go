@@ -1,0 +1,178 @@
+package pdbread
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// The streams with fixed numbers.
+const (
+	streamInfo  = 1
+	streamTypes = 2
+	streamDebug = 3
+	streamIDs   = 4
+)
+
+// PDB is an open program database. It aliases the bytes that it was opened on.
+type PDB struct {
+	GUID []byte
+	Age  uint32
+	// Machine is the COFF machine number. It is zero in the PDB that a compiler
+	// writes for its objects, which holds only types.
+	Machine uint16
+
+	container     *container
+	namesStream   int
+	symbolsStream int
+	modules       []byte
+}
+
+// Open reads the headers of a PDB.
+func Open(data []byte) (*PDB, error) {
+	m, err := openContainer(data)
+	if err != nil {
+		return nil, err
+	}
+	p := &PDB{container: m, namesStream: math.MaxInt, symbolsStream: math.MaxInt}
+	info, err := m.stream(streamInfo, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	c := cursor{rest: info}
+	c.take(8) // version and time
+	if p.Age, p.GUID = c.u32(), c.take(16); c.bad {
+		return nil, errors.New("its information stream is damaged")
+	}
+	p.findNames(c)
+
+	debug, err := m.stream(streamDebug, math.MaxInt)
+	const headerSize = 64
+	if len(debug) >= headerSize {
+		// This age is the one that the binary records; the other counts every write.
+		p.Age, p.symbolsStream, p.Machine = le.Uint32(debug[8:]), int(le.Uint16(debug[20:])), le.Uint16(debug[58:])
+		p.modules = debug[headerSize:][:min(int(le.Uint32(debug[24:])), len(debug)-headerSize)]
+	}
+	return p, err
+}
+
+// findNames looks up the stream of file names in the table of named streams.
+func (p *PDB) findNames(c cursor) {
+	names := c.take(int(c.u32()))
+	count := c.u32()
+	c.take(4)                // capacity
+	c.take(4 * int(c.u32())) // which buckets are in use
+	c.take(4 * int(c.u32())) // and which deleted
+	for ; count > 0 && !c.bad; count-- {
+		if name, stream := int(c.u32()), int(c.u32()); name < len(names) && bytes.HasPrefix(names[name:], []byte("/names\x00")) {
+			p.namesStream = stream
+		}
+	}
+}
+
+// Read builds the records of the PDB. If some are damaged it returns the
+// others beside the error.
+func (p *PDB) Read(options Options) (*Result, error) {
+	r := newReader(options)
+	var streams [4][]byte
+	for i, number := range []int{streamTypes, streamIDs, p.namesStream, p.symbolsStream} {
+		var err error
+		if streams[i], err = p.container.stream(number, math.MaxInt); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if r.types, err = indexStream(streams[0]); err != nil {
+		return nil, fmt.Errorf("its type stream %w", err)
+	}
+	if r.ids, err = indexStream(streams[1]); err != nil {
+		return nil, fmt.Errorf("its ID stream %w", err)
+	}
+	const namesHeader = 12
+	r.fileNames = streams[2][min(namesHeader, len(streams[2])):]
+	p.readModules(r)
+	r.readSymbols(streams[3], nil)
+	return r.finish()
+}
+
+func indexStream(stream []byte) (typeTable, error) {
+	if len(stream) == 0 {
+		return typeTable{}, nil
+	}
+	c := cursor{rest: stream}
+	c.take(4) // version
+	headerSize, first, end, size := int(c.u32()), c.index(), c.index(), int(c.u32())
+	c.take(headerSize - 20)
+	table, ok := indexRecords(c.take(size))
+	if c.bad || !ok || first != firstIndex || int(end-first) != len(table.starts) {
+		return table, errors.New("is damaged")
+	}
+	return table, nil
+}
+
+// readModules makes a unit of each object that was linked.
+func (p *PDB) readModules(r *reader) {
+	const (
+		streamAt, fixedSize = 34, 64
+		// The compiler's record follows the object's name.
+		enoughSymbols = 1024
+	)
+	c := cursor{rest: p.modules}
+	for len(c.rest) > fixedSize {
+		stream := int(le.Uint16(c.take(fixedSize)[streamAt:]))
+		unit := r.addUnit(c.cstring())
+		c.cstring() // its library
+		c.take(len(c.rest) % 4)
+		if symbols, err := p.container.stream(stream, enoughSymbols); err == nil && len(symbols) > 4 {
+			r.readSymbols(symbols[4:], unit)
+		}
+	}
+}
+
+// Object is the CodeView of a COFF object.
+type Object struct {
+	Types   []byte   // the .debug$T section
+	Symbols [][]byte // the .debug$S sections
+}
+
+// TypeServer returns the PDB that holds the object's types, if it was built with /Zi.
+func (o *Object) TypeServer() (name string, guid []byte, ok bool) {
+	c := cursor{rest: o.Types}
+	c.take(6) // signature and length
+	if c.u16() != leafTypeServer {
+		return "", nil, false
+	}
+	guid = c.take(16)
+	c.take(4) // its age grows with every object that is compiled
+	return string(c.cstring()), guid, !c.bad
+}
+
+// Read builds the records of the object, whose types and IDs share one table.
+func (o *Object) Read(options Options) (*Result, error) {
+	const signature, subsectionSymbols = 4, 0xf1
+	r, c := newReader(options), cursor{rest: o.Types}
+	if version := c.u32(); version != signature {
+		return nil, fmt.Errorf("its CodeView has version %d, not %d", version, signature)
+	}
+	var ok bool
+	if r.types, ok = indexRecords(c.rest); !ok {
+		return nil, errors.New("its .debug$T section is damaged")
+	}
+	if kind, _ := r.types.record(firstIndex); kind == leafPrecompiled {
+		return nil, errors.New("its types continue those of a precompiled header; give the linked binary or its PDB, or build without /Yu")
+	}
+	r.ids = r.types
+	unit := r.addUnit([]byte(options.Path))
+	for _, section := range o.Symbols {
+		c := cursor{rest: section}
+		for c.take(4); len(c.rest) >= 8; {
+			kind, size := c.u32(), int(c.u32())
+			if contents := c.take(size); kind == subsectionSymbols {
+				r.readSymbols(contents, unit)
+			}
+			c.take(min(-size&3, len(c.rest)))
+		}
+	}
+	return r.finish()
+}

@@ -1,0 +1,125 @@
+package pdbread
+
+import "bytes"
+
+// typeIndex numbers the records of a table. Those below firstIndex are built in.
+type typeIndex uint32
+
+const firstIndex typeIndex = 0x1000
+
+// The kinds of type record.
+const (
+	leafModifier         = 0x1001
+	leafPointer          = 0x1002
+	leafProcedure        = 0x1008
+	leafMemberFunction   = 0x1009
+	leafArguments        = 0x1201
+	leafFieldList        = 0x1203
+	leafBitField         = 0x1205
+	leafMethodList       = 0x1206
+	leafArray            = 0x1503
+	leafClass            = 0x1504
+	leafStruct           = 0x1505
+	leafUnion            = 0x1506
+	leafEnum             = 0x1507
+	leafPrecompiled      = 0x1509
+	leafTypeServer       = 0x1515
+	leafInterface        = 0x1519
+	leafSourceLine       = 0x1606
+	leafModuleSourceLine = 0x1607
+	// Since Visual Studio 2019, for records whose properties need 32 bits.
+	leafClass2     = 0x1608
+	leafStruct2    = 0x1609
+	leafUnion2     = 0x160a
+	leafInterface2 = 0x160b
+)
+
+// typeTable finds records by index.
+type typeTable struct {
+	data   []byte
+	starts []uint32
+}
+
+func indexRecords(data []byte) (table typeTable, ok bool) {
+	table.data = data
+	c := cursor{rest: data}
+	for _, contents := range c.records() {
+		table.starts = append(table.starts, uint32(len(data)-len(c.rest)-len(contents)-4))
+	}
+	return table, !c.bad
+}
+
+func (t *typeTable) holds(i typeIndex) bool {
+	return i >= firstIndex && int(i-firstIndex) < len(t.starts)
+}
+
+// record returns a cursor that is bad if there is no such record.
+func (t *typeTable) record(i typeIndex) (kind uint16, contents cursor) {
+	if !t.holds(i) {
+		return 0, cursor{bad: true}
+	}
+	record := t.data[t.starts[i-firstIndex]:]
+	return le.Uint16(record[2:]), cursor{rest: record[4 : 2+int(le.Uint16(record))]}
+}
+
+// The properties of a record or enum.
+const (
+	propertyPacked     = 0x001
+	propertyForward    = 0x080
+	propertyScoped     = 0x100
+	propertyUniqueName = 0x200
+)
+
+// tagged is the head of a struct, class, union or enum.
+type tagged struct {
+	kind       uint16 // one of leafClass, leafStruct, leafUnion and leafEnum
+	properties uint32
+	fields     typeIndex
+	underlying typeIndex // of an enum
+	size       int64
+	name       []byte
+	// key pairs a forward reference with its definition: the mangled name, if
+	// there is one.
+	key []byte
+}
+
+func (t *tagged) isForward() bool { return t.properties&propertyForward != 0 }
+
+var taggedKinds = map[uint16]uint16{
+	leafClass: leafClass, leafStruct: leafStruct, leafInterface: leafStruct, leafUnion: leafUnion, leafEnum: leafEnum,
+	leafClass2: leafClass, leafStruct2: leafStruct, leafInterface2: leafStruct, leafUnion2: leafUnion,
+}
+
+// readTagged returns false for a record of another kind.
+func readTagged(kind uint16, c *cursor) (t tagged, ok bool) {
+	if t.kind, ok = taggedKinds[kind]; !ok {
+		return t, false
+	}
+	wide := kind >= leafClass2
+	if wide {
+		t.properties = c.u32()
+	} else {
+		t.properties = c.u32() >> 16 // after the number of fields
+	}
+	if t.kind == leafEnum {
+		t.underlying = c.index()
+	}
+	if t.fields = c.index(); t.kind == leafClass || t.kind == leafStruct {
+		c.take(8) // derived classes and the shape of the vftable
+	}
+	if wide {
+		c.numeric() // the number of fields
+	}
+	if t.kind != leafEnum {
+		t.size = c.numeric()
+	}
+	t.name = c.cstring()
+	if t.key = t.name; t.properties&propertyUniqueName != 0 && len(c.rest) > 0 {
+		t.key = c.cstring()
+	}
+	// The letter that tells a struct from a class may differ between declarations.
+	if bytes.HasPrefix(t.key, []byte(".?A")) && len(t.key) > 4 {
+		t.key = t.key[4:]
+	}
+	return t, true
+}
