@@ -19,8 +19,8 @@ import (
 	"github.com/structlens/structlens/pdbread"
 )
 
-// maxContainerDepth allows for a compressed universal archive, with room to spare.
-const maxContainerDepth = 4
+// maxContainerDepth allows for a compressed universal archive.
+const maxContainerDepth = 3
 
 // reader reads an input of one format.
 type reader func(l *loader, in input, data []byte) error
@@ -62,7 +62,7 @@ func (l *loader) readContents(in input, data []byte) error {
 	switch {
 	case read == nil:
 		return describeOther(in.name, data)
-	case in.depth > maxContainerDepth:
+	case in.depth >= maxContainerDepth && parserFor(data) == nil:
 		return fmt.Errorf("archives and compression nest deeper than the limit of %d", maxContainerDepth)
 	default:
 		return read(l, in, data)

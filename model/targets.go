@@ -1,7 +1,7 @@
 package model
 
 // Each row is held against clang, and where one is packaged against GCC, by
-// TestEngineMatchesCompilers in package rules.
+// TestWideRecords in fixtures/conformance.
 var targets = []*Target{
 	row("x86_64", "linux", lp64),
 	row("i386", "linux", ilp32, x87, func(t *Target) { t.Align64 = 4 }),

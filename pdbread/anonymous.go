@@ -73,10 +73,21 @@ func (b *recordBuilder) rebuild(r *model.Record, members []member, start model.B
 }
 
 // unionEnd returns the first member after a union whose last branch starts at
-// members[last]. That branch takes in all that starts within the union's size.
+// members[last]. Where that branch ends is not recorded. It takes in all that
+// starts within the union's size, and a member whose alignment alone explains a
+// gap before the union.
 func (b *recordBuilder) unionEnd(members []member, first, last int) int {
+	const lookAhead = 8
 	start, end := members[first].unit, last+1
 	reach, align := b.extent(members[first:end], start)
+	explains := func(align model.Bytes) bool {
+		return first == 0 || model.AlignUp(members[first-1].unit+members[first-1].size, align) >= start
+	}
+	for next := end; next < min(len(members), last+lookAhead) && !explains(align); next++ {
+		if moreReach, moreAlign := b.extent(members[first:next+1], start); explains(moreAlign) {
+			reach, align, end = moreReach, moreAlign, next+1
+		}
+	}
 	for ; end < len(members) && members[end].unit < start+model.AlignUp(reach, align); end++ {
 		moreReach, moreAlign := b.extent(members[end:end+1], start)
 		reach, align = max(reach, moreReach), max(align, moreAlign)
@@ -141,7 +152,7 @@ func (b *recordBuilder) anonymous(holder *model.Record, kind model.RecordKind, m
 	b.made++
 	r := &model.Record{
 		// The number keeps two such records apart until their holder names them.
-		Name:      b.record.Name + "::(anonymous " + kind.String() + " " + strconv.Itoa(b.made) + ")",
+		Name:      holder.Name + "::(anonymous " + kind.String() + " " + strconv.Itoa(b.made) + ")",
 		Anonymous: true, Local: holder.Local, Sites: holder.Sites, Units: holder.Units,
 		Decl:   model.Declaration{Kind: kind, Language: holder.Decl.Language, Producer: holder.Decl.Producer},
 		Layout: model.Layout{Size: model.AlignUp(reach, align)},

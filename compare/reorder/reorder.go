@@ -34,8 +34,8 @@ func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, opti
 	p := &planner{engine: engine, trial: trial, shape: shape, Options: options}
 	var best *Result
 	var bestSegments []segment
-	for _, joinRuns := range []bool{false, true} {
-		segments := p.segments(joinRuns)
+	for _, way := range []grouping{{}, {joinRuns: true}, {freeLast: true}, {joinRuns: true, freeLast: true}} {
+		segments := p.segments(way)
 		if segments == nil {
 			continue
 		}
@@ -45,7 +45,7 @@ func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, opti
 		}
 	}
 	if best != nil && options.FewestMoves {
-		if gentler := p.confirm(p.moveFewest(bestSegments, best.Shape.Size)); gentler != nil && gentler.Shape.Size <= best.Shape.Size {
+		if gentler := p.confirm(p.moveFewest(bestSegments, best.Shape.Size)); gentler != nil && gentler.Shape.Size == best.Shape.Size {
 			return gentler
 		}
 	}
@@ -75,10 +75,23 @@ type segment struct {
 	fixed *unit // nil at the end
 }
 
-// segments cuts the members into units. With joinRuns, all bit-fields of a
-// segment form one; it returns nil if that changes nothing.
-func (p *planner) segments(joinRuns bool) []segment {
+// grouping is a way to cut members into units. The plain way is tried first.
+type grouping struct {
+	joinRuns bool // all bit-fields of a segment form one run
+	// freeLast lets a final array of one element move. Old code uses it as a
+	// flexible array, so it stays last wherever that costs nothing.
+	freeLast bool
+}
+
+// segments returns nil if a way of grouping changes nothing.
+func (p *planner) segments(way grouping) []segment {
 	members, places := p.trial.Decl.Members, p.shape.Layout.Members
+	last := len(members) - 1
+	count, endsInArray := finalArray(members[last].Type)
+	if way.freeLast && (!endsInArray || count != 1) {
+		return nil
+	}
+	staysLast := endsInArray && count <= 1 && !way.freeLast
 	segments := []segment{{}}
 	var run *unit
 	joined := false
@@ -91,10 +104,10 @@ func (p *planner) segments(joinRuns bool) []segment {
 			u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))
 		}
 		switch {
-		case p.isFixed(i):
+		case p.isFixed(i) || i == last && staysLast:
 			current.fixed, run = u, nil
 			segments = append(segments, segment{})
-		case members[i].BitField && run != nil && (joinRuns || members[i-1].BitField):
+		case members[i].BitField && run != nil && (way.joinRuns || members[i-1].BitField):
 			joined = joined || !members[i-1].BitField
 			run.members, run.size = append(run.members, i), run.size+u.size
 		default:
@@ -103,7 +116,7 @@ func (p *planner) segments(joinRuns bool) []segment {
 			}
 		}
 	}
-	if joinRuns && !joined {
+	if way.joinRuns && !joined {
 		return nil
 	}
 	p.start = p.endOf(&p.trial.Decl, []model.Member{{Name: "probe", Type: byteType}}) - 8
@@ -112,28 +125,20 @@ func (p *planner) segments(joinRuns bool) []segment {
 
 // isFixed reports whether nothing may move past a member.
 func (p *planner) isFixed(i int) bool {
-	members := p.trial.Decl.Members
-	m := &members[i]
+	m := &p.trial.Decl.Members[i]
 	if m.IsUnnamedBitField() || m.Type.IsFlexible() {
 		return true // reserved space, or the mark of a place
-	}
-	if i == len(members)-1 && endsOpen(m.Type) {
-		return true
 	}
 	x, err := p.engine.Measure(p.trial, m.Type)
 	return err != nil || !p.AcrossAligned && p.shape.Layout.Members[i].Align > x.Natural
 }
 
-// endsOpen reports whether data may follow an object of type t, as after an
-// array of one element or a flexible one.
-func endsOpen(t *model.Type) bool {
-	for {
-		t = t.Underlying()
-		if t.Kind == model.KindArray || t.Record == nil || len(t.Record.Decl.Members) == 0 {
-			return t.Kind == model.KindArray && t.Count <= 1
-		}
-		t = t.Record.Decl.Members[len(t.Record.Decl.Members)-1].Type
+// finalArray returns the length of the array that a type is or ends in.
+func finalArray(t *model.Type) (count int64, ok bool) {
+	for t = t.Underlying(); t.Record != nil && len(t.Record.Decl.Members) > 0; {
+		t = t.Record.Decl.Members[len(t.Record.Decl.Members)-1].Type.Underlying()
 	}
+	return t.Count, t.Kind == model.KindArray
 }
 
 var byteType = &model.Type{Kind: model.KindScalar, Scalar: model.Char, Name: "char"}

@@ -25,16 +25,17 @@ type candidate struct {
 	identity uint64      // of name and layout; zero until computed
 	visiting bool
 	held     bool // by another record
-	depth    int  // of the types that it holds
-	merged   *model.Record
+	extent
+	merged *model.Record
 }
 
 type linker struct {
-	sorted   []*candidate // by name
-	byRecord map[*model.Record]*candidate
-	scratch  []byte
-	nesting  int
-	tooDeep  *model.Record
+	sorted    []*candidate // by name
+	byRecord  map[*model.Record]*candidate
+	scratch   []byte
+	nesting   int
+	inherited int   // fields, over all records
+	err       error // a limit has been passed
 }
 
 // Records returns the distinct records, sorted, with their aliases. It changes
@@ -50,8 +51,8 @@ func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, e
 	}
 	slices.SortFunc(l.sorted, compareCandidates)
 	for _, c := range l.sorted {
-		if l.identify(c); l.tooDeep != nil {
-			return nil, &DepthError{l.tooDeep.Name}
+		if l.identify(c); l.err != nil {
+			return nil, l.err
 		}
 	}
 	distinct := dropOrphans(l.merge(), l.sorted)
@@ -59,13 +60,6 @@ func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, e
 	nameByHolders(distinct)
 	slices.SortStableFunc(distinct, func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) })
 	return distinct, nil
-}
-
-// DepthError reports a type that lies beyond model.MaxNesting.
-type DepthError struct{ Type string }
-
-func (e *DepthError) Error() string {
-	return "the types in " + e.Type + " nest deeper than the limit"
 }
 
 // nowhere sorts after every real unit.
@@ -84,7 +78,7 @@ func compareCandidates(a, b *candidate) int {
 
 // identify resolves the declarations in c and hashes it, bottom-up.
 func (l *linker) identify(c *candidate) {
-	if c.identity != 0 || l.tooDeep != nil {
+	if c.identity != 0 || l.err != nil {
 		return
 	}
 	c.visiting = true
@@ -94,13 +88,7 @@ func (l *linker) identify(c *candidate) {
 		}
 		l.resolveDeclarations(c)
 	}
-	for part := range c.Decl.Parts() {
-		inner := l.byRecord[part]
-		c.depth, inner.held = max(c.depth, inner.depth+1), true
-	}
-	if max(l.nesting, c.depth) > model.MaxNesting {
-		l.tooDeep = c.Record
-	}
+	l.checkLimits(c)
 	l.nesting--
 	c.visiting, c.layout = false, l.hashLayout(c.Record)
 	c.identity = hashName(c.Record, c.layout) | 1
