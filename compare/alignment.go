@@ -86,7 +86,7 @@ func (a *Auditor) hazardOf(field model.Field) (h hazard) {
 		h.atomic = 0
 	}
 	if size := field.Size.Floor() / model.Bytes(max(count, 1)); field.Type.IsAtomic() && size.IsAlignment() {
-		h.atomic = max(h.atomic, min(size, a.Program.Target.MaxAtomicSize))
+		h.atomic = max(h.atomic, min(size, a.Program.Target.MaxAtomicSize, a.Program.Target.MaxScalarAlign))
 	}
 	return h
 }
@@ -97,7 +97,7 @@ func (a *Auditor) atomicLimit(t *Type) model.Bytes {
 	if t.Decl.Language == model.C {
 		return t.Target.Align64
 	}
-	return t.Target.MaxAtomicSize
+	return min(t.Target.MaxAtomicSize, t.Target.MaxScalarAlign)
 }
 
 var atomicClasses = []string{"atomic_t", "atomic64_t", "atomic_long_t"}

@@ -54,6 +54,7 @@ type Auditor struct {
 	flattener *model.Flattener
 	types     map[*model.Record]*Type
 	system    map[string]bool // by file
+	hasSites  bool
 }
 
 // NewAuditor returns an auditor. Judging a record completes its layout.
@@ -61,8 +62,12 @@ func NewAuditor(program *model.Program) *Auditor {
 	return &Auditor{
 		Program: program, solver: fit.NewSolver(program.Target), flattener: model.NewFlattener(),
 		types: map[*model.Record]*Type{}, system: map[string]bool{},
+		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
 	}
 }
+
+// Solver returns the solver behind the verdicts.
+func (a *Auditor) Solver() *fit.Solver { return a.solver }
 
 // Prepare does, on all cores, the larger part of judging many records.
 func (a *Auditor) Prepare(records []*model.Record) { a.solver.SolveAll(records) }

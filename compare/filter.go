@@ -26,7 +26,19 @@ func (f *Filter) IsSet() bool {
 }
 
 // Types judges the records that pass a filter, and returns them by name.
-func (a *Auditor) Types(f *Filter) (types []*Type) {
+func (a *Auditor) Types(f *Filter) []*Type {
+	records := a.Selected(f)
+	a.Prepare(records)
+	types := make([]*Type, len(records))
+	for i, r := range records {
+		types[i] = a.Type(r)
+	}
+	return types
+}
+
+// Selected returns the records that pass a filter. It judges them only if the
+// filter asks about the result.
+func (a *Auditor) Selected(f *Filter) []*model.Record {
 	named, contained := selected(f.Names, a.Program.Records), selected(f.Contains, a.Program.Records)
 	holders := map[*model.Record]bool{}
 	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
@@ -34,15 +46,14 @@ func (a *Auditor) Types(f *Filter) (types []*Type) {
 		return len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
 			len(f.Contains) > 0 && !holds(r, contained, holders)
 	})
-	a.Prepare(records)
-	for _, r := range records {
-		t := a.Type(r)
-		if (len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, t.Verdict)) &&
-			t.Object.Padding() >= f.MinPadding.Bits() && (!f.HasVPtr || len(t.Object.VPtrs) > 0) {
-			types = append(types, t)
-		}
+	if len(f.Verdicts) == 0 && f.MinPadding == 0 && !f.HasVPtr {
+		return records
 	}
-	return types
+	a.Prepare(records)
+	return slices.DeleteFunc(records, func(r *model.Record) bool {
+		t := a.Type(r)
+		return len(f.Verdicts) > 0 && !slices.Contains(f.Verdicts, t.Verdict) || t.Object.Padding() < f.MinPadding.Bits() || f.HasVPtr && len(t.Object.VPtrs) == 0
+	})
 }
 
 func selected(patterns []*Pattern, records []*model.Record) map[*model.Record]bool {

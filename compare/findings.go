@@ -41,6 +41,8 @@ type Finding struct {
 	Type     string
 	Message  string
 	Site     model.Site
+	// Cause is the line to mend, if that is another.
+	Cause model.Site
 }
 
 // CompareFindings orders findings by severity, rule and type.
@@ -49,7 +51,7 @@ func CompareFindings(a, b Finding) int {
 }
 
 func (t *Type) find(rule Rule, severity Severity, message string) {
-	t.Findings = append(t.Findings, Finding{rule, severity, t.Name, message, t.Site()})
+	t.Findings = append(t.Findings, Finding{Rule: rule, Severity: severity, Type: t.Name, Message: message, Site: t.Site()})
 }
 
 func (a *Auditor) inspect(t *Type) {

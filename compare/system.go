@@ -1,23 +1,13 @@
 package compare
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/model"
 )
 
-var (
-	systemNamespaces = []string{"$_", "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::", "core::", "alloc::"}
-	systemPrefixes   = []string{"/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/share/mingw"}
-	systemFolders    = []string{
-		"/include/c++/", "/lib/gcc/", "/lib/clang/", "/sysroot/usr/include/", ".sdk/", "/windows kits/", "/microsoft visual studio",
-		"/vctools/", "/mingw-w64-crt/", "/mingw-w64-headers/", "mingw32/include/", "mingw64/include/", "<built-in>", "(compiler internal)",
-	}
-	// crossHeaders matches /usr/aarch64-linux-gnu/include.
-	crossHeaders = regexp.MustCompile(`^/usr/[^/]+-[^/]+/include/`)
-)
+var systemNamespaces = []string{"$_", "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::", "core::", "alloc::"}
 
 // IsSystem reports whether a record comes from a system header, the standard
 // library or the compiler's runtime, which the user cannot change.
@@ -29,18 +19,15 @@ func (a *Auditor) IsSystem(r *model.Record) bool {
 	if slices.ContainsFunc(namespaces, func(prefix string) bool { return strings.HasPrefix(r.Name, prefix) }) {
 		return true
 	}
+	// In a PDB, the types of the runtime's assembly code are those with no site.
+	if len(r.Sites) == 0 {
+		return a.Program.Target.Microsoft() && a.hasSites
+	}
 	site := r.Site()
 	system, known := a.system[site.File]
 	if !known {
-		system = isSystemPath(site.Path())
+		system = model.IsSystemPath(site.File)
 		a.system[site.File] = system
 	}
 	return system
-}
-
-func isSystemPath(path string) bool {
-	path = strings.ToLower(path)
-	return slices.ContainsFunc(systemPrefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) }) ||
-		slices.ContainsFunc(systemFolders, func(folder string) bool { return strings.Contains(path, folder) }) ||
-		crossHeaders.MatchString(path)
 }

@@ -2,7 +2,6 @@ package dwarfread
 
 import (
 	"path"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -26,26 +25,47 @@ type fileTable struct {
 type fileName struct {
 	name []byte
 	dir  uint64
+	md5  []byte
 	file *sourceFile
 }
 
 // sourceFile is a resolved path, shared by the units of one worker.
 type sourceFile struct {
-	path, dir string // as in model.Site
-	print     uint64
+	model.Site
+	print uint64
 }
 
 var noFile = &sourceFile{}
 
-// sourceFile returns the file with the given number in the unit's line table.
-func (u *unit) sourceFile(number int64) *sourceFile {
-	t := &u.files
-	if !t.loaded {
-		t.loaded = true
+func (u *unit) fileTable() *fileTable {
+	if !u.files.loaded {
+		u.files.loaded = true
 		if u.lines.source != nil && len(u.lines.source.line) > 0 && !u.readFileTable() {
 			u.fail(u.root, "the unit's line table is damaged")
 		}
 	}
+	return &u.files
+}
+
+// folders returns the directories in the unit's line table.
+func (u *unit) folders() []string {
+	dirs := u.fileTable().dirs
+	folders := make([]string, 0, len(dirs))
+	for _, dir := range dirs {
+		key := xxh3.Hash(dir) | 1
+		if u.worker.folders.get(key) == "" {
+			u.worker.folders.set(key, slashed(dir))
+		}
+		if len(dir) > 0 {
+			folders = append(folders, u.worker.folders.get(key))
+		}
+	}
+	return folders
+}
+
+// sourceFile returns the file with the given number in the unit's line table.
+func (u *unit) sourceFile(number int64) *sourceFile {
+	t := u.fileTable()
 	if uint64(number) >= uint64(len(t.names)) || len(t.names[number].name) == 0 {
 		return noFile
 	}
@@ -55,12 +75,12 @@ func (u *unit) sourceFile(number int64) *sourceFile {
 		if f.dir < uint64(len(t.dirs)) {
 			dir = t.dirs[f.dir]
 		}
-		f.file = u.worker.internFile(u.origin.Dir, dir, f.name)
+		f.file = u.worker.internFile(u.origin.Dir, dir, f.name, f.md5)
 	}
 	return f.file
 }
 
-func (w *worker) internFile(compDir string, dir, name []byte) *sourceFile {
+func (w *worker) internFile(compDir string, dir, name, md5 []byte) *sourceFile {
 	key := mix(mix(xxh3.HashString(compDir), xxh3.Hash(dir)), xxh3.Hash(name)) | 1
 	if file := w.files.get(key); file != nil {
 		return file
@@ -69,8 +89,8 @@ func (w *worker) internFile(compDir string, dir, name []byte) *sourceFile {
 	if !model.IsAbsolute(joined) {
 		joined = path.Join(slashed(dir), joined)
 	}
-	site := model.Site{File: strings.TrimPrefix(path.Clean(joined), path.Clean(compDir)+"/"), Dir: compDir}
-	file := &sourceFile{path: site.File, dir: compDir, print: xxh3.HashString(site.Path())}
+	file := &sourceFile{Site: model.SiteOf(joined, compDir)}
+	file.MD5, file.print = string(md5), xxh3.HashString(file.Path())
 	w.files.set(key, file)
 	return file
 }
@@ -115,7 +135,7 @@ func (u *unit) readFileTable() (ok bool) {
 
 // readPathList reads the directories or the files of a DWARF 5 line table.
 func (u *unit) readPathList(c *cursor, f format, add func(fileName)) {
-	const contentPath, contentDirectory = 1, 2
+	const contentPath, contentDirectory, contentMD5 = 1, 2, 5
 	type column struct {
 		content uint64
 		encoding
@@ -128,6 +148,7 @@ func (u *unit) readPathList(c *cursor, f format, add func(fileName)) {
 		start := c.pos
 		var row fileName
 		for _, col := range columns {
+			at := c.pos
 			switch value, kind := c.read(col.encoding, f); col.content {
 			case contentPath:
 				var ok bool
@@ -136,6 +157,8 @@ func (u *unit) readPathList(c *cursor, f format, add func(fileName)) {
 				}
 			case contentDirectory:
 				row.dir = value
+			case contentMD5:
+				row.md5 = c.data[at:c.pos]
 			}
 		}
 		if c.pos == start {

@@ -74,7 +74,8 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	r.Name, r.Anonymous = b.qualifiedName()
 	r.Local, r.NamedByTypedef = b.isLocal(r.Name), b.node().typedef != noNode
 	if site := b.site(e); site.file != noFile {
-		r.Sites = []model.Site{{File: site.file.path, Dir: site.file.dir, Line: site.line}}
+		r.Sites = []model.Site{site.file.Site}
+		r.Sites[0].Line = site.line
 	}
 	r.Decl = model.Declaration{Language: b.origin.Language, Producer: b.origin.Producer, Align: b.alignment(e)}
 	switch e.tag {
@@ -96,6 +97,8 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		switch {
 		case child.tag == dwarf.TagSubprogram:
 			b.addMethod(&child.entry, ownName)
+		case child.tag == dwarf.TagTemplateValueParameter:
+			b.addEnumerator(&child.entry)
 		case child.tag == dwarf.TagInheritance:
 			b.addBase(&child.entry)
 		case isStorage(&child.entry):
@@ -158,12 +161,12 @@ func (b *recordBuilder) location(e *entry) model.Bytes {
 func (b *recordBuilder) addMember(e *entry) {
 	r := b.record
 	m := model.Member{Name: printable(b.text(e, slotName)), Access: b.access(e), Align: b.alignment(e)}
+	m.Type = b.worker.typeOf(b.follow(e, slotType), byValue)
 	if e.flag(slotArtificial) && strings.HasPrefix(strings.TrimLeft(m.Name, "_"), "vptr") {
-		vptr := model.Pointer{Kind: model.FieldVPtr, Offset: b.location(e), Size: model.Bytes(b.addressSize)}
+		vptr := model.Pointer{Kind: model.FieldVPtr, Offset: b.location(e), Size: max(m.Type.RecordedSize(), 1)}
 		r.Layout.Pointers = append(r.Layout.Pointers, vptr)
 		return
 	}
-	m.Type = b.worker.typeOf(b.follow(e, slotType), byValue)
 	place := model.Placement{Span: model.Span{Size: model.Unknown}}
 	if alignmentMeaningOf(b.origin.Producer) == alignmentsFinal {
 		place.Align = m.Align
@@ -188,7 +191,9 @@ func (b *recordBuilder) bitOffset(e *entry, m *model.Member) model.Bits {
 	}
 	// The older form counts from the most significant bit of a storage unit. It
 	// is negative where a packed field sticks out of that unit.
-	unit, fromTop := b.location(e).Bits(), model.Bits(e.number(slotBitOffset))
+	// Clang 14 can put the unit before the record, as an offset that has wrapped round.
+	location, _ := b.evaluate(e, slotLocation)
+	unit, fromTop := model.Bits(location<<3), model.Bits(e.number(slotBitOffset))
 	if b.source.BigEndian {
 		return unit + fromTop
 	}

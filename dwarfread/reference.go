@@ -19,6 +19,17 @@ func (r ref) node() *node  { return &r.nodes[r.i] }
 
 func (r ref) read(e *entry) { r.decode(int(r.node().offset), e) }
 
+// underlying passes typedefs and qualifiers, and decodes what it comes to.
+func (r ref) underlying(e *entry) ref {
+	for hops := 0; !r.isVoid() && hops < model.MaxNesting; hops++ {
+		if r.read(e); e.role != roleTypedef && e.tag != dwarf.TagConstType && e.tag != dwarf.TagVolatileType {
+			return r
+		}
+		r = r.follow(e, slotType)
+	}
+	return ref{}
+}
+
 // parent returns the enclosing scope or type, or void.
 func (r ref) parent() ref {
 	if parent := r.node().parent; parent != noNode {
@@ -39,6 +50,7 @@ func (u *unit) follow(e *entry, s slot) ref {
 			return ref{}
 		}
 	}
+	u.borrowsTypes = u.borrowsTypes || target != u && target.tag == dwarf.TagCompileUnit && s == slotType
 	i := target.find(offset)
 	if i == noNode {
 		u.fail(e.offset, "a reference does not lead to a type")

@@ -161,20 +161,23 @@ func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
 	return built
 }
 
-// Finish returns the records and typedef names of all files, in no order. The
-// Scanner cannot be used afterwards.
-func (s *Scanner) Finish() (records []*model.Record, aliases []model.Alias) {
+// Finish returns what all files held. The Scanner cannot be used afterwards.
+func (s *Scanner) Finish() model.Harvest {
+	found := model.Harvest{Records: s.all}
 	for _, w := range s.workers {
 		for key, use := range w.uses.all() {
-			if built := s.records[key]; built.Type != nil {
-				built.Record.Units.Add(use.units...)
+			if use.Record != nil {
+				s.records[key].Record.Units.Add(use.units...)
+			} else if use.Name != "" {
+				declared := model.Declared{Name: use.Name}
+				declared.Units.Add(use.units...)
+				found.Declared = append(found.Declared, declared)
 			}
 		}
 		for _, alias := range w.aliases.all() {
-			aliases = append(aliases, *alias)
+			found.Aliases = append(found.Aliases, *alias)
 		}
 	}
-	records = s.all
 	s.workers, s.idle, s.records, s.all = nil, nil, nil, nil
-	return records, aliases
+	return found
 }

@@ -50,8 +50,7 @@ func handMade(entries ...byte) []byte {
 func scan(file *File) ([]*model.Record, error) {
 	s := NewScanner(nil)
 	_, err := s.Scan(file)
-	records, _ := s.Finish()
-	return records, err
+	return s.Finish().Records, err
 }
 
 func scanInfo(info []byte) ([]*model.Record, error) {

@@ -68,3 +68,26 @@ func literal(t *model.Type, e *entry) string {
 		return "(" + t.Name + ")" + digits
 	}
 }
+
+// addEnumerator notes the name of a template argument that is an enumerator.
+func (b *recordBuilder) addEnumerator(parameter *entry) {
+	value, ok := parameter.constant(slotValue)
+	var e entry
+	enum := b.follow(parameter, slotType).underlying(&e)
+	if !ok || enum.isVoid() || e.tag != dwarf.TagEnumerationType {
+		return
+	}
+	scope, _ := enum.qualifiedName()
+	if !e.flag(slotVariety) { // the enumerators of a plain enum lie beside it
+		scope = strings.TrimSuffix(scope, model.Unqualified(scope))
+	} else {
+		scope += "::"
+	}
+	var child children
+	for child.start(enum.unit, &e); child.advanceToPart(); {
+		if child.number(slotValue) == value {
+			b.record.Enumerators = append(b.record.Enumerators, model.Enumerator{Name: scope + printable(enum.text(&child.entry, slotName)), Value: value})
+			return
+		}
+	}
+}

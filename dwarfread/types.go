@@ -1,6 +1,7 @@
 package dwarfread
 
 import (
+	"cmp"
 	"debug/dwarf"
 
 	"github.com/structlens/structlens/model"
@@ -88,7 +89,7 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 	}
 	switch t.Kind {
 	case model.KindScalar:
-		return scalarType(t, e)
+		return r.scalarType(t, e)
 	case model.KindEnum:
 		r.completeEnum(t, e)
 	case model.KindArray:
@@ -97,10 +98,13 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 		w.addParameters(t, r.unit, e)
 	case model.KindMemberPointer:
 		t.Class = w.typeOf(r.follow(e, slotClass), byName)
-	case model.KindPointer, model.KindReference, model.KindRValueReference:
-		if t.Size == 0 && r.origin.Language == model.OtherLanguage {
-			t.Size = model.Bytes(r.addressSize)
+		// Its size depends on whether a typedef hides a function.
+		var target entry
+		if function := r.follow(e, slotType).underlying(&target); !function.isVoid() && target.tag == dwarf.TagSubroutineType {
+			t.Elem = w.typeOf(function, byName)
 		}
+	case model.KindPointer, model.KindReference, model.KindRValueReference:
+		t.Size = cmp.Or(t.Size, model.Bytes(r.addressSize))
 	case model.KindTypedef:
 		// GCC repeats on a typedef the alignment of what it names.
 		if t.Align == inheritedAlignment(t.Elem) {
@@ -153,11 +157,11 @@ const (
 	encodingComplexInt   = 0x80 // GNU
 )
 
-func scalarType(t *model.Type, e *entry) *model.Type {
+func (u *unit) scalarType(t *model.Type, e *entry) *model.Type {
 	encoding := e.number(slotVariety)
 	switch {
 	case t.Name == "decltype(nullptr)":
-		return &model.Type{Kind: model.KindTypedef, Name: t.Name, Elem: &model.Type{Kind: model.KindPointer, Elem: model.Void}}
+		return model.NullPointer(model.Bytes(u.addressSize))
 	case t.Size == 0 && e.tag == dwarf.TagUnspecifiedType:
 		t.Kind = model.KindOpaque
 	case t.Size == 0: // Rust's unit type

@@ -3,6 +3,7 @@ package dwarfread
 import (
 	"debug/dwarf"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/model"
@@ -22,7 +23,8 @@ type unit struct {
 	lines          lineSource
 	files          fileTable
 
-	harvested *harvest // of a partial unit
+	borrowsTypes bool     // from another compile unit, as after full LTO
+	harvested    *harvest // of a partial unit
 }
 
 // fail notes the first error of the worker's current unit.
@@ -70,13 +72,14 @@ func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*ab
 func (u *unit) describe(root *entry) *model.Unit {
 	s := u.source
 	described := &model.Unit{
-		Name: slashed(u.text(root, slotName)), Dir: slashed(u.text(root, slotCompDir)),
+		Dir:   slashed(u.text(root, slotCompDir)),
 		Input: s.Path, Position: u.key.offset, Language: languageOf(root.number(slotLanguage)),
 		Producer: u.worker.producer(u.text(root, slotProducer)),
 	}
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
 		described.Dir, described.Position, u.lines = skeleton.Unit.Dir, skeleton.Unit.Position, skeleton.lines
 	}
+	described.Name = model.SiteOf(slashed(u.text(root, slotName)), described.Dir).File
 	dwoName := slashed(u.text(root, slotDwoName))
 
 	s.mutex.Lock()
@@ -168,3 +171,18 @@ func (u *unit) resolveText(s *source, data []byte, value uint64, c class) ([]byt
 
 // block returns the bytes of a block or inline string that was read from data.
 func block(data []byte, value uint64) []byte { return data[value>>32:][:uint32(value)] }
+
+// noteProvenance records what check needs to know of a unit that has been read.
+func (u *unit) noteProvenance() {
+	hasTypes := slices.ContainsFunc(u.nodes, func(n node) bool { return n.role != roleScope })
+	var folders []string
+	if !u.isTypeUnit {
+		folders = u.folders()
+	}
+	u.source.mutex.Lock()
+	defer u.source.mutex.Unlock()
+	o := u.origin
+	if o.HasTypes, o.Merged = o.HasTypes || hasTypes, o.Merged || u.isTypeUnit || u.borrowsTypes; !u.isTypeUnit {
+		o.Folders = folders
+	}
+}

@@ -27,13 +27,16 @@ type worker struct {
 	members []model.Member
 	places  []model.Placement
 
+	folders   printTable[string]
 	producers map[string]*model.Producer
 }
 
 // use is a record with the units in which this worker met it.
 type use struct {
 	builtRecord
-	defined bool
+	// tracked is set for a definition, and for a declaration in C++: there it may
+	// stand for a class that the unit does use.
+	tracked bool
 	checked int64 // the last file, by number, in which it was found to stand
 	last    *model.Unit
 	units   []*model.Unit
@@ -100,6 +103,7 @@ func (w *worker) scanUnit(s *source, h header) {
 	w.current = harvest{uses: w.current.uses[:0]}
 	if w.gather(u, &w.current); w.err == nil {
 		w.current.credit(u.origin)
+		u.noteProvenance()
 	}
 }
 
@@ -108,7 +112,7 @@ func (w *worker) gather(u *unit, h *harvest) {
 	for i := 0; i < len(u.nodes) && w.err == nil; i++ {
 		switch r := (ref{u, int32(i)}); u.nodes[i].role {
 		case roleRecord:
-			if use := w.useOf(r); use.defined {
+			if use := w.useOf(r); use.tracked {
 				h.uses = append(h.uses, use)
 			}
 		case roleTypedef:
@@ -143,7 +147,7 @@ func (w *worker) useOf(r ref) *use {
 		known = new(use)
 	}
 	if known.builtRecord = w.recordType(r, &e); w.err == nil {
-		known.defined = known.Record != nil
+		known.tracked = known.Record != nil || r.origin.Language == model.CPlusPlus
 		w.uses.set(key, known)
 	}
 	return known
@@ -189,15 +193,9 @@ func (w *worker) noteAlias(r ref) {
 		return
 	}
 	var e entry
-	target := r
-	for hops := 0; target.node().role != roleRecord; hops++ {
-		target.read(&e)
-		if hops == model.MaxNesting || e.role != roleTypedef && e.tag != dwarf.TagConstType && e.tag != dwarf.TagVolatileType {
-			return
-		}
-		if target = target.follow(&e, slotType); target.isVoid() {
-			return
-		}
+	target := r.underlying(&e)
+	if target.isVoid() || e.role != roleRecord {
+		return
 	}
 	key := mix(r.fingerprint(byName), target.fingerprint(byStorage)) | 1
 	if w.aliases.get(key) == nil {

@@ -48,6 +48,13 @@ func (l *loader) readBinary(in input, data []byte) error {
 	return b.readDWARF(debug, path, debug.Sections)
 }
 
+func (b *binary) noDebugInfo() error {
+	if b.file.Linked {
+		return errLinked
+	}
+	return ErrNoDebugInfo
+}
+
 func (b *binary) close() {
 	for _, m := range b.opened {
 		m.close()
@@ -77,7 +84,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 	if err != nil {
 		err = damaged(summary, err)
 	}
-	read := model.File{Path: b.in.name, Format: describe(b.file.Format, summary.Versions), DebugBytes: sections.UnitBytes()}
+	read := model.File{Path: b.in.name, Format: describe(b.file.Format, summary.Versions)}
 	if path != b.in.path {
 		read.DebugFile = model.Printable(path)
 	}
@@ -85,7 +92,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 	if len(summary.Skeletons) > 0 {
 		split := splitReader{binary: b, scanner: builder.scanner, debug: debug, debugPath: path}
 		err = errors.Join(err, split.read(summary.Skeletons))
-		units, read.DebugBytes = append(units, split.units...), read.DebugBytes+split.bytes
+		units = append(units, split.units...)
 	}
 	if len(units) == 0 && err == nil {
 		return fmt.Errorf("%w of its own: it holds what dwz moved out of other files; give one of those", ErrNoDebugInfo)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
+	"github.com/structlens/structlens/load/snapshot"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/pdbread"
 )
@@ -33,6 +34,8 @@ func readerFor(data []byte) reader {
 		return (*loader).readBinary
 	case pdbread.IsPDB(data):
 		return (*loader).readLonePDB
+	case snapshot.Is(data):
+		return (*loader).readSnapshot
 	case object.IsArchive(data):
 		return (*loader).readArchive
 	case object.IsFat(data):
@@ -84,8 +87,22 @@ func describeOther(name string, data []byte) error {
 	case starts("\x00asm"):
 		return fmt.Errorf("%w that structlens reads: it is WebAssembly; give an ELF, PE or Mach-O build", ErrNotBinary)
 	default:
-		return fmt.Errorf("%w; give an ELF, PE or Mach-O file, a PDB, a static library or a folder of them", ErrNotBinary)
+		return fmt.Errorf("%w; give an ELF, PE or Mach-O file, a PDB, a static library, a snapshot or a folder of them", ErrNotBinary)
 	}
+}
+
+// readSnapshot passes over one that is merely found: in a build folder it is a
+// baseline, not a product.
+func (l *loader) readSnapshot(in input, data []byte) error {
+	if in.found {
+		return ErrNotBinary
+	}
+	parts, err := snapshot.Read(in.name, data)
+	for _, part := range parts {
+		file := model.File{Path: in.name, Format: "snapshot", Snapshot: true}
+		l.builderFor(part.Target).add(contribution{files: []model.File{file}, units: part.Units, found: part.Harvest})
+	}
+	return err
 }
 
 func (l *loader) readArchive(in input, data []byte) error {

@@ -70,7 +70,7 @@ func (b *binary) findDebugFile() (*object.File, string, error) {
 	if f, path := s.askDebuginfod(id, sameID); f != nil {
 		return f, path, nil
 	}
-	return nil, "", fmt.Errorf("%w; %s%s", ErrNoDebugInfo, advice, s.places())
+	return nil, "", fmt.Errorf("%w; %s%s", b.noDebugInfo(), advice, s.places())
 }
 
 func (b *binary) buildIDPlaces(id []byte, near string) (paths []string) {

@@ -58,7 +58,7 @@ func TestAnExponentialHierarchyIsRefused(t *testing.T) {
 			Layout: model.Layout{Size: 2 * below.Layout.Size, Bases: []model.Bytes{0, below.Layout.Size}},
 		})
 	}
-	if _, err := link.Records(records, nil); err == nil || !strings.Contains(err.Error(), "inherits more") {
+	if err := link.Program(&model.Program{}, model.Harvest{Records: records}); err == nil || !strings.Contains(err.Error(), "inherits more") {
 		t.Error(err)
 	}
 }

@@ -41,7 +41,13 @@ type Result struct {
 	// NonBinaries counts the other files in folders and archives.
 	NonBinaries int
 	// Stripped lists the binaries in folders and archives that have no debug info.
-	Stripped []string
+	Stripped []Stripped
+}
+
+// Stripped is a binary without debug info.
+type Stripped struct {
+	Path   string
+	Linked bool // not an object
 }
 
 // InputError names the input that an error is about.
@@ -56,6 +62,8 @@ func (e *InputError) Unwrap() error { return e.Err }
 var (
 	// ErrNoDebugInfo is wrapped by the error for a binary without debug info.
 	ErrNoDebugInfo = errors.New("no debug info")
+	// errLinked is ErrNoDebugInfo for an executable or a shared library.
+	errLinked = fmt.Errorf("%w", ErrNoDebugInfo)
 	// ErrNotBinary is wrapped by the error for a file of some other kind.
 	ErrNotBinary = errors.New("not a binary")
 )
@@ -84,7 +92,7 @@ func Paths(paths []string, options Options) (*Result, error) {
 			l.result.Programs = append(l.result.Programs, program)
 		}
 	}
-	slices.Sort(l.result.Stripped)
+	slices.SortFunc(l.result.Stripped, func(a, b Stripped) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(l.losses, func(a, b *InputError) int { return cmp.Compare(a.Path, b.Path) })
 	for _, loss := range l.losses {
 		l.result.Losses = append(l.result.Losses, loss)
@@ -132,7 +140,7 @@ func (l *loader) settle(in input, err error) {
 	case in.found && errors.Is(err, ErrNotBinary):
 		l.result.NonBinaries++
 	case in.found && errors.Is(err, ErrNoDebugInfo):
-		l.result.Stripped = append(l.result.Stripped, in.name)
+		l.result.Stripped = append(l.result.Stripped, Stripped{in.name, errors.Is(err, errLinked)})
 	default:
 		l.losses = append(l.losses, &InputError{in.name, err})
 	}
@@ -150,7 +158,7 @@ type builder struct {
 
 	mutex   sync.Mutex
 	program model.Program
-	aliases []model.Alias
+	found   model.Harvest
 	tables  []vtable.Table
 }
 
@@ -169,30 +177,29 @@ func (l *loader) builderFor(detected *model.Target) *builder {
 
 // contribution is what one file adds to a program, beside what is in the scanner.
 type contribution struct {
-	files   []model.File
-	units   []*model.Unit
-	records []*model.Record
-	aliases []model.Alias
-	tables  []vtable.Table
+	files  []model.File
+	units  []*model.Unit
+	found  model.Harvest
+	tables []vtable.Table
 }
 
 func (b *builder) add(c contribution) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	p := &b.program
-	p.Files, p.Units, p.Records = append(p.Files, c.files...), append(p.Units, c.units...), append(p.Records, c.records...)
-	b.aliases, b.tables = append(b.aliases, c.aliases...), append(b.tables, c.tables...)
+	p.Files, p.Units, b.tables = append(p.Files, c.files...), append(p.Units, c.units...), append(b.tables, c.tables...)
+	b.found.Add(c.found)
 }
 
-func (b *builder) finish() (_ *model.Program, err error) {
+func (b *builder) finish() (*model.Program, error) {
 	p := &b.program
 	slices.SortStableFunc(p.Files, func(a, b model.File) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(p.Units, model.CompareUnits)
 	if len(p.Files) == 0 {
 		return p, nil
 	}
-	records, aliases := b.scanner.Finish()
-	if p.Records, err = link.Records(append(records, p.Records...), append(aliases, b.aliases...)); err != nil {
+	b.found.Add(b.scanner.Finish())
+	if err := link.Program(p, b.found); err != nil {
 		return p, err
 	}
 	vtable.Apply(b.tables, p.Records, p.Target.Pointer)

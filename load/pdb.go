@@ -64,8 +64,7 @@ func (l *loader) addCodeView(file model.File, target *model.Target, result *pdbr
 			target = mingw
 		}
 	}
-	file.DebugBytes = result.TypeBytes
-	l.builderFor(target).add(contribution{files: []model.File{file}, units: result.Units, records: result.Records, aliases: result.Aliases})
+	l.builderFor(target).add(contribution{files: []model.File{file}, units: result.Units, found: result.Harvest})
 	return err
 }
 
@@ -97,7 +96,7 @@ func (b *binary) findPDB(link *object.Link, matchAge bool) (pdb *pdbread.PDB, pa
 			return pdb, path, nil
 		}
 	}
-	return nil, "", fmt.Errorf("%w: its PDB, %s, is missing; put it beside the binary or give its folder with --debug-dir%s", ErrNoDebugInfo, name, s.places())
+	return nil, "", fmt.Errorf("%w: its PDB, %s, is missing; put it beside the binary or give its folder with --debug-dir%s", b.noDebugInfo(), name, s.places())
 }
 
 // storeKey returns the folder of a PDB in a symbol store.

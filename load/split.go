@@ -24,7 +24,6 @@ type splitReader struct {
 
 	mutex  sync.Mutex
 	units  []*model.Unit
-	bytes  int64
 	damage error
 }
 
@@ -117,7 +116,7 @@ func (r *splitReader) scan(file *object.File, skeletons map[uint64]*dwarfread.Sk
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.units, r.bytes = append(r.units, summary.Units...), r.bytes+size
+	r.units = append(r.units, summary.Units...)
 	if err != nil && r.damage == nil {
 		r.damage = damaged(summary, err)
 	}

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,7 +32,8 @@ type Producer struct {
 var (
 	gccProducer   = regexp.MustCompile(`^GNU (?:C\+\+|C|Objective-C\+\+|Objective-C|GIMPLE)(\d\d|\d[A-Za-z])? ((\d+)[\d.]*)`)
 	clangProducer = regexp.MustCompile(`(?:clang|LLVM) version ((\d+)[\d.]*)`)
-	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
+	msvcProducer  = regexp.MustCompile(`^MSVC ((\d+)[\d.]*)`)
+	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|femit-class-debug-always|fstandalone-debug|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
 		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f)|` +
 		`m(96|128)bit-long-double|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
 )
@@ -46,6 +49,9 @@ func ParseProducer(text string) *Producer {
 		}
 	} else if m := clangProducer.FindStringSubmatch(text); m != nil {
 		p.Compiler, p.Version = Clang, m[1]
+		p.Major, _ = strconv.Atoi(m[2])
+	} else if m := msvcProducer.FindStringSubmatch(text); m != nil {
+		p.Compiler, p.Version = MSVC, m[1]
 		p.Major, _ = strconv.Atoi(m[2])
 	}
 	for word := range strings.FieldsSeq(text) {
@@ -63,6 +69,30 @@ func (p *Producer) String() string {
 		return name
 	}
 	return strings.TrimSpace([...]string{GCC: "GCC", Clang: "clang", MSVC: "MSVC"}[p.Compiler] + " " + p.Version)
+}
+
+// Brief returns text that ParseProducer reads back, with nothing in it but what
+// bears on layout.
+func (p *Producer) Brief() string {
+	name := p.String()
+	switch {
+	case p.Compiler == GCC && p.Std != 0:
+		name = fmt.Sprintf("GNU C++%02d %s", p.Std%100, p.Version)
+	case p.Compiler == GCC:
+		name = "GNU C " + p.Version
+	case p.Compiler == Clang:
+		name = "clang version " + p.Version
+	}
+	return strings.Join(append([]string{name}, p.Flags...), " ")
+}
+
+// RecordsAlignment reports whether the compiler writes alignment attributes into
+// its debug info for a target.
+func (p *Producer) RecordsAlignment(t *Target) bool {
+	if p == nil || t.Microsoft() || slices.Contains(p.Flags, "-gstrict-dwarf") {
+		return false
+	}
+	return p.Compiler == Clang || p.Compiler == GCC && p.Major >= 7
 }
 
 // Switch tells how an on/off option such as "-mms-bitfields" was last set.

@@ -2,10 +2,7 @@ package model
 
 import (
 	"iter"
-	"path"
 	"slices"
-	"sort"
-	"strconv"
 )
 
 // Record is a struct, class or union. One Record stands for all copies with
@@ -23,45 +20,22 @@ type Record struct {
 
 	Sites []Site
 	Units UnitSet // those that define it
+	// SometimesDeclared is set for a C++ class of which some units have only a
+	// declaration. DeclaredIn lists them, where that is known.
+	SometimesDeclared bool
+	DeclaredIn        UnitSet
+	// Enumerators are those that Name has as template arguments.
+	Enumerators []Enumerator
 
 	Decl   Declaration
 	Layout Layout
 }
 
-// Site is a place in the source.
-type Site struct {
-	File string // with forward slashes; relative to Dir if it lies inside it
-	Dir  string // the compilation directory
-	Line int
-}
-
-func (s Site) String() string {
-	if s.Line == 0 {
-		return s.File
-	}
-	return s.File + ":" + strconv.Itoa(s.Line)
-}
-
-// Path returns the file's path as the compiler saw it.
-func (s Site) Path() string {
-	if IsAbsolute(s.File) {
-		return s.File
-	}
-	return path.Join(s.Dir, s.File)
-}
-
-// CleanPath tidies a recorded path, and keeps an empty one empty.
-func CleanPath(file string) string {
-	if file == "" {
-		return ""
-	}
-	return path.Clean(file)
-}
-
-// IsAbsolute reports whether a recorded path is absolute, on the Unix or
-// Windows machine that recorded it.
-func IsAbsolute(file string) bool {
-	return path.IsAbs(file) || len(file) > 2 && file[1] == ':' && file[2] == '/'
+// Enumerator is a named constant. Compilers differ in whether they write its
+// name or its value in a template's arguments.
+type Enumerator struct {
+	Name  string
+	Value int64
 }
 
 // Site returns the first declaration site, or the zero Site.
@@ -120,29 +94,6 @@ func (d *Declaration) VirtualBaseTypes() []*Type {
 	}
 	visit(d)
 	return found
-}
-
-// Program is everything read from the inputs of one ABI.
-type Program struct {
-	Target  *Target
-	Files   []File
-	Units   []*Unit   // in input order
-	Records []*Record // by name, then by site and layout
-}
-
-// Named returns the records with a qualified name: more than one if copies differ.
-func (p *Program) Named(name string) []*Record {
-	start := sort.Search(len(p.Records), func(i int) bool { return p.Records[i].Name >= name })
-	rest := p.Records[start:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Name != name })]
-}
-
-// File is one binary that was read.
-type File struct {
-	Path       string
-	Format     string // for a reader: "ELF, DWARF 5"
-	DebugFile  string // where the debug info was found, if elsewhere
-	DebugBytes int64  // of type information, after inflating
 }
 
 // Alias is a typedef name for a record.

@@ -79,3 +79,8 @@ func (r *EnumRange) Size() (size Bytes) {
 	}
 	return size
 }
+
+// NullPointer returns the type of nullptr.
+func NullPointer(size Bytes) *Type {
+	return &Type{Kind: KindTypedef, Name: "decltype(nullptr)", Elem: &Type{Kind: KindPointer, Size: size, Elem: Void}}
+}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -42,8 +43,21 @@ func (t *Target) Microsoft() bool { return t.System == "msvc" }
 // Windows reports whether t is MSVC or MinGW.
 func (t *Target) Windows() bool { return t.System == "msvc" || t.System == "mingw" }
 
-// Targets returns every target that has rules.
-func Targets() []*Target { return slices.Clone(targets) }
+// TargetNames returns the short name of every target that has rules.
+func TargetNames() (names []string) {
+	for _, t := range targets {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// ParseTarget is FindTarget with an error that lists the choices.
+func ParseTarget(name string) (*Target, error) {
+	if t := FindTarget(name); t != nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("unknown ABI %q; give a target triple or one of %s", name, strings.Join(TargetNames(), ", "))
+}
 
 // UnknownTarget describes a machine for which there are no rules.
 func UnknownTarget(arch, system string, pointer Bytes, bigEndian bool) *Target {

@@ -10,9 +10,9 @@ var targets = []*Target{
 	row("aarch64_be", "linux", lp64, aapcs64, bigEndian),
 	row("arm", "linux", ilp32, aapcs32),
 	row("armeb", "linux", ilp32, aapcs32, bigEndian),
-	row("arm", "none", ilp32, aapcs32, shortEnums),
-	row("armeb", "none", ilp32, aapcs32, shortEnums, bigEndian),
-	row("armv6m", "none", ilp32, aapcs32, shortEnums, strict),
+	row("arm", "none", ilp32, aapcs32, cortexM),
+	row("armeb", "none", ilp32, aapcs32, cortexM, bigEndian),
+	row("armv6m", "none", ilp32, aapcs32, cortexM, strict),
 	row("riscv32", "linux", ilp32, quad, strict, func(t *Target) { t.MaxAtomicSize = 16 }),
 	row("riscv64", "linux", lp64, strict),
 	row("powerpc", "linux", ilp32, quad, bigEndian, wordAtomics),
@@ -54,7 +54,7 @@ func quad(t *Target)            { t.LongDouble, t.LongDoubleAlign = 16, 16 }
 func x87(t *Target)             { t.LongDouble, t.LongDoubleAlign = 12, 4 }
 func plainLongDouble(t *Target) { t.LongDouble, t.LongDoubleAlign = 8, 8 }
 func bigEndian(t *Target)       { t.BigEndian = true }
-func shortEnums(t *Target)      { t.ShortEnums = true }
+func cortexM(t *Target)         { t.ShortEnums, t.MaxAtomicSize = true, 4 }
 func strict(t *Target)          { t.StrictAlignment = true }
 func wordAtomics(t *Target)     { t.MaxAtomicSize = 4 }
 func windows(t *Target)         { t.Long, t.WChar, t.MicrosoftBitFields = 4, 2, true }

@@ -13,6 +13,13 @@ type Unit struct {
 	Language Language
 	Producer *Producer
 	Position int64 // orders the units of one input
+	// Folders are those that its headers came from, as far as they are recorded.
+	Folders []string
+	// HasTypes is set if it describes any type, as it does not under -g1.
+	HasTypes bool
+	// Merged is set if its types may have been merged with those of other units
+	// by name, through type units or link-time optimisation.
+	Merged bool
 }
 
 // CompareUnits orders units by input and by position within it.

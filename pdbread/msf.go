@@ -70,14 +70,17 @@ func openContainer(data []byte) (*container, error) {
 
 func (m *container) blocksFor(size int) int { return (size + m.blockSize - 1) / m.blockSize }
 
-// stream returns up to limit bytes of a stream, or nil if there is no such stream.
-func (m *container) stream(number, limit int) ([]byte, error) {
-	if number >= len(m.streams) {
+// stream returns the bytes from start to end of a stream, as far as it has them.
+func (m *container) stream(number, start, end int) ([]byte, error) {
+	if number >= len(m.streams) || start >= min(end, m.streams[number].size) {
 		return nil, nil
 	}
-	place := m.streams[number]
-	place.size = min(place.size, limit)
-	return m.read(place)
+	place, skipped := m.streams[number], start/m.blockSize
+	data, err := m.read(streamPlace{min(place.size, end) - skipped*m.blockSize, place.blocks[4*skipped:]})
+	if err != nil {
+		return nil, err
+	}
+	return data[start%m.blockSize:], nil
 }
 
 // read joins a stream's blocks. If they lie in a row it copies nothing.

@@ -36,7 +36,7 @@ func Open(data []byte) (*PDB, error) {
 		return nil, err
 	}
 	p := &PDB{container: m, namesStream: math.MaxInt, symbolsStream: math.MaxInt}
-	info, err := m.stream(streamInfo, math.MaxInt)
+	info, err := m.stream(streamInfo, 0, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func Open(data []byte) (*PDB, error) {
 	}
 	p.findNames(c)
 
-	debug, err := m.stream(streamDebug, math.MaxInt)
+	debug, err := m.stream(streamDebug, 0, math.MaxInt)
 	const headerSize = 64
 	if len(debug) >= headerSize {
 		// This age is the one that the binary records; the other counts every write.
@@ -78,7 +78,7 @@ func (p *PDB) Read(options Options) (*Result, error) {
 	var streams [4][]byte
 	for i, number := range []int{streamTypes, streamIDs, p.namesStream, p.symbolsStream} {
 		var err error
-		if streams[i], err = p.container.stream(number, math.MaxInt); err != nil {
+		if streams[i], err = p.container.stream(number, 0, math.MaxInt); err != nil {
 			return nil, err
 		}
 	}
@@ -114,18 +114,25 @@ func indexStream(stream []byte) (typeTable, error) {
 // readModules makes a unit of each object that was linked.
 func (p *PDB) readModules(r *reader) {
 	const (
-		streamAt, fixedSize = 34, 64
+		streamAt, symbolsSizeAt, fixedSize = 34, 36, 64
+		buildSymbolSize                    = 8
 		// The compiler's record follows the object's name.
 		enoughSymbols = 1024
 	)
 	c := cursor{rest: p.modules}
 	for len(c.rest) > fixedSize {
-		stream := int(le.Uint16(c.take(fixedSize)[streamAt:]))
+		fixed := c.take(fixedSize)
+		stream, size := int(le.Uint16(fixed[streamAt:])), int(le.Uint32(fixed[symbolsSizeAt:]))
 		unit := r.addUnit(c.cstring())
 		c.cstring() // its library
 		c.take(len(c.rest) % 4)
-		if symbols, err := p.container.stream(stream, enoughSymbols); err == nil && len(symbols) > 4 {
+		// The build record comes there too, or else last. A module that cannot be
+		// read merely stays nameless.
+		if symbols, _ := p.container.stream(stream, 0, min(size, enoughSymbols)); len(symbols) > 4 {
 			r.readSymbols(symbols[4:], unit)
+		}
+		if last, _ := p.container.stream(stream, max(size-buildSymbolSize, 0), size); size > enoughSymbols {
+			r.readSymbols(last, unit)
 		}
 	}
 }

@@ -83,7 +83,7 @@ func FuzzTypeRecords(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	types, err := pdb.container.stream(streamTypes, math.MaxInt)
+	types, err := pdb.container.stream(streamTypes, 0, math.MaxInt)
 	if err != nil {
 		f.Fatal(err)
 	}

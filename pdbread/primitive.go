@@ -44,9 +44,9 @@ func primitives() map[typeIndex]*model.Type {
 	for code, size := range map[typeIndex]model.Bytes{0x56: 4, 0x50: 8, 0x51: 16, 0x53: 32} {
 		types[code] = model.ComplexOf("complex", size, true)
 	}
-	// An index also names the pointers to each: plain (for nullptr_t), of 32 and of 64 bits.
+	// An index also names the pointers to each: of 32 and of 64 bits.
 	for code := range typeIndex(0x100) {
-		for mode, size := range map[typeIndex]model.Bytes{0x100: 0, 0x400: 4, 0x600: 8} {
+		for mode, size := range map[typeIndex]model.Bytes{0x400: 4, 0x600: 8} {
 			if t := types[code]; t != nil {
 				types[mode|code] = &model.Type{Kind: model.KindPointer, Size: size, Elem: t}
 			}
@@ -57,7 +57,11 @@ func primitives() map[typeIndex]*model.Type {
 
 var builtIn = sync.OnceValue(primitives)
 
-func primitive(i typeIndex) *model.Type {
+func primitive(i typeIndex, pointer model.Bytes) *model.Type {
+	const nullPointer = 0x103
+	if i == nullPointer {
+		return model.NullPointer(pointer)
+	}
 	if t := builtIn()[i]; t != nil {
 		return t
 	}

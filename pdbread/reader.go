@@ -26,13 +26,10 @@ type Image interface {
 // Result is what was read. A record with several definitions is referred to as
 // only declared, for package load to choose among them.
 type Result struct {
-	Units   []*model.Unit
-	Records []*model.Record
-	Aliases []model.Alias
+	Units []*model.Unit
+	model.Harvest
 	// Itanium is set if the types were laid out for MinGW, which can write PDBs too.
 	Itanium bool
-	// TypeBytes is the size of the type records.
-	TypeBytes int64
 }
 
 type reader struct {
@@ -82,14 +79,14 @@ func (r *reader) fail(at typeIndex, problem string) {
 
 func (r *reader) finish() (*Result, error) {
 	count := len(r.types.starts)
-	r.origins, r.TypeBytes = make([]origin, count), int64(len(r.types.data))
+	r.origins = make([]origin, count)
 	for v := range r.built {
 		r.built[v] = make([]*model.Type, count)
 	}
 	r.chooseUsualUnit()
 	r.readOrigins()
 
-	var defined []typeIndex
+	var defined, forward []typeIndex
 	for i := firstIndex; r.types.holds(i); i++ {
 		kind, c := r.types.record(i)
 		if t, ok := readTagged(kind, &c); ok && c.bad {
@@ -100,6 +97,14 @@ func (r *reader) finish() (*Result, error) {
 				defined = append(defined, i)
 			}
 			r.Itanium = r.Itanium || len(key) > 4 && key[:4] == "_ZTS"
+		} else if ok && t.kind != leafEnum {
+			forward = append(forward, i)
+		}
+	}
+	for _, i := range forward {
+		kind, c := r.types.record(i)
+		if t, _ := readTagged(kind, &c); len(r.definitions[string(t.key)]) == 0 {
+			r.Declared = append(r.Declared, model.Declared{Name: plainName(t.name)})
 		}
 	}
 	for _, i := range defined {
@@ -136,7 +141,7 @@ func (r *reader) chooseUsualUnit() {
 	r.usual = &model.Unit{Input: r.Path, Position: -1, Language: model.CPlusPlus, Producer: &model.Producer{}}
 	for _, language := range []model.Language{model.OtherLanguage, model.C, model.CPlusPlus} {
 		if i := slices.IndexFunc(compiled, func(u *model.Unit) bool { return u.Language == language }); i >= 0 {
-			r.usual.Language, r.usual.Producer = language, compiled[i].Producer
+			r.usual.Language, r.usual.Producer, r.usual.Dir = language, compiled[i].Producer, compiled[i].Dir
 		}
 	}
 }

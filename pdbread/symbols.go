@@ -13,6 +13,7 @@ const (
 	symbolPublic   = 0x110e
 	symbolCompile2 = 0x1116
 	symbolCompile3 = 0x113c
+	symbolBuild    = 0x114c
 )
 
 type typedef struct {
@@ -23,7 +24,7 @@ type typedef struct {
 func slashed(path []byte) string { return model.Printable(strings.ReplaceAll(string(path), `\`, "/")) }
 
 func (r *reader) addUnit(name []byte) *model.Unit {
-	unit := &model.Unit{Name: slashed(name), Input: r.Path, Position: int64(len(r.units)), Language: model.OtherLanguage, Producer: &model.Producer{}}
+	unit := &model.Unit{Name: slashed(name), Input: r.Path, Position: int64(len(r.units)), HasTypes: true, Language: model.OtherLanguage, Producer: &model.Producer{}}
 	r.units = append(r.units, unit)
 	return unit
 }
@@ -46,6 +47,8 @@ func (r *reader) readSymbols(data []byte, unit *model.Unit) {
 			}
 		case unit != nil && (kind == symbolCompile2 || kind == symbolCompile3):
 			r.readCompiler(&c, kind, unit)
+		case unit != nil && kind == symbolBuild:
+			r.readBuild(c.index(), unit)
 		}
 	}
 }
@@ -71,13 +74,29 @@ func (r *reader) readCompiler(c *cursor, kind uint16, unit *model.Unit) {
 	}
 	key := fmt.Sprint(text, major, minor)
 	if r.producers[key] == nil {
-		p := model.ParseProducer(text)
 		if strings.HasPrefix(text, "Microsoft") {
-			p.Compiler, p.Major, p.Version = model.MSVC, int(major), fmt.Sprintf("%d.%02d", major, minor)
+			text = fmt.Sprintf("MSVC %d.%02d", major, minor)
 		}
-		r.producers[key] = p
+		r.producers[key] = model.ParseProducer(text)
 	}
 	unit.Producer = r.producers[key]
+}
+
+// readBuild takes a unit's directory and source file from its build record.
+func (r *reader) readBuild(id typeIndex, unit *model.Unit) {
+	kind, c := r.ids.record(id)
+	c.take(2) // the number of strings
+	dir, _, source := c.index(), c.index(), c.index()
+	if name := r.idString(source); kind == leafBuild && name != "" {
+		unit.Dir = r.idString(dir)
+		unit.Name = model.SiteOf(name, unit.Dir).File
+	}
+}
+
+func (r *reader) idString(id typeIndex) string {
+	_, c := r.ids.record(id)
+	c.take(4)
+	return slashed(c.cstring())
 }
 
 // origin is where a record is declared, and the first unit that defined it.
@@ -91,27 +110,28 @@ func (r *reader) readOrigins() {
 	type fileKey struct {
 		kind  uint16
 		value uint32
+		dir   string
 	}
-	files := map[fileKey]string{}
+	files := map[fileKey]model.Site{}
 	for i := range r.ids.starts {
 		kind, c := r.ids.record(firstIndex + typeIndex(i))
 		if kind != leafSourceLine && kind != leafModuleSourceLine {
 			continue
 		}
-		index, key := c.index(), fileKey{kind, c.u32()}
-		if _, known := files[key]; !known {
-			name := cursor{rest: r.fileNames[min(int(key.value), len(r.fileNames)):]}
-			if kind == leafSourceLine {
-				_, name = r.ids.record(typeIndex(key.value))
-				name.take(4)
-			}
-			files[key] = model.CleanPath(slashed(name.cstring()))
-		}
-		o := origin{site: model.Site{File: files[key], Line: int(c.u32())}}
+		index, file, line, o := c.index(), c.u32(), int(c.u32()), origin{unit: r.usual}
 		if module := int(c.u16()); kind == leafModuleSourceLine && module >= 1 && module <= len(r.units) {
 			o.unit = r.units[module-1]
 		}
-		if r.types.holds(index) && r.origins[index-firstIndex].site.File == "" {
+		key, known := fileKey{kind, file, o.unit.Dir}, false
+		if o.site, known = files[key]; !known {
+			name := r.idString(typeIndex(file))
+			if kind == leafModuleSourceLine {
+				name = slashed((&cursor{rest: r.fileNames[min(int(file), len(r.fileNames)):]}).cstring())
+			}
+			o.site = model.SiteOf(name, key.dir)
+			files[key] = o.site
+		}
+		if o.site.Line = line; r.types.holds(index) && r.origins[index-firstIndex].site.File == "" {
 			r.origins[index-firstIndex] = o
 		}
 	}

@@ -25,6 +25,7 @@ const (
 	leafPrecompiled      = 0x1509
 	leafTypeServer       = 0x1515
 	leafInterface        = 0x1519
+	leafBuild            = 0x1603
 	leafSourceLine       = 0x1606
 	leafModuleSourceLine = 0x1607
 	// Since Visual Studio 2019, for records whose properties need 32 bits.

@@ -27,7 +27,7 @@ var (
 
 func (r *reader) typeOf(i typeIndex, v view) *model.Type {
 	if i < firstIndex {
-		return primitive(i)
+		return primitive(i, r.Pointer)
 	}
 	if !r.types.holds(i) {
 		r.fail(i, "there is no such type")
@@ -96,6 +96,8 @@ func (r *reader) pointer(c *cursor) *model.Type {
 		t.Size = 4
 	case attributes&0x1f == kind64:
 		t.Size = 8
+	case t.Size == 0:
+		t.Size = r.Pointer
 	}
 	return qualified(t, attributes&0x400 != 0, attributes&0x200 != 0)
 }

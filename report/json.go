@@ -95,6 +95,7 @@ type findingJSON struct {
 	Type     string       `json:"type"`
 	Message  string       `json:"message"`
 	Location string       `json:"location"`
+	Cause    string       `json:"cause_location,omitempty"`
 }
 
 type unpredictedJSON struct {
@@ -136,6 +137,13 @@ func addElement[T any](d *document, element T) {
 	}
 }
 
+func addValue[T any](d *document, name string, value T) {
+	d.page.line(",")
+	_, _ = d.page.WriteString(`"` + name + `": `)
+	d.elements = 0
+	addElement(d, value)
+}
+
 func addList[T any](d *document, name string, elements []T) {
 	d.open(name)
 	for _, element := range elements {
@@ -164,7 +172,7 @@ func filesJSON(programs []*model.Program) (files []fileJSON) {
 func findingsJSON(findings []compare.Finding) []findingJSON {
 	converted := make([]findingJSON, len(findings))
 	for i, f := range findings {
-		converted[i] = findingJSON{f.Rule, f.Severity.String(), f.Type, f.Message, f.Site.String()}
+		converted[i] = findingJSON{f.Rule, f.Severity.String(), f.Type, f.Message, f.Site.String(), f.Cause.String()}
 	}
 	return converted
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -44,24 +45,11 @@ func (s *Show) AddComparison(columns []*Detail) {
 	p.line(p.paint(first.Decl.Kind.String()+" "+first.Name, text.Bold), ": ", answer)
 	p.line()
 
-	header, right := []string{"offset+size"}, []int{}
-	for i, d := range columns {
-		header, right = append(header, columnTitle(d.Prediction)+"  "), append(right, i+1)
+	var titles []string
+	for _, d := range columns {
+		titles = append(titles, columnTitle(d.Prediction))
 	}
-	rows := s.fieldRows(columns)
-	total := func(title string, value func(*Detail) string) {
-		rows = append(rows, s.markedRow(title, columns, value))
-	}
-	total("size", func(d *Detail) string {
-		if len(d.Prediction.Doubts) > 0 {
-			return s.number(d.Layout.Size) + "?"
-		}
-		return s.number(d.Layout.Size)
-	})
-	total("alignment", func(d *Detail) string { return s.number(d.Layout.Align) })
-	total("padding", func(d *Detail) string { return s.size(d.Object.Padding(), false) })
-	p.table(header, rows, right...)
-
+	s.fieldTable(titles, columns)
 	for _, d := range columns {
 		for _, doubt := range d.Prediction.Doubts {
 			p.paragraph("  "+p.paint("?", text.FgYellow)+" ", columnTitle(d.Prediction)+": "+doubt)
@@ -77,6 +65,29 @@ func (s *Show) AddComparison(columns []*Detail) {
 			p.steps(d.Steps)
 		}
 	}
+}
+
+// fieldTable writes layouts of one type side by side.
+func (s *Show) fieldTable(titles []string, columns []*Detail) {
+	header, right := []string{"offset+size"}, []int{}
+	for i, title := range titles {
+		header, right = append(header, title+"  "), append(right, i+1)
+	}
+	rows := s.fieldRows(columns)
+	total := func(title string, value func(*Detail) string) {
+		rows = append(rows, s.markedRow(title, columns, value))
+	}
+	total("size", func(d *Detail) string {
+		if d.Prediction != nil && len(d.Prediction.Doubts) > 0 {
+			return s.number(d.Layout.Size) + "?"
+		}
+		return s.number(d.Layout.Size)
+	})
+	if columns[0].Prediction != nil {
+		total("alignment", func(d *Detail) string { return s.number(d.Layout.Align) })
+	}
+	total("padding", func(d *Detail) string { return s.size(d.Object.Padding(), false) })
+	s.page.table(header, rows, right...)
 }
 
 // fieldRows lists each field that any column has. Hidden pointers differ
@@ -108,7 +119,7 @@ func fieldTitle(field model.Field, width int) string {
 	case field.Kind.IsBase():
 		return "base " + fitName(field.Name, width)
 	case field.Member != nil && field.Name != "":
-		return fitName(field.Type.Declare(field.Name), width)
+		return field.Name
 	case field.Member != nil:
 		return field.Member.Label()
 	default:
@@ -121,7 +132,7 @@ func (s *Show) markedRow(title string, columns []*Detail, value func(*Detail) st
 	for _, d := range columns {
 		switch cell := value(d); cell {
 		case first:
-			row = append(row, cell+"  ")
+			row = append(row, cmp.Or(cell, "none")+"  ")
 		case "":
 			row = append(row, s.page.paint("none *", text.FgRed))
 		default:

@@ -33,7 +33,7 @@ func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
 	// The bits of an over-wide field beyond its type are padding.
 	b.placeMember(i, offset, min(f.width, f.unit), 0)
 	if b.Dialect.ShortBitFieldTail {
-		b.reach = max(b.reach, offset.Floor()+f.width.Ceil())
+		b.reach = max(b.reach, offset.Floor()+min(f.width.Ceil(), max(x.Size, b.widestInteger(f.width))))
 	} else {
 		b.reach = max(b.reach, (offset + min(f.width, f.unit)).Ceil())
 	}
@@ -106,13 +106,7 @@ func (b *itanium) isWholeInteger(f bitField, offset model.Bits) bool {
 // placeWideBitField places a bit-field that is wider than its type like the
 // largest integer that fits in its width.
 func (b *itanium) placeWideBitField(f bitField) model.Bits {
-	largest := model.Bytes(8)
-	if b.Dialect.GCC && b.target.Pointer == 8 {
-		largest = 16
-	}
-	for largest > 1 && largest.Bits() > f.width {
-		largest /= 2
-	}
+	largest := b.widestInteger(f.width)
 	integer := b.scalar(model.FixedInt, largest)
 	if b.Dialect.GCC {
 		// GCC declares a bit-field of that integer, and then bits of padding.
@@ -137,4 +131,16 @@ func (b *itanium) placeWideBitField(f bitField) model.Bits {
 	b.raise(integer.Align, integer.Align)
 	b.occupy(offset + f.width)
 	return offset
+}
+
+// widestInteger returns the size of the largest integer that fits in a width.
+func (b *itanium) widestInteger(width model.Bits) model.Bytes {
+	largest := model.Bytes(8)
+	if b.Dialect.GCC && (b.target.Pointer == 8 || b.target.Arch == "x32") {
+		largest = 16
+	}
+	for largest > 1 && largest.Bits() > width {
+		largest /= 2
+	}
+	return largest
 }

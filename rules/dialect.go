@@ -63,7 +63,10 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	switch {
 	case d.GCC:
 		// GCC asks whether the class is an aggregate, which C++20 narrowed.
-		if d.NonPOD |= model.ExplicitConstructor; p.Std >= 2020 && p.Major < 16 {
+		if p.Major >= 7 {
+			d.NonPOD |= model.ExplicitConstructor
+		}
+		if p.Std >= 2020 && p.Major < 16 {
 			d.NonPOD |= model.DefaultedConstructor
 		}
 		d.WholeEmptyTail, d.ShortBitFieldTail = p.Major < 12, p.Major == 12

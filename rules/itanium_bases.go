@@ -196,6 +196,9 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 		if start, offset = b.dataSize(), b.offsetForEmpty(parts[0], c.align); offset == 0 {
 			c.align = c.ofType
 		}
+		if b.Dialect.GCC && base.Required == 0 {
+			c.align = 1 // only an attribute counts, not a zero-width bit-field
+		}
 		b.size = max(b.size, offset+base.Size)
 		if b.reach = max(b.reach, offset); !a.virtual {
 			b.reach = max(b.reach, offset+base.Size)

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/structlens/structlens/model"
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
 
 // podFacts track C++11's notion of POD, which decides tail padding on Apple's
 // arm64. Everywhere else it is C++03's, in Traits.POD.
@@ -48,6 +52,8 @@ func (b *itanium) notePODMember(m *model.Member, x Extent) {
 	if reference || x.shape != nil && x.shape.nonStandard || s.hasData && m.Access != s.access {
 		s.nonStandard = true
 	}
+	isBase := func(base *Shape) bool { return x.shape != nil && base.Class == x.shape.Class }
+	s.nonStandard = s.nonStandard || !s.hasData && slices.ContainsFunc(s.bases, isBase)
 	s.nonTrivial = s.nonTrivial || x.shape != nil && x.shape.nonTrivial
 	s.hasData, s.access = true, m.Access
 }
@@ -56,45 +62,6 @@ func (b *itanium) finishPOD() {
 	s := b.shape
 	s.Packed = b.packsVPtr()
 	if s.keepsTail = s.POD; b.target.TailPaddingPOD11 {
-		s.keepsTail = !s.nonTrivial && !s.nonStandard && !b.repeatsBaseType()
+		s.keepsTail = !s.nonTrivial && !s.nonStandard
 	}
-}
-
-// repeatsBaseType reports whether two base subobjects, or a base and the first
-// member, have one type. A standard-layout class has neither.
-func (b *itanium) repeatsBaseType() bool {
-	if len(b.shape.bases) == 0 {
-		return false
-	}
-	seen := map[*model.Record]bool{}
-	var repeats func(*Shape) bool
-	repeats = func(s *Shape) bool {
-		for _, base := range s.bases {
-			if seen[base.Class] || repeats(base) {
-				return true
-			}
-			seen[base.Class] = true
-		}
-		return false
-	}
-	return repeats(b.shape) || leadsWith(&b.Decl, seen, map[*model.Record]bool{})
-}
-
-// leadsWith reports whether a member at offset zero, at any depth, has one of
-// the given classes as its type.
-func leadsWith(decl *model.Declaration, classes, visited map[*model.Record]bool) bool {
-	first := true
-	for i := range decl.Members {
-		m := &decl.Members[i]
-		if m.IsUnnamedBitField() {
-			continue
-		}
-		if class := m.Type.Stored(); class != nil && !visited[class] && (first || m.NoUniqueAddress) {
-			if visited[class] = true; classes[class] || leadsWith(&class.Decl, classes, visited) {
-				return true
-			}
-		}
-		first = first && (decl.Kind == model.Union || m.NoUniqueAddress)
-	}
-	return false
 }

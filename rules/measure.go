@@ -66,6 +66,10 @@ func (b *builder) measureKind(t *model.Type) Extent {
 			if s.ownAlignment && s.Required != 0 {
 				x.Required = s.Align
 			}
+			// On i386, GCC aligns a struct that fits a long long as it does that.
+			if b.Dialect.GCC && s.Size == 8 && s.Align == 8 && s.Required == 0 && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" {
+				x.Align = b.scalar(model.FixedInt, s.Size).Align
+			}
 			return x
 		}
 	case model.KindTypedef, model.KindQualified:
@@ -118,7 +122,12 @@ func (b *builder) memberPointer(t *model.Type) Extent {
 }
 
 func (b *builder) array(t *model.Type) Extent {
-	x, count := b.measure(t.Elem), max(t.Count, 0)
+	elem := t.Elem
+	// GCC makes an array of the plain struct, and only then makes it atomic.
+	if atomic := elem.Underlying(); b.Dialect.GCC && atomic.Kind == model.KindAtomic && atomic.Stored() != nil {
+		elem = atomic.Elem
+	}
+	x, count := b.measure(elem), max(t.Count, 0)
 	if x.Size = x.Size.Times(count); x.Size == model.Unknown {
 		b.checkSize(x.Size)
 		x.Size = 0

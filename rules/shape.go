@@ -56,6 +56,16 @@ func (s *Shape) WithPOD(pod bool) *Shape {
 	return &changed
 }
 
+// WithDataEnd returns s as it would be if its non-virtual part ended elsewhere,
+// through members that debug info leaves out.
+func (s *Shape) WithDataEnd(end model.Bytes, target *model.Target) *Shape {
+	changed := *s
+	if changed.BaseSize, changed.nearlyEmpty = end, s.dynamic && end == target.Pointer; len(s.virtualBases) == 0 {
+		changed.DataSize = end
+	}
+	return &changed
+}
+
 // settleTail decides whether others may use the tail padding.
 func (s *Shape) settleTail() {
 	if s.BaseSize, s.DataSize = s.usedAsBase, s.used; s.keepsTail {

@@ -95,20 +95,6 @@ func bytesFlag(into *model.Bytes, least model.Bytes, shown string) *parsedFlag {
 	}}
 }
 
-func targetNames() (list []string) {
-	for _, target := range model.Targets() {
-		list = append(list, target.Name)
-	}
-	return list
-}
-
-func parseTarget(text string) (*model.Target, error) {
-	if target := model.FindTarget(text); target != nil {
-		return target, nil
-	}
-	return nil, fmt.Errorf("unknown ABI %q; give a target triple or one of %s", text, strings.Join(targetNames(), ", "))
-}
-
 func addFilterFlags(cmd *cobra.Command, filter *compare.Filter) {
 	patterns := func(into *[]*compare.Pattern) *parsedFlag {
 		return &parsedFlag{kind: "type", parse: func(text string) error {

@@ -28,9 +28,9 @@ func (f *inputFlags) add(cmd *cobra.Command, abiFlag string) {
 	cmd.Flags().StringArrayVar(&f.options.DebugDirs, "debug-dir", nil, "also look for debug files, .dwo files and PDBs in this `folder` (repeatable)")
 	cmd.Flags().BoolVar(&f.options.Debuginfod, "debuginfod", false, "fetch missing debug files with debuginfod-find, from the servers in DEBUGINFOD_URLS")
 	addFlag(cmd, abiFlag, "take the input as built for this ABI, whatever it says", &parsedFlag{kind: "abi", parse: func(text string) (err error) {
-		f.options.Target, err = parseTarget(text)
+		f.options.Target, err = model.ParseTarget(text)
 		return err
-	}}, targetNames()...)
+	}}, model.TargetNames()...)
 }
 
 // loaded is the input of a command.

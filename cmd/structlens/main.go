@@ -48,7 +48,7 @@ func run(arguments []string, stdout, stderr io.Writer) int {
 	switch err := root.Execute(); {
 	case err == nil:
 		return statusOK
-	case err == errFound: //nolint:errorlint // joined with another error, it is a failure
+	case len(flatten(err)) == 0:
 		return statusFound
 	default:
 		printError(stderr, err)
@@ -68,15 +68,14 @@ func printError(w io.Writer, err error) {
 	}
 }
 
+// flatten lists the failures that err joins. Having found something is none.
 func flatten(err error) (list []error) {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return []error{err}
-	}
-	for _, inner := range joined.Unwrap() {
-		if !errors.Is(inner, errFound) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, inner := range joined.Unwrap() {
 			list = append(list, flatten(inner)...)
 		}
+	} else if !errors.Is(err, errFound) {
+		list = append(list, err)
 	}
 	return list
 }
@@ -102,7 +101,7 @@ Exit status: 0 on success, 1 if diff or check found something, 2 on any failure.
 		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
-	root.AddCommand(newAudit(), newShow(), newPredict())
+	root.AddCommand(newAudit(), newShow(), newPredict(), newDiff(), newSnapshot(), newCheck())
 	return root
 }
 

@@ -39,7 +39,7 @@ first column, and a ? what the binary cannot tell.`,
 		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
 		RunE: c.run,
 	}
-	addFlag(cmd, "abi", "targets, as short names or triples (default: the binary's own)", listFlag(&c.targets, parseTarget), targetNames()...)
+	addFlag(cmd, "abi", "targets, as short names or triples (default: the binary's own)", listFlag(&c.targets, model.ParseTarget), model.TargetNames()...)
 	packs := listFlag(&c.packings, func(text string) (compare.Packing, error) { return choose(text, packings) })
 	addFlag(cmd, "pack", "pack values: 1, 2, 4, 8, 16 or none (default: each type's own)", packs, names(packings)...)
 	c.add(cmd, "input-abi")

@@ -274,12 +274,8 @@ func guessesAbout(class *rules.Shape, target *model.Target) (guesses []alternati
 	least := visibleEnd(class.Class)
 	for size := max(least, 1); size <= min(class.Size, least+maxFiller); size++ {
 		if size != class.BaseSize {
-			shape := *class
-			if shape.BaseSize = size; len(class.Layout.VirtualBases) == 0 {
-				shape.DataSize = size
-			}
 			text := fmt.Sprintf("the data of %s ends at byte %d, through an unnamed bit-field or [[no_unique_address]] in it", class.Class.Name, size)
-			guesses = append(guesses, alternative{shape: &shape, Assumption: Assumption{Assumed, text, class.Class}})
+			guesses = append(guesses, alternative{shape: class.WithDataEnd(size, target), Assumption: Assumption{Assumed, text, class.Class}})
 		}
 	}
 	return guesses

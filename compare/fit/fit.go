@@ -241,6 +241,18 @@ func (s *Solver) listPackValues(f *Fit) {
 	}
 }
 
+// Reproduces reports whether a solved record's best reading still gives its
+// layout after a change.
+func (s *Solver) Reproduces(r *model.Record, change func(*rules.Trial)) bool {
+	best := s.Solve(r).Best
+	if best == nil {
+		return false
+	}
+	other := &Reading{Trial: best.Trial}
+	change(&other.Trial)
+	return s.run(other) != nil && s.mismatch(other) == nil
+}
+
 // repack returns a reading with other packing, or nil if the engine refuses it.
 func (s *Solver) repack(r *Reading, pack model.Bytes, attribute bool) *Reading {
 	other := &Reading{Trial: r.Trial, Assumptions: r.Assumptions}

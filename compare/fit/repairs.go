@@ -163,11 +163,7 @@ func (r *repairs) moveMember(i int) {
 // recordsAlignment reports whether the compiler would normally have recorded an
 // alignment attribute, which makes an unnamed bit-field the likelier cause of a gap.
 func (r *repairs) recordsAlignment() bool {
-	p := r.decl().Producer
-	if p == nil || r.Engine.Target().Microsoft() || slices.Contains(p.Flags, "-gstrict-dwarf") {
-		return false
-	}
-	return p.Compiler == model.Clang || p.Compiler == model.GCC && p.Major >= 7
+	return r.decl().Producer.RecordsAlignment(r.Engine.Target())
 }
 
 // reuseRoomBefore varies what decides where the data before a member ends.

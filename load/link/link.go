@@ -38,10 +38,11 @@ type linker struct {
 	err       error // a limit has been passed
 }
 
-// Records returns the distinct records, sorted, with their aliases. It changes
-// the records and types that it is given. Only the order of records from
-// one unit matters to the result.
-func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, error) {
+// Program fills in the records of a program, and those that it leaves undefined.
+// It changes the records and types that it is given. Only the order of records
+// from one unit matters to the result.
+func Program(p *model.Program, found model.Harvest) error {
+	records, aliases := found.Records, found.Aliases
 	nameByTypedefs(records, aliases)
 	l := &linker{sorted: make([]*candidate, len(records)), byRecord: make(map[*model.Record]*candidate, len(records))}
 	store := make([]candidate, len(records))
@@ -52,14 +53,32 @@ func Records(records []*model.Record, aliases []model.Alias) ([]*model.Record, e
 	slices.SortFunc(l.sorted, compareCandidates)
 	for _, c := range l.sorted {
 		if l.identify(c); l.err != nil {
-			return nil, l.err
+			return l.err
 		}
 	}
 	distinct := dropOrphans(l.merge(), l.sorted)
 	l.attachAliases(aliases)
 	nameByHolders(distinct)
 	slices.SortStableFunc(distinct, func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) })
-	return distinct, nil
+	p.Records = distinct
+	attachDeclarations(p, found.Declared)
+	return nil
+}
+
+func attachDeclarations(p *model.Program, declared []model.Declared) {
+	slices.SortFunc(declared, func(a, b model.Declared) int { return strings.Compare(a.Name, b.Name) })
+	for _, d := range declared {
+		defined := p.Named(d.Name)
+		for _, r := range defined {
+			r.DeclaredIn.Join(d.Units)
+			r.SometimesDeclared = r.SometimesDeclared || d.Units.First() != nil
+		}
+		if last := len(p.Undefined) - 1; last >= 0 && p.Undefined[last].Name == d.Name {
+			p.Undefined[last].Units.Join(d.Units)
+		} else if len(defined) == 0 {
+			p.Undefined = append(p.Undefined, d)
+		}
+	}
 }
 
 // nowhere sorts after every real unit.
@@ -190,9 +209,12 @@ func (l *linker) merge() (distinct []*model.Record) {
 
 func absorb(kept, copied *model.Record) {
 	kept.Units.Join(copied.Units)
+	kept.SometimesDeclared = kept.SometimesDeclared || copied.SometimesDeclared
 	kept.Aliases = append(kept.Aliases, copied.Aliases...)
 	for _, site := range copied.Sites {
-		same := func(s model.Site) bool { return s.Line == site.Line && (s == site || s.Path() == site.Path()) }
+		same := func(s model.Site) bool {
+			return s.Line == site.Line && (s.File == site.File || s.Path() == site.Path())
+		}
 		if !slices.ContainsFunc(kept.Sites, same) {
 			kept.Sites = append(kept.Sites, site)
 		}

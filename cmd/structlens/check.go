@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/compare/check"
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/report"
+)
+
+const defaultPolicy = "structlens.toml"
+
+type checkCommand struct {
+	input   inputFlags
+	output  outputFlags
+	sources sourceFlags
+	policy  string
+	strict  bool
+	draft   bool
+}
+
+func newCheck() *cobra.Command {
+	var c checkCommand
+	cmd := &cobra.Command{
+		Use:   "check PATH...",
+		Short: "Gate a build: layout conflicts, leaked #pragma pack, and a policy",
+		Long: `Find types that are laid out in two ways, and packing that has leaked out of a
+header; where the sources are at hand, name the line. With a policy, which is
+` + defaultPolicy + ` if the current folder has one, also hold types to it.
+
+The exit status is 1 if any finding is an error.`,
+		Example: `  structlens check build/
+  structlens check app libfoo.so --source-root ~/src/app --strict
+  structlens check build/ --init -o structlens.toml
+  structlens check build/ --format sarif -o structlens.sarif`,
+		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		RunE: c.run,
+	}
+	cmd.Flags().StringVar(&c.policy, "policy", "", "read the policy from this `file`")
+	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on any gap in coverage")
+	cmd.Flags().BoolVar(&c.draft, "init", false, "print a policy that pins the size and offsets of the packed types")
+	c.sources.add(cmd)
+	c.input.add(cmd, "abi")
+	c.output.add(cmd, formatText, formatJSON, formatSARIF, formatJUnit)
+	return cmd
+}
+
+// readPolicy returns nil if none is named and the current folder has none.
+func (c *checkCommand) readPolicy() (*check.Policy, error) {
+	path := cmp.Or(c.policy, defaultPolicy)
+	text, err := readSmallFile(path)
+	switch {
+	case c.policy == "" && errors.Is(err, fs.ErrNotExist):
+		return nil, nil //nolint:nilnil // no policy is no error
+	case err != nil:
+		return nil, err
+	}
+	c.policy = path
+	return check.ParsePolicy(model.Printable(path), string(text))
+}
+
+// readSmallFile reads a file that the user wrote.
+func readSmallFile(path string) ([]byte, error) {
+	const limit = 256 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if len(text) > limit {
+		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", path, limit>>20)
+	}
+	return text, err
+}
+
+func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
+	c.output.inputs = paths
+	options := check.Options{Strict: c.strict}
+	if !c.draft {
+		if options.Policy, err = c.readPolicy(); err != nil {
+			return err
+		}
+		c.output.inputs = append(c.output.inputs, c.policy)
+	} else if info, err := os.Stat(c.output.path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
+		return fmt.Errorf("%s exists; remove it first, or write the draft elsewhere", c.output.path)
+	}
+	if options.Sources, err = c.sources.resolve(paths); err != nil {
+		return err
+	}
+	in, err := c.input.load(cmd, paths...)
+	if err != nil {
+		return err
+	}
+	for _, stripped := range in.Stripped {
+		if stripped.Linked {
+			options.StrippedBinaries = append(options.StrippedBinaries, stripped.Path)
+		} else {
+			options.StrippedObjects = append(options.StrippedObjects, stripped.Path)
+		}
+	}
+	result := check.Run(in.auditors, options)
+	if c.draft {
+		return in.finish(c.writeDraft(cmd, check.Draft(in.auditors, result.Findings)))
+	}
+	out := report.Check{
+		Inputs: in.inputs(), Result: result, PolicyPath: model.Printable(c.policy), Version: version(),
+		WorkingDir: options.Sources.WorkingDir, Repository: cmp.Or(options.Sources.Root, repository(options.Sources.WorkingDir)),
+		Partial: len(in.Losses) > 0,
+	}
+	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
+		switch c.output.format {
+		case formatJSON:
+			return out.JSON(w)
+		case formatSARIF:
+			return out.SARIF(w)
+		case formatJUnit:
+			return out.JUnit(w)
+		default:
+			return out.Text(w, style)
+		}
+	})
+	if result.Failed() {
+		err = errors.Join(err, errFound)
+	}
+	return in.finish(err)
+}
+
+func (c *checkCommand) writeDraft(cmd *cobra.Command, draft *check.Policy) error {
+	if len(draft.Types) == 0 {
+		return errors.New("there is nothing to pin: no type is visibly packed and free of findings")
+	}
+	return c.output.write(cmd, func(w io.Writer, _ report.Style) error { return draft.Write(w) })
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/load/snapshot"
+	"github.com/structlens/structlens/report"
+)
+
+type snapshotCommand struct {
+	input  inputFlags
+	output outputFlags
+	filter compare.Filter
+}
+
+func newSnapshot() *cobra.Command {
+	var c snapshotCommand
+	cmd := &cobra.Command{
+		Use:   "snapshot PATH... -o FILE",
+		Short: "Save layouts as a text file to commit and compare against",
+		Long: `Write the layouts of some binaries to a text file, which every command takes in
+place of a binary. Filters choose the types; those that they hold come along.`,
+		Example: `  structlens snapshot build/app -o layouts.snapshot
+  structlens snapshot build/ --declared-in include -o api.snapshot
+  structlens diff api.snapshot build/`,
+		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		RunE: c.run,
+	}
+	addFilterFlags(cmd, &c.filter)
+	c.input.add(cmd, "abi")
+	c.output.add(cmd)
+	return cmd
+}
+
+func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
+	c.output.inputs = paths
+	in, err := c.input.load(cmd, paths...)
+	if err != nil {
+		return err
+	}
+	// A baseline with a part missing would pass for a whole one.
+	if len(in.Losses) > 0 {
+		return in.finish(errors.New("no snapshot was written"))
+	}
+	var selections []snapshot.Selection
+	for _, auditor := range in.auditors {
+		if records := auditor.Selected(&c.filter); len(records) > 0 {
+			selections = append(selections, snapshot.Selection{Program: auditor.Program, Records: records})
+		}
+	}
+	if len(selections) == 0 {
+		return errors.New("no type passes the filters, so no snapshot was written")
+	}
+	return c.output.write(cmd, func(w io.Writer, _ report.Style) error { return snapshot.Write(w, selections) })
+}

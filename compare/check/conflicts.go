@@ -1,0 +1,101 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/compare/diff"
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// maxRivals bounds the variants of one name that each is held against.
+const maxRivals = 256
+
+// findConflicts holds each variant of a name against the first that is meant to
+// be the same type.
+func (c *checker) findConflicts(a *compare.Auditor) {
+	comparer := diff.NewComparer(a, a)
+	var conflicts []*diff.Change
+	conflicting := map[string]bool{}
+	for records := a.Program.Records; len(records) > 0; {
+		variants := a.Program.Named(records[0].Name)
+		records = records[len(variants):]
+		for i := 1; i < len(variants); i++ {
+			first := slices.IndexFunc(variants[:min(i, maxRivals)], func(r *model.Record) bool { return diff.SameType(r, variants[i]) })
+			if first < 0 {
+				continue
+			}
+			// "pack(1) is now in force" reads best with the packed side second.
+			usual, odd := variants[first], variants[i]
+			if a.Type(usual).Verdict == fit.Packed && a.Type(odd).Verdict != fit.Packed {
+				usual, odd = odd, usual
+			}
+			if change := comparer.Records(usual, odd); change != nil && change.Kind == diff.Changed {
+				conflicts, conflicting[change.Name] = append(conflicts, change), true
+			}
+		}
+	}
+	for _, change := range conflicts {
+		inherited := slices.ContainsFunc(change.Parts, func(part *diff.Change) bool { return conflicting[part.Name] })
+		if change.Cause != diff.CauseMemberType || !inherited {
+			c.reportConflict(a, change)
+		}
+	}
+}
+
+func (c *checker) reportConflict(a *compare.Auditor, change *diff.Change) {
+	rule, severity := LayoutConflict, compare.Error
+	switch {
+	case change.Cause == diff.CausePacking:
+		rule = PackMismatch
+	case change.Old.System && change.New.System || isRuntimeOnly(change.Old.Record) || isRuntimeOnly(change.New.Record):
+		severity = compare.Note
+	}
+	const listed = 3
+	causes := slices.Concat(change.Reasons, change.Details)
+	side := func(t *compare.Type) string {
+		where := unitList(t.Record, len(a.Program.Files) > 1)
+		if !change.Old.Site().SamePlace(change.New.Site()) && t.Site().File != "" {
+			where += " (" + t.Site().String() + ")"
+		}
+		return t.Layout.Size.Amount() + " in " + where
+	}
+	c.report(rule, severity, change.Old.Record, fmt.Sprintf("%s has two layouts: %s, and %s, where %s [%s]",
+		change.Name, side(change.Old), side(change.New), strings.Join(causes[:min(len(causes), listed)], "; "), change.Cause))
+}
+
+// runtimeUnits marks the source files of the compilers' own libraries.
+var runtimeUnits = []string{"/libstdc++-v3/", "/libgcc/", "/libcxx/", "/compiler-rt/", "/mingw-w64-crt/", "/mingw-w64-libraries/", "/winpthreads/"}
+
+// isRuntimeOnly reports whether only the toolchain's own code uses a record.
+func isRuntimeOnly(r *model.Record) bool {
+	return r.Units.First() != nil && !r.Units.Any(func(u *model.Unit) bool { return !isRuntime(u) })
+}
+
+func isRuntime(u *model.Unit) bool {
+	path := "/" + model.Site{File: u.Name, Dir: u.Dir}.Path()
+	return model.IsSystemPath(path[1:]) || slices.ContainsFunc(runtimeUnits, func(mark string) bool { return strings.Contains(path, mark) })
+}
+
+func unitList(r *model.Record, withInput bool) string {
+	const listed = 3
+	var names []string
+	units := r.Units.Sorted()
+	for _, u := range units[:min(len(units), listed)] {
+		switch {
+		case u.Name == "":
+			names = append(names, "some unit of "+u.Input)
+		case withInput:
+			names = append(names, u.Name+" of "+u.Input)
+		default:
+			names = append(names, u.Name)
+		}
+	}
+	if len(units) > listed {
+		names = append(names, model.Count(len(units)-listed, "more unit"))
+	}
+	return model.Join(names, "and")
+}

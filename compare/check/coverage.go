@@ -1,0 +1,110 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Coverage tells how much of the build could be checked.
+type Coverage struct {
+	Types, Units int
+	// UnitsWithSources had their main file at hand, which led to SourceFiles.
+	UnitsWithSources, SourceFiles int
+	Gaps                          []Gap
+}
+
+// Gap is a part of the build in which a fault could hide.
+type Gap struct {
+	Kind     string
+	Count    int
+	Text     string
+	Examples []string
+	Remedy   string
+}
+
+func (g *Gap) String() string { return fmt.Sprintf("%s (%s); %s", g.Text, g.listed(), g.Remedy) }
+
+func (g *Gap) listed() string {
+	if g.Count > len(g.Examples) {
+		return model.Join(append(slices.Clone(g.Examples), fmt.Sprintf("%d more", g.Count-len(g.Examples))), "and")
+	}
+	return model.Join(g.Examples, "and")
+}
+
+func (c *checker) addGap(kind string, names []string, noun, text, remedy string) {
+	const examples = 3
+	if len(names) == 0 {
+		return
+	}
+	distinct := slices.Compact(slices.Clone(names))
+	gap := Gap{kind, len(names), model.Count(len(names), noun) + " " + text, distinct[:min(len(distinct), examples)], remedy}
+	if c.Coverage.Gaps = append(c.Coverage.Gaps, gap); c.Strict {
+		c.Findings = append(c.Findings, compare.Finding{Rule: CoverageGap, Type: kind, Message: gap.String()})
+	}
+}
+
+func (c *checker) measureCoverage(t *tracer) {
+	var bare, merged, declared, untraced, stale []string
+	for _, a := range c.auditors {
+		c.Coverage.Types += len(a.Program.Records)
+		for _, u := range a.Program.Units {
+			if u.Language == model.OtherLanguage {
+				continue
+			}
+			if c.Coverage.Units++; !u.HasTypes && !isRuntime(u) {
+				bare = append(bare, u.Name)
+			} else if u.Merged {
+				merged = append(merged, u.Name)
+			}
+		}
+		for _, r := range a.Program.Records {
+			subject := a.Type(r)
+			if subject.System || isRuntimeOnly(r) {
+				continue
+			}
+			if t.mayHideALayout(subject) {
+				declared = append(declared, r.Name)
+			}
+			if subject.Verdict == fit.Packed && !t.judged[r] {
+				untraced = append(untraced, r.Name)
+			}
+		}
+	}
+	if t.tree != nil {
+		files := t.tree.Files()
+		c.Coverage.UnitsWithSources, c.Coverage.SourceFiles = t.found, len(files)
+		for _, f := range files {
+			if f.Stale && !model.IsSystemPath(f.Path) {
+				stale = append(stale, model.Printable(f.Path))
+			}
+		}
+		slices.Sort(stale)
+	}
+	c.addGap("no-debug-info", c.StrippedObjects, "object", "without debug info", "build with -g")
+	c.addGap("no-types", bare, "unit", "with no types", "build with -g, not -g1 or -gline-tables-only")
+	c.addGap("declared-only", declared, "type", "not verified in every unit, because some only declare it or one of its parts",
+		"build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang), or give the sources")
+	c.addGap("merged", merged, "unit", "whose types were merged by type units or LTO, which can hide a conflict",
+		"check the objects, or build without -fdebug-types-section and -flto")
+	c.addGap("no-sources", untraced, "packed type", "whose source was not at hand, so that a leak cannot be ruled out", "give --source-root or --prefix-map")
+	c.addGap("stale-sources", stale, "source file", "changed since the build, and not used", "build again")
+}
+
+// mayHideALayout reports whether some unit could have its own idea of a class,
+// unseen. Compilers leave out the definitions of classes with a vptr or a constructor.
+func (t *tracer) mayHideALayout(subject *compare.Type) bool {
+	if subject.Verdict == fit.Incomplete {
+		return subject.Decl.Language == model.CPlusPlus
+	}
+	if !subject.SometimesDeclared || len(subject.Object.VPtrs) == 0 && subject.Decl.Special == 0 {
+		return false
+	}
+	return subject.DeclaredIn.First() == nil || subject.DeclaredIn.Any(func(u *model.Unit) bool {
+		emitsAll := func(flag string) bool { return flag == "-femit-class-debug-always" || flag == "-fstandalone-debug" }
+		return !t.followed[u] && !slices.ContainsFunc(u.Producer.Flags, emitsAll)
+	})
+}

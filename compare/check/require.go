@@ -1,0 +1,280 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/compare/diff"
+	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Held is a requirement that a type meets.
+type Held struct {
+	Rule compare.Rule
+	Type string
+	// Evidence, for a pack value, is Proven or Consistent.
+	Evidence string
+	Text     string
+}
+
+// The kinds of evidence for a pack value.
+const (
+	Proven     = "proven"     // no other value gives the layout
+	Consistent = "consistent" // others do too, or no packing at all
+)
+
+// requirement holds one type to one rule of the policy.
+type requirement struct {
+	*checker
+	*TypeRule
+	auditor *compare.Auditor
+	subject *compare.Type
+}
+
+func (c *checker) applyPolicy() {
+	for i := range c.Policy.Types {
+		rule, matched := &c.Policy.Types[i], false
+		for _, a := range c.auditors {
+			for _, t := range a.Types(&rule.filter) {
+				// An anonymous type is held to the rule as a part of its holder.
+				if !t.Anonymous || t.Name == rule.Match {
+					matched = true
+					(&requirement{c, rule, a, t}).apply()
+				}
+			}
+		}
+		if selector := model.Printable(cmp.Or(rule.Match, rule.DeclaredIn)); !matched {
+			c.Findings = append(c.Findings, compare.Finding{
+				Rule: PolicyUnmatched, Type: selector, Site: rule.site,
+				Message: fmt.Sprintf("%q matches no type%s", selector, c.suggestion(rule)),
+			})
+		}
+	}
+}
+
+func (c *checker) suggestion(rule *TypeRule) string {
+	for _, a := range c.auditors {
+		if rule.Match != "" && rule.DeclaredIn == "" {
+			if near := rule.filter.Names[0].Near(a.Program.Records); len(near) > 0 {
+				return "; did you mean " + near[0] + "?"
+			}
+		}
+	}
+	return "; compilers leave out unused types unless given -fno-eliminate-unused-debug-types"
+}
+
+// judge records a requirement as met, or reports the problem with it.
+func (r *requirement) judge(rule compare.Rule, required, problem string) *Held {
+	name := r.subject.Name
+	if len(r.auditors) > 1 {
+		name += " on " + r.subject.Target.Name
+	}
+	if problem != "" {
+		f := r.report(rule, compare.Error, r.subject.Record, fmt.Sprintf("%s %s, but %v requires %s", name, problem, r.site, required))
+		f.Cause = r.site
+		return &Held{}
+	}
+	r.Held = append(r.Held, Held{Rule: rule, Type: r.subject.Name, Text: required})
+	return &r.Held[len(r.Held)-1]
+}
+
+func unless(holds bool, problem string) string {
+	if holds {
+		return ""
+	}
+	return problem
+}
+
+func (r *requirement) apply() {
+	t := r.subject
+	size := "is " + t.Layout.Size.Amount()
+	if r.Size != nil {
+		r.judge(PolicySize, fmt.Sprintf("size = %d", *r.Size), unless(t.Layout.Size == *r.Size, size))
+	}
+	if r.MaxSize != nil {
+		r.judge(PolicySize, fmt.Sprintf("max_size = %d", *r.MaxSize), unless(t.Layout.Size <= *r.MaxSize, size))
+	}
+	if r.Pack != nil {
+		r.requirePack()
+	}
+	const hidden = "holds a type that is only declared, so that its padding cannot be told"
+	if r.NoPadding {
+		r.judge(PolicyPadding, "no_padding", cmp.Or(unless(t.Object.Nested == 0, r.describePadding()), unless(!t.Object.NestedPartial, hidden)))
+	}
+	if r.MaxPadding != nil {
+		r.judge(PolicyPadding, fmt.Sprintf("max_padding = %d", *r.MaxPadding), cmp.Or(
+			unless(t.Object.Padding() <= r.MaxPadding.Bits(), "has "+t.Object.Padding().Amount()+" of padding"), unless(len(t.Object.Unknown) == 0, hidden)))
+	}
+	if r.NoVPtr {
+		r.judge(PolicyVPtr, "no_vptr", r.vptrProblem(t.Record, map[*model.Record]bool{}))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Offsets)) {
+		r.requireOffset(name, r.Offsets[name].Bits(), fmt.Sprintf("it at %d", r.Offsets[name]))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.BitOffsets)) {
+		r.requireOffset(name, r.BitOffsets[name], fmt.Sprintf("it at bit %d", r.BitOffsets[name]))
+	}
+	if len(r.targets) > 0 {
+		r.judge(PolicySameOn, "the same layout on "+model.Join(r.SameOn, "and"), r.portabilityProblem())
+	}
+}
+
+func (r *requirement) requirePack() {
+	t := r.subject
+	problem := "is " + t.Verdict.String()
+	switch {
+	case t.Verdict > fit.Adjusted:
+		problem += ", so that its packing cannot be told"
+	case len(t.Pack) == 0:
+		problem += ", and no pack value gives its layout"
+	default:
+		problem += ", and fits pack " + model.Join(model.Digits(t.Pack), "or")
+	}
+	held := r.judge(PolicyPack, fmt.Sprintf("pack = %d", *r.Pack), unless(slices.Contains(t.Pack, *r.Pack), problem))
+	if held.Evidence = Consistent; t.Verdict == fit.Packed && len(t.Pack) == 1 && len(r.auditor.Solver().Solve(t.Record).Suspects) == 0 {
+		held.Evidence = Proven
+	}
+}
+
+func (r *requirement) describePadding() string {
+	t := r.subject
+	text := "has " + t.Object.Nested.Amount() + " of padding"
+	if len(t.Object.Holes) > 0 {
+		return fmt.Sprintf("%s, the first at %d", text, t.Object.Holes[0].Offset.Floor())
+	}
+	for i := range t.Decl.Members {
+		if part := t.Decl.Members[i].Type.Stored(); part != nil && r.auditor.Type(part).Object.Nested > 0 {
+			return text + ", inside " + t.Decl.Members[i].Label()
+		}
+	}
+	return text + ", inside a member of a base"
+}
+
+// vptrProblem looks into members too: a vptr there makes the bytes as unfit to copy.
+func (r *requirement) vptrProblem(record *model.Record, seen map[*model.Record]bool) string {
+	t := r.auditor.Type(record)
+	switch {
+	case len(t.Object.VPtrs) > 0 && record == r.subject.Record:
+		return fmt.Sprintf("has a vptr at %d", t.Object.VPtrs[0].Offset)
+	case len(t.Object.VPtrs) > 0:
+		return "holds " + t.Name + ", which has a vptr"
+	case len(t.Layout.VirtualBases) > 0:
+		return "has a hidden pointer for a virtual base"
+	case t.Verdict == fit.Incomplete:
+		return "holds a type that is only declared, which may have a vptr"
+	}
+	for part := range record.Decl.Parts() {
+		if !seen[part] {
+			seen[part] = true
+			if problem := r.vptrProblem(part, seen); problem != "" {
+				return problem
+			}
+		}
+	}
+	return ""
+}
+
+func (r *requirement) requireOffset(name string, want model.Bits, required string) {
+	problem := fmt.Sprintf("has no member %q", name)
+	if at, found := memberOffset(r.subject.Record, strings.Split(name, "."), true); found && at%8 == 0 {
+		problem = unless(at == want, fmt.Sprintf("has %s at %d", name, at.Floor()))
+	} else if found {
+		problem = unless(at == want, fmt.Sprintf("has %s at bit %d", name, at))
+	}
+	r.judge(PolicyOffset, required, problem)
+}
+
+// memberOffset finds a member by its path, as offsetof does: in the record, its
+// anonymous members or its bases.
+func memberOffset(r *model.Record, path []string, complete bool) (model.Bits, bool) {
+	fields := r.Fields(complete)
+	for _, f := range fields {
+		switch {
+		case f.Kind != model.FieldMember || f.Name != path[0]:
+		case len(path) == 1:
+			return f.Offset, true
+		case f.Type.Stored() != nil:
+			at, found := memberOffset(f.Type.Stored(), path[1:], true)
+			return f.Offset + at, found
+		}
+	}
+	for _, f := range fields {
+		if f.Type != nil && f.Type.Stored() != nil && f.Offset != model.Unknown && (f.Kind.IsBase() || f.Name == "") {
+			if at, found := memberOffset(f.Type.Stored(), path, !f.Kind.IsBase()); found {
+				return f.Offset + at, true
+			}
+		}
+	}
+	return 0, false
+}
+
+// portabilityProblem compares the type on each listed ABI with the first. It is
+// observed where an input has that ABI, and otherwise predicted.
+func (r *requirement) portabilityProblem() string {
+	var first *compare.Type
+	var firstAuditor *compare.Auditor
+	targets := r.targets
+	if len(targets) == 1 {
+		targets = append([]*model.Target{r.subject.Target}, targets...)
+	}
+	for _, target := range targets {
+		a, t, problem := r.on(target)
+		switch {
+		case problem != "":
+			return problem
+		case first == nil:
+			first, firstAuditor = t, a
+		case first.Target.BigEndian != target.BigEndian && slices.ContainsFunc(t.Decl.Members, func(m model.Member) bool { return m.BitField }):
+			return "has bit-fields, whose order differs between " + first.Target.Name + " and " + target.Name
+		case !compare.SameLayout(first.Record, t.Record):
+			if change := diff.NewComparer(firstAuditor, a).Records(first.Record, t.Record); change != nil && change.Kind != diff.Renamed {
+				causes := slices.Concat(change.Reasons, change.Details, change.CausedBy)
+				return fmt.Sprintf("is %s on %s and %s on %s (%s)", first.Layout.Size.Amount(), first.Target.Name,
+					t.Layout.Size.Amount(), target.Name, strings.Join(causes[:min(len(causes), 2)], "; "))
+			}
+		}
+	}
+	return ""
+}
+
+func (r *requirement) on(target *model.Target) (*compare.Auditor, *compare.Type, string) {
+	if target == r.subject.Target {
+		return r.auditor, r.subject, ""
+	}
+	for _, a := range r.auditors {
+		if a.Program.Target != target {
+			continue
+		}
+		if records := compare.ParsePattern("::" + r.subject.Name).Select(a.Program.Records); len(records) > 0 {
+			return a, a.Type(records[0]), unless(a.Type(records[0]).Verdict != fit.Incomplete, "is incomplete on "+target.Name)
+		}
+	}
+	p := r.predictorFor(r.auditor, target).Predict(r.subject.Record)
+	switch {
+	case p.Err != nil:
+		return nil, nil, "cannot be predicted for " + target.Name + " (" + p.Err.Error() + ")"
+	case len(p.Doubts) > 0:
+		return nil, nil, "is uncertain on " + target.Name + " (" + p.Doubts[0] + ")"
+	default:
+		a := compare.NewAuditor(&model.Program{Target: target})
+		return a, a.Type(p.Record), ""
+	}
+}
+
+type predictorKey struct {
+	auditor *compare.Auditor
+	target  *model.Target
+}
+
+func (c *checker) predictorFor(a *compare.Auditor, target *model.Target) *compare.Predictor {
+	key := predictorKey{a, target}
+	if c.predictors[key] == nil {
+		c.predictors[key] = a.NewPredictor(target, compare.OwnPacking)
+	}
+	return c.predictors[key]
+}

@@ -1,0 +1,202 @@
+package diff
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// match is a type of one build with its counterpart, if it has one.
+type match struct {
+	Pair
+	declared bool // the side without it has a declaration
+}
+
+var (
+	templateArgument = regexp.MustCompile(`[<,][A-Za-z_][\w:]*`)
+	// unstable matches the names that depend on the compiler or on a line number.
+	unstable = regexp.MustCompile(`<lambda|\(lambda |\((unnamed|anonymous) (struct|class|union|enum)|<unnamed|<anonymous|\._anon_|::__l\d|` + "`")
+)
+
+// key returns what the names of one type have in common across compilers.
+func (c *Comparer) key(name string) string {
+	key, known := c.keys[name]
+	if known {
+		return key
+	}
+	if key = model.CanonicalName(name); len(c.enumerators) > 0 {
+		key = templateArgument.ReplaceAllStringFunc(key, func(argument string) string {
+			if value, ok := c.enumerators[argument[1:]]; ok {
+				return argument[:1] + strconv.FormatInt(value, 10)
+			}
+			return argument
+		})
+	}
+	c.keys[name] = key
+	return key
+}
+
+func isStable(r *model.Record) bool {
+	return !r.Anonymous && (!strings.ContainsAny(r.Name, "<(.`") && !r.Local || !unstable.MatchString(r.Name))
+}
+
+// match pairs the named types of the two builds. Anonymous ones are compared as
+// parts of those that hold them.
+func (c *Comparer) match() (matches []match) {
+	type group struct {
+		records  [2][]*model.Record
+		declared [2]bool
+	}
+	groups := map[string]*group{}
+	groupOf := func(name string) *group {
+		key := c.key(name)
+		if groups[key] == nil {
+			groups[key] = &group{}
+		}
+		return groups[key]
+	}
+	for side, program := range []*model.Program{c.older.Program, c.newer.Program} {
+		for _, r := range program.Records {
+			if isStable(r) {
+				g := groupOf(r.Name)
+				g.records[side] = append(g.records[side], r)
+			}
+		}
+		for _, d := range program.Undefined {
+			groupOf(d.Name).declared[side] = true
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(groups)) {
+		g := groups[key]
+		pairs, older, newer := c.pairVariants(g.records[0], g.records[1])
+		for _, pair := range pairs {
+			matches = append(matches, match{Pair: pair})
+		}
+		for _, r := range older {
+			matches = append(matches, match{Pair{Old: r}, g.declared[1] && len(g.records[1]) == 0})
+		}
+		for _, r := range newer {
+			matches = append(matches, match{Pair{New: r}, g.declared[0] && len(g.records[0]) == 0})
+		}
+	}
+	return c.pairRespelled(matches)
+}
+
+// maxVariants bounds the pairs that are weighed for one name, apart from those
+// at the same place.
+const maxVariants = 64
+
+// pairVariants pairs the types of one name, the surest first, and returns the rest.
+func (c *Comparer) pairVariants(older, newer []*model.Record) (pairs []Pair, _, _ []*model.Record) {
+	if len(older) == 1 && len(newer) == 1 && (!older[0].Local || shareFile(older[0], newer[0]) || sharedMembers(older[0], newer[0]) > 0) {
+		return []Pair{{older[0], newer[0]}}, nil, nil
+	}
+	older, newer = slices.Clone(older), slices.Clone(newer)
+	unchanged := func(a, b *model.Record) bool { return c.Records(a, b) == nil }
+	related := func(a, b *model.Record) bool { return 2*sharedMembers(a, b) >= max(len(a.Decl.Members), 1) }
+	for _, belong := range []func(a, b *model.Record) bool{
+		func(a, b *model.Record) bool { return shareFile(a, b) && unchanged(a, b) },
+		func(a, b *model.Record) bool { return a.Site().File == b.Site().File && related(a, b) },
+		func(a, b *model.Record) bool { return len(newer) <= maxVariants && unchanged(a, b) },
+		func(a, b *model.Record) bool { return shareFile(a, b) && related(a, b) },
+		func(a, b *model.Record) bool { return a.Site().File == b.Site().File && !a.Local },
+		func(a, b *model.Record) bool {
+			return !a.Local && (a.Decl.Language == model.CPlusPlus || sameMemberNames(a, b))
+		},
+	} {
+		older = slices.DeleteFunc(older, func(a *model.Record) bool {
+			i := slices.IndexFunc(newer, func(b *model.Record) bool { return belong(a, b) })
+			if i >= 0 {
+				pairs, newer = append(pairs, Pair{a, newer[i]}), slices.Delete(slices.Clone(newer), i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	return pairs, older, newer
+}
+
+func shareFile(a, b *model.Record) bool { return path.Base(a.Site().File) == path.Base(b.Site().File) }
+
+func sharedMembers(a, b *model.Record) (n int) {
+	names := make(map[string]bool, len(a.Decl.Members))
+	for i := range a.Decl.Members {
+		names[a.Decl.Members[i].Name] = true
+	}
+	for i := range b.Decl.Members {
+		if names[b.Decl.Members[i].Name] {
+			n++
+		}
+	}
+	return n
+}
+
+func sameMemberNames(a, b *model.Record) bool {
+	return len(a.Decl.Members) > 0 && slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Name == y.Name })
+}
+
+// SameType reports whether two differing records with one name are meant to be
+// one type. In C, two files may each have a struct of their own by that name.
+func SameType(a, b *model.Record) bool {
+	switch {
+	case a.Local || b.Local || !isStable(a) || max(a.Decl.Language, b.Decl.Language) == model.OtherLanguage:
+		return false
+	case a.Decl.Language == model.CPlusPlus && b.Decl.Language == model.CPlusPlus:
+		return true
+	}
+	if slices.ContainsFunc(a.Sites, func(site model.Site) bool { return slices.ContainsFunc(b.Sites, site.SamePlace) }) {
+		return true
+	}
+	// Sibling files copy their private types from each other, as for SHA-256 and
+	// SHA-512. Without a tag and two members, the names alone say too little.
+	if isPrivate(a) && isPrivate(b) && (a.NamedByTypedef || len(a.Decl.Members) < 2) {
+		return slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Type.Declare(x.Name) == y.Type.Declare(y.Name) })
+	}
+	return sameMemberNames(a, b)
+}
+
+// isPrivate reports whether a record is declared in its unit's main file.
+func isPrivate(r *model.Record) bool {
+	unit := r.Units.First()
+	return unit != nil && path.Base(unit.Name) == path.Base(r.Site().File)
+}
+
+// pairRespelled pairs what is left of a template's instances, where a compiler
+// has spelled the arguments in its own way. As that is a guess, it takes only
+// the one instance on each side with the same site and layout.
+func (c *Comparer) pairRespelled(matches []match) []match {
+	type outline struct {
+		template, file string
+		line           int
+		size           model.Bytes
+	}
+	unpaired := map[outline][]int{}
+	for i, m := range matches {
+		if r := m.Old; (r == nil) != (m.New == nil) && !m.declared {
+			if r == nil {
+				r = m.New
+			}
+			if template, _, ok := strings.Cut(r.Name, "<"); ok {
+				o := outline{template, path.Base(r.Site().File), r.Site().Line, r.Layout.Size}
+				unpaired[o] = append(unpaired[o], i)
+			}
+		}
+	}
+	for _, indexes := range unpaired {
+		if len(indexes) != 2 {
+			continue
+		}
+		a, b := &matches[indexes[0]], &matches[indexes[1]]
+		if a.Old == nil {
+			a, b = b, a
+		}
+		if a.Old != nil && b.New != nil && a.Old.Decl.Producer.Compiler != b.New.Decl.Producer.Compiler && c.Records(a.Old, b.New) == nil {
+			a.New, b.New = b.New, nil
+		}
+	}
+	return slices.DeleteFunc(matches, func(m match) bool { return m.Pair == Pair{} })
+}

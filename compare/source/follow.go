@@ -1,0 +1,326 @@
+package source
+
+import (
+	"fmt"
+	"math"
+	"path"
+)
+
+// Unit is what it takes to follow one translation unit.
+type Unit struct {
+	Main   *File
+	Forced []*File // by -include
+	// IncludePath is searched in order. Folders are guesses, tried after it.
+	IncludePath, Folders []string
+	// GCC ignores pack(pop, n) and does not expand macros in the directive.
+	GCC bool
+	// Macros tells for some names whether the compiler defines them.
+	Macros map[string]bool
+}
+
+// Setting is a pack value, and the directive that set it.
+type Setting struct {
+	Value int // zero if a macro hides it
+	File  *File
+	Line  int
+	// Includer is the file that included File.
+	Includer *File
+	// LeftOpen is set if File is a header that ends with the value still set or pushed.
+	LeftOpen bool
+	// Paired is set if File declares nothing and another such header, included by
+	// the same file, takes the value back: the idiom of pshpack1.h and poppack.h.
+	Paired bool
+	// IgnoredByGCC is set for the value of pack(pop, n).
+	IgnoredByGCC bool
+
+	directive directive
+}
+
+// Describe says what the directive does: "pushes pack(1)".
+func (s *Setting) Describe() string {
+	value := "a pack value"
+	if s.Value != 0 {
+		value = fmt.Sprintf("pack(%d)", s.Value)
+	}
+	switch d := s.directive; {
+	case d.header != "":
+		return "includes " + d.header
+	case d.action == actionPush:
+		return "pushes " + value
+	case d.action == actionPop:
+		return fmt.Sprintf("has pack(pop, %d)", s.Value)
+	default:
+		return "sets " + value
+	}
+}
+
+// Pushed reports whether the directive was a push.
+func (s *Setting) Pushed() bool { return s.directive.action == actionPush }
+
+// Span is the lines of a file, after From and up to To, at which a value is in force.
+type Span struct {
+	File     *File
+	From, To int
+	*Setting
+	// Doubt names what else could be true: "a condition" or "a macro".
+	Doubt string
+}
+
+// Trace is the result of following a unit.
+type Trace struct {
+	Spans []Span
+	// Stale is set if a file on the way is not the one that was compiled.
+	Stale bool
+	// Unresolved counts the quoted includes that were not found.
+	Unresolved int
+}
+
+// state is the pack value and the stack below it. Frames are never changed, so
+// that each branch of a conditional can start from the same state.
+type state struct {
+	current *Setting // nil for the default
+	stack   *frame
+	// doubt is about the current value, and stackDoubt about what a pop brings back.
+	doubt, stackDoubt string
+}
+
+type frame struct {
+	saved *Setting
+	doubt string
+	label string
+	below *frame
+}
+
+const (
+	maxIncludeDepth = 200
+	// maxEvents bounds one unit: headers without guards can include each other
+	// exponentially often.
+	maxEvents = 1 << 22
+)
+
+type follower struct {
+	resolver
+	Trace
+	state
+	solo bool // the file alone, by the rules of clang and MSVC
+
+	guards   map[string]truth
+	included map[*File]truth
+	macros   map[string]*event
+	// conditional is set inside a branch that may not be taken.
+	conditional bool
+	includers   []*File
+	file        *File
+	from        int // the line after which the state has held
+	events      int
+}
+
+func (t *Tree) newFollower(u *Unit) *follower {
+	f := &follower{
+		resolver: resolver{Tree: t, Unit: u, folders: map[string]bool{}, found: map[string]*File{}},
+		guards:   map[string]truth{}, included: map[*File]truth{}, macros: map[string]*event{},
+	}
+	for _, folder := range u.Folders {
+		f.folders[folder] = true
+	}
+	return f
+}
+
+// Follow goes through a unit as its compiler would.
+func (t *Tree) Follow(u *Unit) *Trace {
+	f := t.newFollower(u)
+	f.file = u.Main
+	for _, forced := range u.Forced {
+		f.enter(forced)
+	}
+	f.file = nil
+	f.enter(u.Main)
+	f.Stale = f.Stale || f.events > maxEvents
+	return &f.Trace
+}
+
+// Asked returns what a file itself asks for at a line, or nil. Of the headers
+// that it includes, only those count that declare nothing.
+func (t *Tree) Asked(u *Unit, file *File, line int) *Span {
+	if file.solo == nil && file.hasPacks {
+		f := t.newFollower(u)
+		f.solo = true
+		f.enter(file)
+		file.solo = append([]Span{}, f.Spans...)
+	}
+	for i := range file.solo {
+		if s := &file.solo[i]; s.File == file && s.Setting.File == file && s.From <= line && line <= s.To {
+			return s
+		}
+	}
+	return nil
+}
+
+// reach notes that the state has held up to a line of the current file.
+func (f *follower) reach(line int) {
+	if f.current != nil && f.file != nil && len(f.file.Classes) > 0 {
+		span := Span{File: f.file, From: f.from, To: line, Setting: f.current, Doubt: f.doubt}
+		if last := len(f.Spans) - 1; last >= 0 && f.Spans[last].To == f.from && f.Spans[last].File == f.file && f.Spans[last].Setting == f.current && f.Spans[last].Doubt == f.doubt {
+			f.Spans[last].To = line
+		} else {
+			f.Spans = append(f.Spans, span)
+		}
+	}
+	f.from = line
+}
+
+// certainty tells whether what happens now is sure to.
+func (f *follower) certainty() truth {
+	if f.conditional {
+		return maybe
+	}
+	return yes
+}
+
+// again decides about something that happens only once. If the first time may
+// not have been taken, a sure second time counts as doubtful too.
+func (f *follower) again(before truth) truth {
+	if before == yes || before == maybe && f.conditional {
+		return no
+	}
+	return yes - before
+}
+
+func (f *follower) enter(file *File) {
+	first := yes
+	if file.once {
+		first = f.again(f.included[file])
+	}
+	if first == no || len(f.includers) == maxIncludeDepth {
+		return
+	}
+	f.included[file], f.Stale = max(f.included[file], f.certainty()), f.Stale || file.Stale
+	outer, from := f.file, f.from
+	f.includers, f.file, f.from = append(f.includers, outer), file, 0
+	if first == maybe {
+		f.perhaps([]branch{{events: file.events}}, math.MaxInt)
+	} else {
+		f.run(file.events)
+	}
+	f.reach(math.MaxInt)
+	if outer != nil {
+		f.eachLive(func(s *Setting) { s.LeftOpen = s.LeftOpen || s.File == file })
+	}
+	f.includers, f.file, f.from = f.includers[:len(f.includers)-1], outer, from
+}
+
+func (f *follower) eachLive(visit func(*Setting)) {
+	if f.current != nil {
+		visit(f.current)
+	}
+	for frame := f.stack; frame != nil; frame = frame.below {
+		if f.events++; frame.saved != nil {
+			visit(frame.saved)
+		}
+	}
+}
+
+func (f *follower) run(events []event) {
+	for i := 0; i < len(events) && f.events <= maxEvents; i++ {
+		e := &events[i]
+		f.events++
+		f.reach(e.line)
+		switch e.kind {
+		case eventPack:
+			f.applyAll(e.packs, e.line, "")
+		case eventMacroUse:
+			if macro := f.macros[e.name]; macro != nil {
+				f.applyAll(macro.packs, e.line, "a macro")
+			}
+		case eventDefine:
+			f.macros[e.name] = e
+		case eventInclude:
+			f.include(e)
+		case eventIf:
+			f.choose(e)
+		}
+	}
+}
+
+func (f *follower) include(e *event) {
+	switch file := f.resolve(f.file, e); {
+	case file == nil:
+		if e.quoted && !f.conditional && path.Ext(e.name) != "" {
+			f.Unresolved++
+		}
+	case !f.solo || len(file.Classes) == 0 && file.hasPacks:
+		f.enter(file)
+	}
+}
+
+func (f *follower) isDefined(name string) truth {
+	if defined, known := f.Macros[name]; known && defined {
+		return yes
+	} else if known {
+		return no
+	}
+	return max(f.guards[name], maybe)
+}
+
+func (f *follower) choose(e *event) {
+	var possible []branch
+	sure := true
+	for i, b := range e.branches {
+		taken := yes
+		if i == 0 && e.guardedBy != "" {
+			taken = f.again(f.guards[e.guardedBy])
+			f.guards[e.guardedBy] = max(f.guards[e.guardedBy], f.certainty())
+		} else if b.condition != nil {
+			taken = evaluate(b.condition, f.isDefined)
+		}
+		if taken != no {
+			possible, sure = append(possible, b), sure && taken == yes
+		}
+		if taken == yes {
+			break
+		}
+	}
+	switch {
+	case len(possible) == 0:
+	case sure:
+		f.from = possible[0].line
+		f.run(possible[0].events)
+		f.reach(e.endOf(possible[0]))
+	default:
+		f.perhaps(possible, e.lastLine)
+	}
+	f.from = e.lastLine
+}
+
+// endOf returns the last line of one of a conditional's branches.
+func (e *event) endOf(b branch) int {
+	for _, other := range e.branches {
+		if other.line > b.line {
+			return other.line
+		}
+	}
+	return e.lastLine
+}
+
+// perhaps runs each branch from the same state, and goes on with the first that
+// changes it.
+func (f *follower) perhaps(branches []branch, lastLine int) {
+	before, after, conditional := f.state, f.state, f.conditional
+	f.conditional = true
+	for i, b := range branches {
+		f.state, f.from = before, b.line
+		f.run(b.events)
+		if end := lastLine; i+1 < len(branches) {
+			f.reach(branches[i+1].line)
+		} else {
+			f.reach(end)
+		}
+		if after == before && (f.current != before.current || f.stack != before.stack) {
+			if after = f.state; f.stack != before.stack && f.stack != nil {
+				after.stackDoubt = "a condition"
+			}
+			after.doubt = "a condition"
+		}
+	}
+	f.state, f.conditional = after, conditional
+}

@@ -1,0 +1,134 @@
+package source
+
+import (
+	"bytes"
+	"strings"
+)
+
+// token is a word, a number, a literal or one other character.
+type token struct {
+	text string
+	line int
+	// first is set if only space and comments precede it on its logical line.
+	first bool
+}
+
+// lexer cuts a file into tokens. It drops comments and joins continued lines.
+type lexer struct {
+	text    string
+	pos     int
+	splices []int // where a continued line was joined, ascending
+	line    int
+	first   bool
+}
+
+func newLexer(data []byte) *lexer {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	l := &lexer{line: 1, first: true}
+	var joined strings.Builder
+	for {
+		at := bytes.IndexByte(data, '\\')
+		if at < 0 {
+			break
+		}
+		if rest := bytes.TrimLeft(data[at+1:], " \t\r"); len(rest) > 0 && rest[0] == '\n' {
+			joined.Write(data[:at])
+			l.splices, data = append(l.splices, joined.Len()), rest[1:]
+		} else {
+			joined.Write(data[:at+1])
+			data = data[at+1:]
+		}
+	}
+	joined.Write(data)
+	l.text = joined.String()
+	return l
+}
+
+func (l *lexer) advance(to int) {
+	to = min(to, len(l.text))
+	l.line += strings.Count(l.text[l.pos:to], "\n")
+	l.pos = to
+}
+
+// past moves beyond the next occurrence of an end mark, searching from skip on.
+func (l *lexer) past(skip int, end string) {
+	if n := strings.Index(l.text[min(l.pos+skip, len(l.text)):], end); n >= 0 {
+		l.advance(l.pos + skip + n + len(end))
+	} else {
+		l.advance(len(l.text))
+	}
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || b == '$' || b >= 0x80 || isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// next returns a token with no text at the end of the file.
+func (l *lexer) next() token {
+	l.skipSpace()
+	for len(l.splices) > 0 && l.splices[0] <= l.pos {
+		l.line, l.splices = l.line+1, l.splices[1:]
+	}
+	t, start := token{line: l.line, first: l.first}, l.pos
+	l.first = false
+	switch rest := l.text[l.pos:]; {
+	case rest == "":
+		t.first = true
+	case isWordByte(rest[0]):
+		l.word(rest)
+	case rest[0] == '"' || rest[0] == '\'':
+		l.literal(rest)
+	default:
+		l.pos++
+	}
+	t.text = l.text[start:l.pos]
+	return t
+}
+
+func (l *lexer) skipSpace() {
+	for l.pos < len(l.text) {
+		switch rest := l.text[l.pos:]; {
+		case rest[0] == '\n':
+			l.pos, l.line, l.first = l.pos+1, l.line+1, true
+		case rest[0] <= ' ':
+			l.pos++
+		case strings.HasPrefix(rest, "//"):
+			l.past(2, "\n")
+			l.first = true
+		case strings.HasPrefix(rest, "/*"):
+			l.past(2, "*/")
+		default:
+			return
+		}
+	}
+}
+
+func (l *lexer) word(rest string) {
+	n := 1
+	for n < len(rest) && (isWordByte(rest[n]) || isDigit(rest[0]) && rest[n] == '\'' && n+1 < len(rest) && isWordByte(rest[n+1])) {
+		n++
+	}
+	l.pos += n
+	const longestDelimiter = 17
+	if n <= len("u8R") && rest[n-1] == 'R' && strings.HasPrefix(rest[n:], `"`) {
+		if delimiter, _, ok := strings.Cut(rest[n+1:min(n+1+longestDelimiter, len(rest))], "("); ok {
+			l.past(1, ")"+delimiter+`"`)
+		}
+	}
+}
+
+// literal ends at the end of the line if nothing closes it, as in "#error don't".
+func (l *lexer) literal(rest string) {
+	n := 1
+	for ; n < len(rest) && rest[n] != rest[0] && rest[n] != '\n'; n++ {
+		if rest[n] == '\\' {
+			n++
+		}
+	}
+	if n < len(rest) && rest[n] == rest[0] {
+		n++
+	}
+	l.advance(l.pos + n)
+}

@@ -1,0 +1,224 @@
+package source
+
+import (
+	"slices"
+	"strings"
+)
+
+// File is what one source file has to say about packing.
+type File struct {
+	Path    string
+	Classes []Class // by line
+	// Stale is set if the file is not the one that was compiled.
+	Stale bool
+
+	events   []event
+	once     bool
+	hasPacks bool
+	solo     []Span
+}
+
+type eventKind uint8
+
+const (
+	eventPack eventKind = iota
+	eventInclude
+	eventDefine   // of a guard, a small number or a pack directive
+	eventMacroUse // of a name that could stand for a pack directive
+	eventIf
+)
+
+type event struct {
+	kind      eventKind
+	line      int
+	name      string      // of a macro or an included file
+	quoted    bool        // an include's quotes, or that a macro's value follows
+	value     int         // of a macro
+	packs     []directive // one, or all that a macro stands for
+	branches  []branch
+	lastLine  int // of a conditional
+	guardedBy string
+}
+
+type branch struct {
+	line      int
+	condition []string // none for #else
+	events    []event
+}
+
+// maxConditionalDepth is far beyond the 63 levels that C asks compilers to take.
+const maxConditionalDepth = 256
+
+type parser struct {
+	*lexer
+	file    *File
+	ahead   token
+	classes classFinder
+}
+
+func parse(path string, data []byte) *File {
+	p := &parser{lexer: newLexer(data), file: &File{Path: path}}
+	for p.ahead = p.next(); p.ahead.text != ""; {
+		events, _ := p.group(0) // a stray #endif ends a group early
+		p.file.events = append(p.file.events, events...)
+	}
+	p.file.Classes = p.classes.found
+	return p.file
+}
+
+func (p *parser) take() token {
+	t := p.ahead
+	p.ahead = p.next()
+	return t
+}
+
+func (p *parser) restOfLine() (words []string) {
+	for !p.ahead.first {
+		words = append(words, p.take().text)
+	}
+	return words
+}
+
+// ending is the #elif, #else or #endif that ends a group.
+type ending struct {
+	line  int
+	words []string
+}
+
+func (p *parser) group(depth int) (events []event, end ending) {
+	for p.ahead.text != "" {
+		t := p.take()
+		if t.text != "#" || !t.first {
+			events = p.code(t, events)
+			continue
+		}
+		words := p.restOfLine()
+		if len(words) == 0 {
+			continue
+		}
+		switch words[0] {
+		case "elif", "elifdef", "elifndef", "else", "endif":
+			return events, ending{t.line, words}
+		case "if", "ifdef", "ifndef":
+			if depth < maxConditionalDepth {
+				events = p.conditional(events, ending{t.line, words}, depth)
+			}
+		default:
+			events = p.directive(events, t.line, words)
+		}
+	}
+	return events, ending{line: p.ahead.line}
+}
+
+func (p *parser) conditional(events []event, start ending, depth int) []event {
+	e, matters := event{kind: eventIf, line: start.line}, false
+	for end := start; len(end.words) > 0 && end.words[0] != "endif"; e.lastLine = end.line {
+		b := branch{line: end.line, condition: conditionOf(end.words)}
+		guard := len(e.branches) == 0 && p.guardFollows(b.condition)
+		if b.events, end = p.group(depth + 1); guard {
+			e.guardedBy = b.condition[len(b.condition)-1]
+		}
+		e.branches, matters = append(e.branches, b), matters || guard || len(b.events) > 0
+	}
+	if matters {
+		events = append(events, e)
+	}
+	return events
+}
+
+// conditionOf writes every conditional as the expression of an #if.
+func conditionOf(words []string) []string {
+	switch kind := strings.TrimPrefix(words[0], "el"); kind {
+	case "se":
+		return nil
+	case "ifdef":
+		return append([]string{"defined"}, words[1:]...)
+	case "ifndef":
+		return append([]string{"!", "defined"}, words[1:]...)
+	default:
+		if len(words) == 6 && words[1] == "!" && words[2] == "defined" && words[3] == "(" {
+			return []string{"!", "defined", words[4]}
+		}
+		return append([]string{}, words[1:]...)
+	}
+}
+
+// guardFollows reports whether "#ifndef X" is followed at once by "#define X".
+func (p *parser) guardFollows(condition []string) bool {
+	if len(condition) != 3 || condition[0] != "!" || condition[1] != "defined" || p.ahead.text != "#" {
+		return false
+	}
+	peek := *p.lexer
+	if peek.next().text != "define" || peek.next().text != condition[2] {
+		return false
+	}
+	// "#define X 4" gives a default to an option that the build may set.
+	value := peek.next()
+	return value.first || value.text == "1" && !looksLikePacking(condition[2])
+}
+
+func (p *parser) directive(events []event, line int, words []string) []event {
+	switch rest := words[1:]; {
+	case len(rest) == 0:
+	case words[0] == "pragma" && rest[0] == "once":
+		p.file.once = true
+	case words[0] == "pragma":
+		return p.addPacks(events, line, parseDirective(rest))
+	case words[0] == "include" || words[0] == "import":
+		name := strings.Join(rest, "")
+		if len(name) > 2 && (name[0] == '"' || name[0] == '<') {
+			e := event{kind: eventInclude, line: line, name: strings.Clone(strings.ReplaceAll(name[1:len(name)-1], `\`, "/")), quoted: name[0] == '"'}
+			if d, ok := packHeader(e.name); ok {
+				return p.addPacks(events, line, []directive{d})
+			}
+			return append(events, e)
+		}
+	case words[0] == "define":
+		e := event{kind: eventDefine, line: line, name: strings.Clone(rest[0]), packs: operatorDirectives(rest[1:])}
+		if len(rest) == 2 && looksLikePacking(e.name) {
+			e.value, e.quoted = number(rest[1])
+		}
+		if e.quoted || e.packs != nil {
+			return append(events, e)
+		}
+	}
+	return events
+}
+
+func (p *parser) addPacks(events []event, line int, packs []directive) []event {
+	if packs == nil {
+		return events
+	}
+	p.file.hasPacks = true
+	return append(events, event{kind: eventPack, line: line, packs: packs})
+}
+
+// code handles a token outside directives.
+func (p *parser) code(t token, events []event) []event {
+	if t.text == "_Pragma" || t.text == "__pragma" {
+		const longest = 16
+		words := []string{t.text}
+		for depth := 0; len(words) < longest && (depth > 0 || p.ahead.text == "(" && len(words) == 1); {
+			word := p.take().text
+			depth += strings.Count("(", word) - strings.Count(")", word)
+			words = append(words, word)
+		}
+		return p.addPacks(events, t.line, operatorDirectives(words))
+	}
+	if p.classes.add(t); looksLikePacking(t.text) {
+		return append(events, event{kind: eventMacroUse, line: t.line, name: strings.Clone(t.text)})
+	}
+	return events
+}
+
+// looksLikePacking reports whether a word is probably a macro that packs.
+func looksLikePacking(word string) bool {
+	if len(word) < len("PACK") || !isWordByte(word[0]) {
+		return false
+	}
+	if strings.HasPrefix(word, "__") && strings.Contains(word, "packed") {
+		return true
+	}
+	_, after, found := strings.Cut(word, "PACK")
+	return found && !slices.ContainsFunc([]string{"ET", "AGE"}, func(rest string) bool { return strings.HasPrefix(after, rest) })
+}

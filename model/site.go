@@ -1,0 +1,84 @@
+package model
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Site is a place in the source.
+type Site struct {
+	File string // with forward slashes; see SiteOf
+	Dir  string // the compilation directory
+	Line int
+	MD5  string // of the file, raw; empty if it is not recorded
+}
+
+// SiteOf returns the start of a file that a compiler named while it ran in a
+// directory. The file is made relative to that, so that it reads the same
+// wherever the tree is built, unless it is a system header or lies in another tree.
+func SiteOf(file, dir string) Site {
+	site := Site{File: path.Clean(file), Dir: dir}
+	if file == "" {
+		return Site{Dir: dir}
+	}
+	up := ""
+	for base := path.Clean(dir); len(base) > len("C:/") && !strings.HasPrefix(base, ".."); base, up = path.Dir(base), up+"../" {
+		if rest, ok := strings.CutPrefix(site.File, base+"/"); ok {
+			if up == "" || !IsSystemPath(site.File) {
+				site.File = up + rest
+			}
+			break
+		}
+	}
+	return site
+}
+
+func (s Site) String() string {
+	if s.Line == 0 {
+		return s.File
+	}
+	return s.File + ":" + strconv.Itoa(s.Line)
+}
+
+// Path returns the file's path as the compiler saw it.
+func (s Site) Path() string {
+	if IsAbsolute(s.File) {
+		return s.File
+	}
+	return path.Join(s.Dir, s.File)
+}
+
+// SamePlace reports whether two sites have one base name and line. One header is
+// reached by many paths.
+func (s Site) SamePlace(other Site) bool {
+	return s.Line == other.Line && s.File != "" && path.Base(s.File) == path.Base(other.File)
+}
+
+// IsAbsolute reports whether a recorded path is absolute, on the Unix or
+// Windows machine that recorded it.
+func IsAbsolute(file string) bool {
+	return path.IsAbs(file) || len(file) > 2 && file[1] == ':' && file[2] == '/'
+}
+
+var (
+	systemPrefixes = []string{"/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/share/mingw"}
+	systemFolders  = []string{
+		"/include/c++/", "/lib/gcc/", "/lib/clang/", "/sysroot/usr/include/", ".sdk/", "/windows kits/", "/microsoft visual studio",
+		"/vctools/", "minkernel/", "onecore/", "/mingw-w64-crt/", "/mingw-w64-headers/", "mingw32/include/", "mingw64/include/",
+		"<built-in>", "(compiler internal)",
+	}
+	// crossHeaders matches /usr/aarch64-linux-gnu/include.
+	crossHeaders = regexp.MustCompile(`^/usr/[^/]+-[^/]+/include/`)
+)
+
+// IsSystemPath reports whether a file belongs to the system, its SDK, or the
+// compiler and its runtime.
+func IsSystemPath(file string) bool {
+	file = strings.ToLower(file)
+	return slices.ContainsFunc(systemPrefixes, func(prefix string) bool { return strings.HasPrefix(file, prefix) }) ||
+		slices.ContainsFunc(systemFolders, func(folder string) bool { return strings.Contains(file, folder) }) ||
+		crossHeaders.MatchString(file)
+}
