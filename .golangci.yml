@@ -12,6 +12,9 @@ linters:
     - unconvert
     - unparam
     - wastedassign
+  settings:
+    misspell:
+      ignore-rules: [rela]
   exclusions:
     presets:
       - std-error-handling

@@ -122,9 +122,10 @@ func (c *canonicalizer) skipCast() bool {
 	const longestCast = 64
 	depth := 0
 	for i, token := range c.tokens[:min(len(c.tokens)-1, longestCast)] {
-		if token == "(" {
+		switch token {
+		case "(":
 			depth++
-		} else if token == ")" {
+		case ")":
 			if depth--; depth == 0 {
 				next := c.tokens[i+1][0]
 				if next != '-' && next != '\'' && (next < '0' || next > '9') {

@@ -122,7 +122,8 @@ func (r *reader) readOrigins() {
 		if module := int(c.u16()); kind == leafModuleSourceLine && module >= 1 && module <= len(r.units) {
 			o.unit = r.units[module-1]
 		}
-		key, known := fileKey{kind, file, o.unit.Dir}, false
+		key := fileKey{kind, file, o.unit.Dir}
+		var known bool
 		if o.site, known = files[key]; !known {
 			name := r.idString(typeIndex(file))
 			if kind == leafModuleSourceLine {

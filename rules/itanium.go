@@ -9,8 +9,10 @@ type itaniumFacts struct {
 	used, usedAsBase model.Bytes // dsize and nvsize, were it not POD
 	keepsTail        bool
 	ownAlignment     bool // the record itself has an alignment attribute
+	requiredLate     bool // only its virtual bases have one
 	nearlyEmpty      bool
 	virtualPrimary   *model.Record // the primary base, if it is virtual
+	holdsFloatVector bool
 	podFacts
 	emptyFacts
 }
@@ -62,8 +64,9 @@ func (b *itanium) layOut() {
 	hadAttribute := s.Required != 0
 	b.placeVirtualBases()
 	b.finalize()
+	s.requiredLate = !hadAttribute && s.Required != 0
 	// GCC keeps no separate base version of a class if the sizes agree.
-	if b.Dialect.GCC && s.usedAsBase == s.Size && hadAttribute == (s.Required != 0) {
+	if b.Dialect.GCC && s.usedAsBase == s.Size && !s.requiredLate {
 		s.BaseAlign = s.Align
 	}
 }
@@ -72,6 +75,9 @@ func (b *itanium) placeMemberNumber(i int) {
 	m := &b.Decl.Members[i]
 	x := b.measure(m.Type)
 	b.notePODMember(m, x)
+	if b.target.Arch == "i386" && b.err == nil && b.holdsFloatVector(m.Type) {
+		b.shape.holdsFloatVector = true
+	}
 	b.shape.Required = max(b.shape.Required, m.Align, x.Required)
 	if m.BitField {
 		b.shape.Empty = b.shape.Empty && m.Width == 0
@@ -99,8 +105,10 @@ func (b *itanium) placeMemberNumber(i int) {
 	switch {
 	case b.isUnion():
 		start = 0
+	case takesNoRoom && b.Dialect.GCC:
+		offset = b.offsetForEmpty(part, choice.align, max(choice.align, m.Align))
 	case takesNoRoom:
-		offset = b.offsetForEmpty(part, choice.align)
+		offset = b.offsetForEmpty(part, choice.align, choice.align)
 	default:
 		offset = b.offsetForData([]subobject{part}, choice.align, x.Align)
 	}

@@ -193,7 +193,7 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 		if b.Dialect.GCC {
 			c.align = c.ofType
 		}
-		if start, offset = b.dataSize(), b.offsetForEmpty(parts[0], c.align); offset == 0 {
+		if start, offset = b.dataSize(), b.offsetForEmpty(parts[0], c.align, c.align); offset == 0 {
 			c.align = c.ofType
 		}
 		if b.Dialect.GCC && base.Required == 0 {
@@ -209,7 +209,9 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 		b.occupyPart(offset + base.BaseSize)
 	}
 	b.raise(c.align, base.NaturalAlign)
-	s.Required = max(s.Required, base.Required)
+	if !base.requiredLate {
+		s.Required = max(s.Required, base.Required)
+	}
 	// GCC notes the primary bases that the base has on its own, even those that
 	// it has lost here.
 	recorded := parts

@@ -147,7 +147,7 @@ func (b *itanium) keepSubobject(part subobject, offset model.Bytes) {
 }
 
 // offsetForEmpty tries offset zero, and then those from the end of the data.
-func (b *itanium) offsetForEmpty(part subobject, align model.Bytes) model.Bytes {
+func (b *itanium) offsetForEmpty(part subobject, align, step model.Bytes) model.Bytes {
 	parts := []subobject{part}
 	if !b.clashes(parts, 0) {
 		return 0
@@ -156,7 +156,7 @@ func (b *itanium) offsetForEmpty(part subobject, align model.Bytes) model.Bytes 
 	if b.Dialect.GCC {
 		start = b.end.Floor()
 	}
-	return b.firstFreeOffset(parts, start, align, align)
+	return b.firstFreeOffset(parts, start, align, step)
 }
 
 // offsetForData returns the first aligned offset after the data at which parts

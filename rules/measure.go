@@ -67,7 +67,7 @@ func (b *builder) measureKind(t *model.Type) Extent {
 				x.Required = s.Align
 			}
 			// On i386, GCC aligns a struct that fits a long long as it does that.
-			if b.Dialect.GCC && s.Size == 8 && s.Align == 8 && s.Required == 0 && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" {
+			if b.Dialect.GCC && s.Size == 8 && s.Align == 8 && s.Required == 0 && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" && !s.holdsFloatVector {
 				x.Align = b.scalar(model.FixedInt, s.Size).Align
 			}
 			return x
@@ -80,6 +80,15 @@ func (b *builder) measureKind(t *model.Type) Extent {
 	}
 	b.fail(fmt.Errorf("%s is %w", t, ErrIncomplete))
 	return plain(0, 1)
+}
+
+// holdsFloatVector reports whether GCC without SSE has no register for a type.
+func (b *builder) holdsFloatVector(t *model.Type) bool {
+	elem, _ := t.Element()
+	if elem.Record != nil {
+		return b.shapeOf(elem).holdsFloatVector
+	}
+	return elem.Kind == model.KindVector && elem.Elem.Underlying().Scalar.IsFloat()
 }
 
 // ScalarSize returns the size of an arithmetic type on a target, or zero for

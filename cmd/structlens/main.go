@@ -31,7 +31,7 @@ func main() {
 
 // ballast is never touched, so it takes no memory; but it counts as live, and so
 // puts off the first collections.
-var ballast []byte
+var ballast []byte //nolint:unused // it only has to exist
 
 // collectLess suits the collector to a run in which most of what is allocated
 // stays in use to the end.

@@ -37,7 +37,7 @@ func (c *comparison) findCause() {
 	}
 	switch list := model.Join(c.enums, "and"); {
 	case c.enumsByRule:
-		c.because(CauseABIRule, "one build has short enums (-fshort-enums, the default of GCC for bare-metal ARM), which changes the width of "+list)
+		c.because(CauseABIRule, "one build has short enums (-fshort-enums, the default of GCC for bare-metal ARM), which changes the width of "+list+"; or the underlying type has changed")
 	case c.enums != nil:
 		for _, name := range c.enums {
 			c.CausedBy = append(c.CausedBy, strings.TrimPrefix(name, "enum "))
@@ -96,6 +96,15 @@ func (c *comparison) comparePacking(pair Pair) {
 		c.because(CausePacking, packing(older)+" is no longer in force")
 	default:
 		c.because(CausePacking, packing(newer)+" is now in force, in place of "+packing(older))
+	}
+	asClang15 := func(t *rules.Trial) { packed(t); t.Dialect.PackNonPOD = true }
+	for _, side := range []struct {
+		*fit.Solver
+		*model.Record
+	}{{c.older.Solver(), pair.Old}, {c.newer.Solver(), pair.New}} {
+		if side.Decl.Producer.Compiler == model.Clang && side.Reproduces(side.Record, asClang15) && !side.Reproduces(side.Record, packed) {
+			c.because(CausePacking, "or the packed attribute reaches members that are not POD in only one build, through -fclang-abi-compat=15, which clang does not record")
+		}
 	}
 	for _, suspect := range suspects {
 		c.because(CausePacking, "the packing may be that of "+suspect.Name+": the debug info cannot tell")
@@ -262,4 +271,11 @@ func (c *comparison) blameTheUnseen() {
 	if c.Reasons == nil {
 		c.Reasons = []string{"the declarations look the same, and the debug info does not show why the layouts differ"}
 	}
+}
+
+// sameOptions reports whether both sides are known to be built alike. Only GCC
+// records its options.
+func (c *comparison) sameOptions() bool {
+	older, newer := c.Old.Decl.Producer, c.New.Decl.Producer
+	return c.Old.Target == c.New.Target && older.Compiler == model.GCC && newer.Compiler == model.GCC && slices.Equal(older.Flags, newer.Flags)
 }

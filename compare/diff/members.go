@@ -215,7 +215,7 @@ func (c *comparison) compareTypes(a, b *leaf) string {
 		return ""
 	case older.Kind == model.KindEnum && newer.Kind == model.KindEnum:
 		c.enums = appendOnce(c.enums, b.Type.Underlying().String())
-		c.enumsByRule = older.Count != 0 && older.Count == newer.Count && model.Bytes(older.Count) == min(older.Size, newer.Size)
+		c.enumsByRule = !c.sameOptions() && older.Count != 0 && older.Count == newer.Count && model.Bytes(older.Count) == min(older.Size, newer.Size)
 	case c.Old.Target == c.New.Target && older.Name != newer.Name:
 		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
 	default:

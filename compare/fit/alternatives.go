@@ -101,12 +101,20 @@ func (c *collector) addReadings() {
 		}
 		c.add(alt)
 	}
-	c.addIfMatching(c.found[0], func(e *edit) {
-		e.Trial.Decl.Pack, e.Trial.Decl.Packed = 0, true
-		if !best.IsPacked() {
-			e.assume(PartPacked, packedText(name, 1))
+	for _, from := range slices.Clone(c.found) {
+		if from.Weight != Free {
+			continue
 		}
-	})
+		c.addIfMatching(from, func(e *edit) {
+			e.Trial.Decl.Pack, e.Trial.Decl.Packed = 0, true
+			if !best.IsPacked() {
+				e.assume(PartPacked, packedText(name, 1))
+			}
+		})
+	}
+	if len(best.Shape.Layout.VirtualBases) > 0 {
+		c.addLowerAttributes()
+	}
 	if c.record.Decl.Language == model.CPlusPlus {
 		c.addHiddenMembers()
 	}
@@ -130,6 +138,14 @@ func (c *collector) addReadings() {
 
 func packedText(name string, align model.Bytes) string {
 	return fmt.Sprintf("%s is packed, to alignment %d, which its own layout does not show", name, align)
+}
+
+// addLowerAttributes allows for a virtual base to hide the record's own, lower,
+// alignment attribute, which still counts when the record is a base.
+func (c *collector) addLowerAttributes() {
+	for align := c.record.Decl.Align / 2; align > 1; align /= 2 {
+		c.addIfMatching(c.found[0], func(e *edit) { e.Trial.Decl.Align = align })
+	}
 }
 
 // addHiddenMembers varies whether the class is empty, and where its data ends.

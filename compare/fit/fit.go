@@ -351,21 +351,22 @@ func (s *Solver) fitAdjusted(f *Fit, plain *Reading) bool {
 	return found != nil
 }
 
-// doubtRecordedAlignment adds the reading in which the record has no alignment
+// doubtRecordedAlignment adds the readings in which the record has no alignment
 // attribute of its own, but only inherits the recorded value from a part or
 // from #pragma pack. Those who derive from it can tell the difference.
 func (s *Solver) doubtRecordedAlignment(f *Fit) {
-	best := f.Readings[0]
-	if best.Trial.Class.Layout.Align == 0 || best.Trial.Decl.Align == 0 {
-		return
-	}
-	other := &Reading{Trial: best.Trial, Assumptions: best.Assumptions}
-	if other.Trial.Decl.Align = 0; s.run(other) == nil || s.mismatch(other) != nil {
-		return
-	}
-	if other.Trial.Dialect.GCC && other.Shape.Required != 0 || !other.Trial.Dialect.GCC && other.IsPacked() {
-		f.Readings = slices.Insert(f.Readings, 0, other)
-	} else {
-		f.Readings = append(f.Readings, other)
+	for i, reading := range slices.Clone(f.Readings) {
+		if reading.Trial.Class.Layout.Align == 0 || reading.Trial.Decl.Align == 0 {
+			continue
+		}
+		other := &Reading{Trial: reading.Trial, Assumptions: reading.Assumptions}
+		if other.Trial.Decl.Align = 0; s.run(other) == nil || s.mismatch(other) != nil {
+			continue
+		}
+		if gcc := other.Trial.Dialect.GCC; i == 0 && (gcc && other.Shape.Required != 0 || !gcc && other.IsPacked()) {
+			f.Readings = slices.Insert(f.Readings, 0, other)
+		} else {
+			f.Readings = append(f.Readings, other)
+		}
 	}
 }
