@@ -39,7 +39,8 @@ func (c *checker) findConflicts(a *compare.Auditor) {
 		}
 	}
 	for _, change := range conflicts {
-		inherited := slices.ContainsFunc(change.Parts, func(part *diff.Change) bool { return conflicting[part.Name] })
+		inherited := slices.ContainsFunc(change.Parts, func(part *diff.Change) bool { return conflicting[part.Name] }) ||
+			slices.ContainsFunc(change.CausedBy, func(name string) bool { return conflicting[name] })
 		if change.Cause != diff.CauseMemberType || !inherited {
 			c.reportConflict(a, change)
 		}
