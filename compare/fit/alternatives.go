@@ -157,6 +157,15 @@ func (c *collector) addHiddenMembers() {
 			e.assume(Assumed, name+" holds an unnamed bit-field")
 		})
 	}
+	// A union of empty members is itself empty only if all of them overlap.
+	if members := c.record.Decl.Members; c.record.Decl.Kind == model.Union && len(members) > 1 {
+		c.addIfMatching(c.found[0], func(e *edit) {
+			for i := range e.members() {
+				e.members()[i].NoUniqueAddress = true
+			}
+			e.assume(Assumed, "the members of "+name+" are [[no_unique_address]]")
+		})
+	}
 	for back := 1; back <= lookBack; back++ {
 		for _, from := range slices.Clone(c.found) {
 			members := from.reading.Trial.Decl.Members
