@@ -54,6 +54,7 @@ type reader struct {
 	alignments  map[*model.Record]model.Bytes
 	paths       map[*model.Record][]vbptrPath
 	slots       map[*model.Record][]virtualBase
+	spare       []member // room to reuse
 	depth       int
 	err         error // the first
 	failures    int
@@ -63,7 +64,7 @@ func newReader(options Options) *reader {
 	r := &reader{
 		Options: options, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{},
 		paths: map[*model.Record][]vbptrPath{}, slots: map[*model.Record][]virtualBase{},
-		definitions: map[string][]typeIndex{}, keys: map[*model.Record]string{}, alignments: map[*model.Record]model.Bytes{},
+		alignments: map[*model.Record]model.Bytes{},
 	}
 	for name, contents := range options.VBTables {
 		r.addVBTable(name, contents)
@@ -83,6 +84,8 @@ func (r *reader) finish() (*Result, error) {
 	for v := range r.built {
 		r.built[v] = make([]*model.Type, count)
 	}
+	const typesPerRecord = 8
+	r.definitions, r.keys = make(map[string][]typeIndex, count/typesPerRecord), make(map[*model.Record]string, count/typesPerRecord)
 	r.chooseUsualUnit()
 	r.readOrigins()
 

@@ -44,7 +44,9 @@ func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
 	}
 
 	failures := r.failures
-	b := recordBuilder{reader: r, index: i, record: record}
+	b := recordBuilder{reader: r, index: i, record: record, members: r.spare[:0]}
+	r.spare = nil // a member's own record may be read meanwhile
+	defer func() { r.spare = b.members }()
 	b.className, _, _ = strings.Cut(model.Unqualified(name), "<")
 	b.inRange(head.size)
 	r.eachField(head.fields, b.addField)

@@ -229,17 +229,22 @@ func (s *Solver) fitNatural(f *Fit, plain *Reading) bool {
 
 // listPackValues tries each pack value on the reading that was found.
 func (s *Solver) listPackValues(f *Fit) {
-	best := f.Readings[0]
-	for _, pack := range PackValues {
+	best, known := f.Readings[0], len(f.Readings)
+	f.Pack = make([]model.Bytes, 0, len(PackValues))
+	for _, pack := range slices.Backward(PackValues) {
 		if !best.IsPacked() && s.Engine.Unlimited(&best.Trial, best.Shape, pack) {
 			f.Pack = append(f.Pack, pack)
-			continue
-		}
-		if other := s.repack(best, pack, false); other != nil && s.mismatch(other) == nil {
+		} else if other := s.repack(best, pack, false); other != nil && s.mismatch(other) == nil {
 			f.Pack, f.Readings = append(f.Pack, pack), append(f.Readings, other)
+		} else if !best.IsPacked() && len(best.Trial.Decl.Bases) == 0 && !slices.ContainsFunc(best.Trial.Decl.Members, mayOverlap) {
+			break // what one value pulls together, a lower one does too
 		}
 	}
+	slices.Reverse(f.Pack)
+	slices.Reverse(f.Readings[known:])
 }
+
+func mayOverlap(m model.Member) bool { return m.BitField || m.NoUniqueAddress }
 
 // Reproduces reports whether a solved record's best reading still gives its
 // layout after a change.
