@@ -59,6 +59,9 @@ func Program(p *model.Program, found model.Harvest) error {
 	distinct := dropOrphans(l.merge(), l.sorted)
 	l.attachAliases(aliases)
 	nameByHolders(distinct)
+	for _, r := range distinct {
+		tagVariants(r)
+	}
 	slices.SortStableFunc(distinct, func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) })
 	p.Records = distinct
 	attachDeclarations(p, found.Declared)
