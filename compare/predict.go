@@ -290,12 +290,33 @@ func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
 		if m.BitField && m.Width > shape.Layout.Members[i].Size && from != to {
 			result.doubt(fmt.Sprintf("%s::%s is wider than its type on %s", result.Name, m.Label(), to.Name))
 		}
+		if recorded := p.mayBeTypedef(m); recorded != "" {
+			result.doubt(fmt.Sprintf("%s::%s is recorded as %s, which may stand for a typedef such as size_t or DWORD: a PDB keeps none", result.Name, m.Label(), recorded))
+		}
 		elem, _ := m.Type.Element()
 		if elem.Kind == model.KindScalar && elem.Scalar == model.Long && from.Long != to.Long && strings.Contains(arguments, "long") {
 			result.doubt(cmp.Or(strings.TrimSuffix(result.Name, "<"+arguments), "a template") +
 				" is instantiated with long, which in the source may be int64_t or size_t")
 		}
 	}
+}
+
+// mayBeTypedef returns the name of a member's type if it is one behind which
+// CodeView could hide a typedef that has another width on the new target.
+func (p *Predictor) mayBeTypedef(m *model.Member) string {
+	from, to := p.retargeter.From, p.retargeter.To
+	t := m.Type
+	for t.Kind == model.KindArray || t.Kind == model.KindQualified {
+		t = t.Elem
+	}
+	if !from.Microsoft() || t.Kind != model.KindScalar || m.BitField {
+		return ""
+	}
+	pointerSized := from.Pointer == 8 && t.Scalar == model.LongLong || from.Pointer == 4 && t.Name == "unsigned int"
+	if pointerSized && from.Pointer != to.Pointer || t.Scalar == model.Long && from.Long != to.Long {
+		return t.Name
+	}
+	return ""
 }
 
 // SameLayout reports whether two layouts of one declaration agree in every
