@@ -67,22 +67,21 @@ func (a *Audit) Text(w io.Writer, style Style) error {
 	return p.Flush()
 }
 
-func (p *page) inputs(in Inputs) {
-	for _, program := range in.Programs {
-		file := program.Files[0]
-		name, format := file.Path, file.Format
-		if len(program.Files) > 1 {
-			name, format = listSome(in.Paths, 3, func(path string) string { return path }), model.Count(len(program.Files), "file")
-		}
-		facts := []string{program.Target.Name, format, model.Count(len(program.Units), "unit")}
-		if compilers := compilerNames(program.Units); len(compilers) > 0 {
-			facts = append(facts, strings.Join(compilers[:min(len(compilers), 3)], ", "))
-		}
-		p.line(p.paint(name, text.Bold), ": ", strings.Join(facts, "; "))
-		if file.DebugFile != "" && len(program.Files) == 1 {
-			p.line("  debug info from ", file.DebugFile)
-		}
+// Describe names a program, and tells what it is made of.
+func (in Inputs) Describe(program *model.Program) Fact {
+	name, format := program.Files[0].Path, program.Files[0].Format
+	if len(program.Files) > 1 {
+		name, format = listSome(in.Paths, 3, func(path string) string { return path }), model.Count(len(program.Files), "file")
 	}
+	facts := []string{program.Target.Name, format, model.Count(len(program.Units), "unit")}
+	if compilers := compilerNames(program.Units); len(compilers) > 0 {
+		facts = append(facts, strings.Join(compilers[:min(len(compilers), 3)], ", "))
+	}
+	return Fact{name, strings.Join(facts, "; ")}
+}
+
+// PassedOver counts the files that were not read. It is empty if there are none.
+func (in Inputs) PassedOver() string {
 	var passed []string
 	if in.NonBinaries > 0 {
 		passed = append(passed, model.Count(in.NonBinaries, "other file"))
@@ -90,8 +89,19 @@ func (p *page) inputs(in Inputs) {
 	if in.Stripped > 0 {
 		passed = append(passed, model.Count(in.Stripped, "file")+" without debug info")
 	}
-	if passed != nil {
-		p.line("Passed over ", model.Join(passed, "and"), ".")
+	return model.Join(passed, "and")
+}
+
+func (p *page) inputs(in Inputs) {
+	for _, program := range in.Programs {
+		fact := in.Describe(program)
+		p.line(p.paint(fact.Label, text.Bold), ": ", fact.Text)
+		if file := program.Files[0]; file.DebugFile != "" && len(program.Files) == 1 {
+			p.line("  debug info from ", file.DebugFile)
+		}
+	}
+	if passed := in.PassedOver(); passed != "" {
+		p.line("Passed over ", passed, ".")
 	}
 }
 
@@ -110,6 +120,18 @@ func compilerNames(units []*model.Unit) []string {
 	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 }
 
+// Total counts the types, and those that they were selected from.
+func (a *Audit) Total() string {
+	if !a.Filtered {
+		return model.Count(len(a.Types), "type")
+	}
+	all := 0
+	for _, program := range a.Programs {
+		all += len(program.Records)
+	}
+	return fmt.Sprintf("%d of %s selected", len(a.Types), model.Count(all, "type"))
+}
+
 func (p *page) verdictCounts(a *Audit) {
 	counts := map[fit.Verdict]int{}
 	for _, t := range a.Types {
@@ -121,14 +143,7 @@ func (p *page) verdictCounts(a *Audit) {
 			parts = append(parts, strconv.Itoa(counts[v])+" "+p.verdict(v))
 		}
 	}
-	total := model.Count(len(a.Types), "type")
-	if a.Filtered {
-		all := 0
-		for _, program := range a.Programs {
-			all += len(program.Records)
-		}
-		total = fmt.Sprintf("%d of %s selected", len(a.Types), model.Count(all, "type"))
-	}
+	total := a.Total()
 	if parts == nil {
 		p.line(total, ".")
 		return

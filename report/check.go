@@ -55,46 +55,66 @@ func (c *Check) Text(w io.Writer, style Style) error {
 	if len(c.Findings) > 0 {
 		p.line()
 	}
-	coverage := c.Coverage
-	sources := "no sources were found"
-	if coverage.UnitsWithSources > 0 {
-		sources = fmt.Sprintf("sources for %d of them (%s)", coverage.UnitsWithSources, model.Count(coverage.SourceFiles, "file"))
-	}
-	p.paragraph("Coverage: ", fmt.Sprintf("%s in %s; %s.", model.Count(coverage.Types, "type"), model.Count(coverage.Units, "unit"), sources))
-	for _, gap := range coverage.Gaps {
+	p.paragraph("Coverage: ", c.CoverageSummary())
+	for _, gap := range c.Coverage.Gaps {
 		p.paragraph("  "+p.paint("gap", text.FgYellow)+": ", gap.String())
 	}
 	if c.PolicyPath != "" {
-		c.policySummary(p)
+		summary, evidence := c.PolicySummary()
+		p.paragraph("Policy: ", summary)
+		for _, fact := range evidence {
+			p.paragraph("  "+fact.Label+": ", fact.Text)
+		}
 	}
-	verdict := p.paint("Passed", text.Bold, text.FgGreen)
-	if c.Failed() {
-		verdict = p.paint("Failed", text.Bold, text.FgRed)
-	} else if c.Partial {
-		verdict = p.paint("Not checked in full", text.Bold, text.FgRed)
+	outcome, passed := c.Outcome()
+	color := text.FgRed
+	if passed {
+		color = text.FgGreen
 	}
-	if len(c.Findings) > 0 {
-		verdict += ": " + severityCounts(c.Findings)
+	if outcome = p.paint(outcome, text.Bold, color); len(c.Findings) > 0 {
+		outcome += ": " + severityCounts(c.Findings)
 	}
-	p.line(verdict, ".")
+	p.line(outcome, ".")
 	return p.Flush()
 }
 
-func (c *Check) policySummary(p *page) {
-	summary := fmt.Sprintf("%s: %s met", c.PolicyPath, model.Count(len(c.Held), "requirement"))
+// Outcome words the result.
+func (c *Check) Outcome() (words string, passed bool) {
+	switch {
+	case c.Failed():
+		return "Failed", false
+	case c.Partial:
+		return "Not checked in full", false
+	default:
+		return "Passed", true
+	}
+}
+
+// CoverageSummary tells how much was checked.
+func (c *Check) CoverageSummary() string {
+	coverage, sources := c.Coverage, "no sources were found"
+	if coverage.UnitsWithSources > 0 {
+		sources = fmt.Sprintf("sources for %d of them (%s)", coverage.UnitsWithSources, model.Count(coverage.SourceFiles, "file"))
+	}
+	return fmt.Sprintf("%s in %s; %s.", model.Count(coverage.Types, "type"), model.Count(coverage.Units, "unit"), sources)
+}
+
+// PolicySummary tells what the policy got, and lists the pack values by their evidence.
+func (c *Check) PolicySummary() (summary string, evidence []Fact) {
+	summary = fmt.Sprintf("%s: %s met", c.PolicyPath, model.Count(len(c.Held), "requirement"))
 	if c.Ignored > 0 {
 		summary += ", " + model.Count(c.Ignored, "finding") + " ignored"
 	}
-	p.paragraph("Policy: ", summary+".")
 	byEvidence := map[string][]check.Held{}
 	for _, held := range c.Held {
 		byEvidence[held.Evidence] = append(byEvidence[held.Evidence], held)
 	}
-	for _, evidence := range []string{check.Proven, check.Consistent} {
-		if list := byEvidence[evidence]; len(list) > 0 {
-			p.paragraph("  "+evidence+": ", listSome(list, 8, func(held check.Held) string { return held.Type + " (" + held.Text + ")" }))
+	for _, kind := range []string{check.Proven, check.Consistent} {
+		if list := byEvidence[kind]; len(list) > 0 {
+			evidence = append(evidence, Fact{kind, listSome(list, 8, func(held check.Held) string { return held.Type + " (" + held.Text + ")" })})
 		}
 	}
+	return summary + ".", evidence
 }
 
 type gapJSON struct {

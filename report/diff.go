@@ -24,8 +24,8 @@ type Diff struct {
 	SideBySide [][2]*compare.Type
 }
 
-// build describes one side by what decides its layouts.
-func build(programs []*model.Program) string {
+// Build describes one side by what decides its layouts.
+func Build(programs []*model.Program) string {
 	var parts []string
 	for _, program := range programs {
 		flags := map[string]bool{}
@@ -40,7 +40,8 @@ func build(programs []*model.Program) string {
 	return strings.TrimSuffix(strings.Join(parts, "; "), ",")
 }
 
-func (d *Diff) summary() string {
+// Summary counts the changes of each kind.
+func (d *Diff) Summary() string {
 	roots := len(d.kinds(true, diff.Changed))
 	parts := []string{model.Count(d.Compared, "type") + " compared"}
 	if changed := d.Count(diff.Changed); changed > roots {
@@ -81,7 +82,8 @@ func (d *Diff) unpaired() (list []*diff.Change, hidden bool) {
 	return list, hidden
 }
 
-func sizeChange(c *diff.Change) string {
+// SizeChange words the old and new size of a type that both builds have.
+func SizeChange(c *diff.Change) string {
 	if before, after := c.Old.Layout.Size, c.New.Layout.Size; before != after {
 		return fmt.Sprintf("%d → %s", before, after.Amount())
 	}
@@ -95,8 +97,8 @@ func (d *Diff) limit(n int) int {
 	return n
 }
 
-// remarks returns the lines below a root cause.
-func (d *Diff) remarks(c *diff.Change, name func(string) string) (lines []string) {
+// Remarks tells why and how a type changed, with names as name writes them.
+func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string) {
 	for _, reason := range c.Reasons {
 		lines = append(lines, "why: "+reason)
 	}
@@ -128,7 +130,7 @@ func unpairedText(c *diff.Change) string {
 // Text writes the root causes, each with the types that it changes.
 func (d *Diff) Text(w io.Writer, style Style) error {
 	p := newPage(w, style)
-	if older, newer := build(d.Old), build(d.New); older == newer {
+	if older, newer := Build(d.Old), Build(d.New); older == newer {
 		p.line(p.paint(d.OldPath+" → "+d.NewPath, text.Bold), ": ", newer)
 	} else {
 		p.paragraph("old ", p.paint(d.OldPath, text.Bold)+": "+older)
@@ -141,8 +143,8 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 			what = "same layout"
 		}
 		p.line()
-		p.line(p.paint(name(c.Name), text.Bold), ": ", sizeChange(c), " [", what, "]  ", p.paint(fitPath(c.New.Site().String(), p.Width/3), text.Faint))
-		for _, remark := range d.remarks(c, name) {
+		p.line(p.paint(name(c.Name), text.Bold), ": ", SizeChange(c), " [", what, "]  ", p.paint(fitPath(c.New.Site().String(), p.Width/3), text.Faint))
+		for _, remark := range d.Remarks(c, name) {
 			p.paragraph("  ", remark)
 		}
 	}
@@ -158,7 +160,7 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 		p.paragraph("", name(c.Name)+": "+unpairedText(c))
 	}
 	p.line()
-	if summary := d.summary(); hidden {
+	if summary := d.Summary(); hidden {
 		p.paragraph("", summary+" --all lists them all.")
 	} else {
 		p.paragraph("", summary)
@@ -182,10 +184,10 @@ func (d *Diff) Markdown(w io.Writer) error {
 	name := func(name string) string { return fitName(name, longestName) }
 	p.line("## Layout changes")
 	p.line()
-	p.line("**", d.summary(), "**")
+	p.line("**", d.Summary(), "**")
 	p.line()
-	p.line("- Old: ", escape(d.OldPath+" ("+build(d.Old)+")"))
-	p.line("- New: ", escape(d.NewPath+" ("+build(d.New)+")"))
+	p.line("- Old: ", escape(d.OldPath+" ("+Build(d.Old)+")"))
+	p.line("- New: ", escape(d.NewPath+" ("+Build(d.New)+")"))
 	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed))
 	if len(changes) > 0 {
 		p.line()
@@ -194,7 +196,7 @@ func (d *Diff) Markdown(w io.Writer) error {
 	}
 	shown := min(len(changes), d.limit(50)) // a comment has a size limit
 	for _, c := range changes[:shown] {
-		remarks := d.remarks(c, name)
+		remarks := d.Remarks(c, name)
 		for i := range remarks {
 			remarks[i] = escape(remarks[i])
 		}
@@ -202,7 +204,7 @@ func (d *Diff) Markdown(w io.Writer) error {
 		if c.Kind == diff.Renamed {
 			cause = "same layout"
 		}
-		p.line("| **", escape(name(c.Name)), "**<br>", escape(c.New.Site().String()), " | ", sizeChange(c), " | ", cause, " | ", strings.Join(remarks, "<br>"), " |")
+		p.line("| **", escape(name(c.Name)), "**<br>", escape(c.New.Site().String()), " | ", SizeChange(c), " | ", cause, " | ", strings.Join(remarks, "<br>"), " |")
 	}
 	if shown < len(changes) {
 		p.line()

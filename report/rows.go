@@ -65,7 +65,6 @@ func (v View) straddles(row *model.Row) bool {
 
 func (s *Show) draw(row *model.Row, members *int) (d drawnRow) {
 	d = drawnRow{key: ' ', offset: s.offset(row.Offset), size: s.size(row.Size, row.Member != nil && row.Member.BitField)}
-	var notes []string
 	switch {
 	case row.Row == model.RowOmitted:
 		return drawnRow{key: ' ', what: "(more rows than the limit of " + strconv.Itoa(model.MaxOutlineRows) + ")"}
@@ -76,32 +75,44 @@ func (s *Show) draw(row *model.Row, members *int) (d drawnRow) {
 	case row.Row == model.RowUnknown:
 		d.key, d.what, d.color = unknownKey, "(unknown)", text.FgYellow
 	case row.Kind.IsBase():
-		d.what, d.color, notes = strings.ReplaceAll(row.Kind.String(), "_", " ")+" "+row.Name, text.FgCyan, baseNotes(row)
+		d.what, d.color = strings.ReplaceAll(row.Kind.String(), "_", " ")+" "+row.Name, text.FgCyan
 	case row.Type == nil:
 		d.key, d.what, d.color = pointerKey, row.Name, text.FgMagenta
-		if row.Kind != model.FieldVtordisp {
-			notes = append(notes, "of "+fitName(row.Owner.Name, s.page.Width/3))
-		}
 	default:
 		if d.what, d.name = row.Type.String(), row.Name; !row.Nested && row.Size != 0 {
 			d.key = memberKeys[*members%len(memberKeys)]
 			*members++
 		}
 		if row.Size == model.Unknown {
-			d.key, notes = ' ', append(notes, "only declared")
-		}
-		if s.straddles(row) {
-			notes = append(notes, "crosses a cache line")
+			d.key = ' '
 		}
 	}
 	if row.Nested {
 		d.key = ' '
 	}
-	if row.Reuses != nil {
-		notes = append(notes, "in the tail padding of "+fitName(row.Reuses.Name, s.page.Width/3))
-	}
-	d.notes = strings.Join(notes, "; ")
+	d.notes = s.RowNotes(row, s.page.Width/3)
 	return d
+}
+
+// RowNotes words what is remarkable about a row. It shortens class names to a
+// width, unless that is zero.
+func (v View) RowNotes(row *model.Row, width int) string {
+	var notes []string
+	switch {
+	case row.Row != model.RowField || row.Kind == model.FieldVtordisp:
+	case row.Kind.IsBase():
+		notes = baseNotes(row)
+	case row.Type == nil:
+		notes = append(notes, "of "+fitName(row.Owner.Name, width))
+	case row.Size == model.Unknown:
+		notes = append(notes, "only declared")
+	case v.straddles(row):
+		notes = append(notes, "crosses a cache line")
+	}
+	if row.Reuses != nil {
+		notes = append(notes, "in the tail padding of "+fitName(row.Reuses.Name, width))
+	}
+	return strings.Join(notes, "; ")
 }
 
 func baseNotes(row *model.Row) (notes []string) {

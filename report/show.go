@@ -9,7 +9,6 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/compare/fit"
 	"github.com/structlens/structlens/compare/reorder"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -80,29 +79,19 @@ func (s *Show) Add(d *Detail) {
 
 func (s *Show) title(d *Detail) {
 	p := s.page
-	facts := d.Layout.Size.Amount()
-	if n := len(d.Alignments); n > 1 && d.Verdict == fit.Natural {
-		facts += fmt.Sprintf(", alignment %d if not packed", d.Alignments[n-1])
-	} else if n > 0 {
-		facts += ", alignment " + model.Join(model.Digits(d.Alignments), "or")
-	}
+	facts := Dimensions(d.Type)
 	if d.Prediction != nil {
 		facts += " on " + columnTitle(d.Prediction)
 	} else if s.NameABI {
 		facts += " on " + d.Target.Name
 	}
 	p.line(p.paint(d.Decl.Kind.String()+" "+d.Name, text.Bold), ": ", facts)
-	const listed = 3
-	if len(d.Sites) > 0 {
-		p.paragraph("  declared at ", listSome(d.Sites, listed, model.Site.String))
-	}
-	if len(d.Aliases) > 0 {
-		p.paragraph("  also named  ", listSome(d.Aliases, listed, func(alias string) string { return alias }))
-	}
-	if d.Variants > 1 {
-		units := d.Units.Sorted()
-		p.paragraph("  variant     ", fmt.Sprintf("one of %d with this name, used by %s: %s",
-			d.Variants, model.Count(len(units), "unit"), listSome(units, listed, func(u *model.Unit) string { return u.Name })))
+	p.facts(Origins(d.Type))
+}
+
+func (p *page) facts(facts []Fact) {
+	for _, fact := range facts {
+		p.paragraph("  "+fact.Label+spaces(12-len(fact.Label)), fact.Text)
 	}
 }
 
@@ -117,36 +106,10 @@ func listSome[T any](items []T, most int, name func(T) string) string {
 	return strings.Join(names, ", ")
 }
 
-// packSummary words the pack values that reproduce a layout.
-func packSummary(t *compare.Type) string {
-	values := "pack " + model.Join(model.Digits(t.Pack), "or")
-	switch {
-	case t.Verdict > fit.Adjusted:
-		return ""
-	case t.Verdict == fit.Packed && len(t.Pack) == 0:
-		return ": by the packed attribute; no pack value gives this layout"
-	case t.Verdict == fit.Packed && t.Proven:
-		return ": " + values + " gives this layout, and the debug info records packing"
-	case t.Verdict == fit.Packed:
-		return ": " + values + " gives this layout"
-	case len(t.Pack) == len(fit.PackValues):
-		return "; the same under any pack value"
-	case len(t.Pack) == 0:
-		return "; any pack value would change it"
-	default:
-		return "; the same under " + values
-	}
-}
-
 func (s *Show) remarks(d *Detail) {
 	p := s.page
-	p.line("  verdict     ", p.verdict(d.Verdict), packSummary(d.Type))
-	for _, assumption := range d.Assumptions {
-		p.paragraph("  assuming    ", assumption)
-	}
-	for _, note := range d.Notes {
-		p.paragraph("  note        ", note)
-	}
+	p.line("  verdict     ", p.verdict(d.Verdict), PackSummary(d.Type))
+	p.facts(Caveats(d.Type))
 	if d.Prediction != nil {
 		for _, doubt := range d.Prediction.Doubts {
 			p.paragraph("  "+p.paint("uncertain", text.FgYellow)+"   ", doubt)
@@ -160,48 +123,9 @@ func (s *Show) remarks(d *Detail) {
 }
 
 func (s *Show) totals(d *Detail) {
-	p, object := s.page, d.Object
-	var parts []string
-	holes, tail := len(object.Holes), object.Tail()
-	if tail > 0 {
-		holes--
-	}
-	if holes > 0 {
-		parts = append(parts, (object.Padding()-tail).Amount()+" in "+model.Count(holes, "hole"))
-	}
-	if tail > 0 {
-		parts = append(parts, tail.Amount()+" at the end")
-	}
-	padding := "none"
-	if parts != nil {
-		padding = strings.Join(parts, ", ")
-	}
-	if d.AlignedPadding > 0 {
-		padding += "; explicit alignment asks for " + d.AlignedPadding.Amount() + " of it"
-	}
-	if unknown := model.Total(object.Unknown); unknown > 0 {
-		padding += "; " + unknown.Amount() + " unknown"
-	}
-	p.paragraph("  padding     ", padding)
-	if atLeast := ""; object.Nested > object.Padding() {
-		if object.NestedPartial {
-			atLeast = "at least "
-		}
-		p.line("  nested      ", atLeast, object.Nested.Amount(), " with the padding inside members")
-	}
-	if reused := d.ReusedTail(); reused > 0 {
-		p.line("  reused      ", reused.Amount(), " of tail padding in bases")
-	}
-	if size := d.Layout.Size; size > s.CacheLine {
-		lines := model.Count((size+s.CacheLine-1)/s.CacheLine, "cache line")
-		crossing := slices.DeleteFunc(slices.Clone(d.Rows), func(row model.Row) bool { return !s.straddles(&row) || row.Nested })
-		if len(crossing) > 0 {
-			lines += "; " + model.Count(len(crossing), "member") + " would fit in one but cross into the next"
-		}
-		p.line("  spans       ", lines)
-	}
+	s.page.facts(s.Totals(d.Type, d.Rows))
 	if d.Saving > 0 && !d.AskedReorder {
-		p.line("  reordering  would save ", d.Saving.Amount(), " (--reorder)")
+		s.page.line("  reordering  would save ", d.Saving.Amount(), " (--reorder)")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/report"
+	"github.com/structlens/structlens/report/explorer"
 )
 
 type auditCommand struct {
@@ -28,11 +29,13 @@ func newAudit() *cobra.Command {
 		Long: `Read every struct, class and union in some binaries or folders, hold each against
 the rules of its ABI, and rank them by what reordering would save.
 
-The text fits a screen. The other formats hold every type that passes the filters.`,
+The text fits a screen. The other formats hold every type that passes the filters;
+html is one page, for use offline, with a byte map of each.`,
 		Example: `  structlens audit build/app
   structlens audit vmlinux --declared-in include/net --min-padding 8
   structlens audit build/ --verdict packed --top 0
-  structlens audit app.dll --format json -o layouts.json`,
+  structlens audit app.dll --format json -o layouts.json
+  structlens audit build/app --format html -o layouts.html`,
 		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
 		RunE: c.run,
 	}
@@ -41,7 +44,7 @@ The text fits a screen. The other formats hold every type that passes the filter
 	cmd.Flags().Uint16Var(&c.top, "top", 12, "list this `many` types in the text; 0 for all")
 	cmd.Flags().BoolVar(&c.system, "system", false, "rank types from system headers and the standard library too")
 	c.input.add(cmd, "abi")
-	c.output.add(cmd, formatText, formatJSON, formatCSV)
+	c.output.add(cmd, formatText, formatJSON, formatCSV, formatHTML)
 	return cmd
 }
 
@@ -67,6 +70,8 @@ func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
 			return audit.JSON(w)
 		case formatCSV:
 			return audit.CSV(w)
+		case formatHTML:
+			return explorer.Audit(w, &audit, in.auditors, c.output.view)
 		default:
 			return audit.Text(w, style)
 		}

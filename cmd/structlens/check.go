@@ -13,6 +13,7 @@ import (
 	"github.com/structlens/structlens/compare/check"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/report"
+	"github.com/structlens/structlens/report/explorer"
 )
 
 const defaultPolicy = "structlens.toml"
@@ -39,7 +40,8 @@ The exit status is 1 if any finding is an error.`,
 		Example: `  structlens check build/
   structlens check app libfoo.so --source-root ~/src/app --strict
   structlens check build/ --init -o structlens.toml
-  structlens check build/ --format sarif -o structlens.sarif`,
+  structlens check build/ --format sarif -o structlens.sarif
+  structlens check build/ --format html -o check.html`,
 		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
 		RunE: c.run,
 	}
@@ -48,7 +50,7 @@ The exit status is 1 if any finding is an error.`,
 	cmd.Flags().BoolVar(&c.draft, "init", false, "print a policy that pins the size and offsets of the packed types")
 	c.sources.add(cmd)
 	c.input.add(cmd, "abi")
-	c.output.add(cmd, formatText, formatJSON, formatSARIF, formatJUnit)
+	c.output.add(cmd, formatText, formatJSON, formatSARIF, formatJUnit, formatHTML)
 	return cmd
 }
 
@@ -123,6 +125,8 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 			return out.SARIF(w)
 		case formatJUnit:
 			return out.JUnit(w)
+		case formatHTML:
+			return explorer.Check(w, &out, in.auditors, c.output.view)
 		default:
 			return out.Text(w, style)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/compare/diff"
 	"github.com/structlens/structlens/report"
+	"github.com/structlens/structlens/report/explorer"
 )
 
 type diffCommand struct {
@@ -36,7 +37,8 @@ The exit status is 1 if a layout changed, or if a snapshot's type is gone or
 cannot be compared; and 2 if nothing could be compared.`,
 		Example: `  structlens diff old/app new/app
   structlens diff app-gcc app-clang Session
-  structlens diff layouts.snapshot build/app --format markdown --fail-on growth`,
+  structlens diff layouts.snapshot build/app --format markdown --fail-on growth
+  structlens diff old/app new/app --format html -o changes.html`,
 		Args: needs(2, "OLD and NEW: two binaries, folders or snapshots"),
 		RunE: c.run,
 	}
@@ -45,7 +47,7 @@ cannot be compared; and 2 if nothing could be compared.`,
 	addFlag(cmd, "fail-on", "what gives status 1: "+strings.Join(names(diff.Triggers), ", ")+" (default any)", triggers, names(diff.Triggers)...)
 	cmd.Flags().BoolVar(&c.all, "all", false, "list added, removed and incomparable types too, and cut nothing short")
 	c.input.add(cmd, "abi")
-	c.output.add(cmd, formatText, formatJSON, formatMarkdown)
+	c.output.add(cmd, formatText, formatJSON, formatMarkdown, formatHTML)
 	return cmd
 }
 
@@ -84,6 +86,8 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 			return out.JSON(w)
 		case formatMarkdown:
 			return out.Markdown(w)
+		case formatHTML:
+			return explorer.Diff(w, &out, older.auditors, newer.auditors, c.output.view)
 		default:
 			return out.Text(w, style)
 		}

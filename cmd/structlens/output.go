@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -28,12 +29,17 @@ const (
 type outputFlags struct {
 	format format
 	path   string
-	inputs []string // which must not be overwritten
+	view   report.View // of the HTML page
+	inputs []string    // which must not be overwritten
 }
 
 func (f *outputFlags) add(cmd *cobra.Command, formats ...format) {
 	if len(formats) > 0 {
 		addChoice(cmd, &f.format, "format", "output format", formats...)
+	}
+	if slices.Contains(formats, formatHTML) {
+		f.view.CacheLine = 64
+		addFlag(cmd, "cache-line", "size of a cache line, which is one row of a byte map in html", bytesFlag(&f.view.CacheLine, 1, "64"))
 	}
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to this `file` instead of standard output")
 }

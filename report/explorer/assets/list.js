@@ -1,0 +1,126 @@
+// The list of types, with its search, filters and sorting. Only the items in view
+// are in the document.
+
+const ITEM_HEIGHT = 26; // pixels, as in page.css
+const SPARE_ITEMS = 10;
+
+const list = byId("list");
+const search = byId("search");
+
+for (const type of listedTypes) {
+  type.lowerName = type.name.toLowerCase();
+  type.haystack = `${type.lowerName} ${texts[type.keywords].toLowerCase()}`;
+}
+
+const listState = {
+  sorted: listedTypes, // at first as the command ranked them
+  shown: [],
+  tags: new Set(), // empty for all
+  system: data.system || listedTypes.every((type) => type.system),
+  selected: undefined,
+};
+
+function filterList() {
+  const query = search.value.trim().toLowerCase();
+  const words = query.split(/\s+/);
+  const { sorted, tags, system } = listState;
+  const matches = sorted.filter((type) => (tags.size === 0 || tags.has(type.tag)) && words.every((word) => type.haystack.includes(word)));
+  // Whoever types a whole name wants that type, wherever it is from.
+  const isNamed = (type) => type.lowerName === query || type.lowerName.endsWith(`::${query}`);
+  const isWanted = (type) => system || !type.system || type.findings;
+  listState.shown = matches.filter(isNamed).concat(matches.filter((type) => isWanted(type) && !isNamed(type)));
+  const hidden = matches.length - listState.shown.length;
+  byId("count").textContent = `${listState.shown.length} of ${count(listedTypes.length, "type")}` + (hidden ? `; ${count(hidden, "system type")} hidden` : "");
+  byId("items").style.height = `${listState.shown.length * ITEM_HEIGHT}px`;
+  list.scrollTop = 0;
+  drawItems();
+}
+
+function drawItem(type, position) {
+  const item = element("a", {
+    id: `item-${position}`, class: "item", href: urlOf(type), title: type.name, role: "option", tabindex: -1,
+    "aria-selected": type === listState.selected, "aria-posinset": position + 1, "aria-setsize": listState.shown.length,
+  },
+  element("span", { class: "title" }, element("span", { class: "name" }, type.name), type.tag !== "natural" && badge(type.tag)),
+  type.amounts.map((bits) => element("span", { class: bits > 0 ? "number" : "number faint" }, bits === UNKNOWN ? "–" : sizeText(bits))));
+  item.style.top = `${position * ITEM_HEIGHT}px`;
+  return item;
+}
+
+function drawItems() {
+  const first = Math.max(Math.floor(list.scrollTop / ITEM_HEIGHT) - SPARE_ITEMS, 0);
+  const last = Math.ceil((list.scrollTop + list.clientHeight) / ITEM_HEIGHT) + SPARE_ITEMS;
+  byId("items").replaceChildren(...listState.shown.slice(first, last).map((type, i) => drawItem(type, first + i)));
+  const active = list.querySelector("[aria-selected=true]")?.id ?? "";
+  for (const owner of [list, search]) owner.setAttribute("aria-activedescendant", active);
+}
+
+function selectInList(type) {
+  listState.selected = type;
+  const top = listState.shown.indexOf(type) * ITEM_HEIGHT;
+  if (top >= 0) list.scrollTop = Math.min(Math.max(list.scrollTop, top + ITEM_HEIGHT - list.clientHeight), top);
+  drawItems();
+}
+
+// A column sorts one way, then the other, then gives back the ranking.
+function sortButton(title, className, compare, firstWay) {
+  const button = element("button", { type: "button", class: className }, title);
+  const ways = [firstWay, firstWay === "up" ? "down" : "up", ""];
+  button.addEventListener("click", () => {
+    const way = ways[(ways.indexOf(button.dataset.sort) + 1) % ways.length];
+    for (const other of byId("columns").children) {
+      other.dataset.sort = other === button ? way : "";
+      other.setAttribute("aria-pressed", other.dataset.sort !== "");
+    }
+    listState.sorted = way ? listedTypes.toSorted(way === "up" ? compare : (a, b) => compare(b, a)) : listedTypes;
+    filterList();
+  });
+  return button;
+}
+
+function filterButton(tag, n, pressed, set) {
+  const button = element("button", { type: "button", "data-tag": tag, "aria-pressed": pressed }, `${tag} `, element("span", { class: "faint" }, String(n)));
+  button.addEventListener("click", () => {
+    pressed = !pressed;
+    button.setAttribute("aria-pressed", pressed);
+    set(pressed);
+    filterList();
+  });
+  return button;
+}
+
+// Calls step with the type that a key moves to, and open with the one that Enter takes.
+function onListKey(event, step, open) {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const { shown, selected } = listState;
+  const at = shown.indexOf(selected);
+  const page = Math.floor(list.clientHeight / ITEM_HEIGHT);
+  const moves = { ArrowDown: at + 1, ArrowUp: at - 1, PageDown: at + page, PageUp: at - page };
+  if (event.currentTarget === list) Object.assign(moves, { Home: 0, End: shown.length });
+  if (shown.length === 0 || !(event.key in moves || event.key === "Enter")) return;
+  event.preventDefault();
+  if (event.key === "Enter") open(shown[Math.max(at, 0)]);
+  else step(shown[Math.min(Math.max(moves[event.key], 0), shown.length - 1)]);
+}
+
+function startList(step, open) {
+  const byName = (a, b) => (a.lowerName > b.lowerName) - (a.lowerName < b.lowerName);
+  byId("columns").append(
+    sortButton("type", "title", byName, "up"),
+    ...data.columns.map((title, i) => sortButton(title, "number", (a, b) => a.amounts[i] - b.amounts[i], "down")));
+  for (const [tag, n] of tagCounts()) {
+    byId("tags").append(filterButton(tag, n, false, (on) => on ? listState.tags.add(tag) : listState.tags.delete(tag)));
+  }
+  const system = listedTypes.filter((type) => type.system).length;
+  if (system > 0) byId("tags").append(filterButton("with system types", system, listState.system, (on) => { listState.system = on; }));
+  search.addEventListener("input", () => {
+    listState.selected = undefined;
+    filterList();
+  });
+  for (const owner of [list, search]) owner.addEventListener("keydown", (event) => onListKey(event, step, open));
+  // Items come and go, so the list itself keeps the focus.
+  list.addEventListener("click", () => list.focus());
+  list.addEventListener("scroll", drawItems);
+  new ResizeObserver(drawItems).observe(list);
+  filterList();
+}

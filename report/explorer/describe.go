@@ -1,0 +1,91 @@
+package explorer
+
+import (
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/report"
+)
+
+// maxPageRows bounds the rows of all drawings together. Each class repeats the
+// rows of its bases, so they can far outgrow the input, and a browser's memory.
+const maxPageRows = 2 << 20
+
+// describe gives an entry its facts and drawings.
+func (b *builder) describe(e *entry, s subject) {
+	dimensions := report.Dimensions(s.Type)
+	if b.nameABI {
+		dimensions += " on " + s.Target.Name
+	}
+	e.Facts = append(e.Facts, b.fact("size", dimensions))
+	e.Facts = b.appendFacts(e.Facts, report.Origins(s.Type))
+	e.Facts = append(e.Facts, b.fact("verdict", s.Verdict.String()+report.PackSummary(s.Type)))
+	e.Facts = b.appendFacts(e.Facts, report.Caveats(s.Type))
+	if b.rowsLeft <= 0 {
+		e.Facts = append(e.Facts, b.fact("not drawn", "the page is full; use structlens show, or select fewer types"))
+		return
+	}
+	own := b.outline(s.Record)
+	e.Facts = b.appendFacts(e.Facts, b.view.Totals(s.Type, own.rows))
+	switch {
+	case s.older != nil:
+		e.Drawings = b.contrast("Old", b.outline(s.older.Record), "New", own)
+	case s.rival != nil:
+		e.Drawings = b.contrast(usedBy(s.Record), own, usedBy(s.rival.Record), b.outline(s.rival.Record))
+	case s.Predicted != nil:
+		predicted := &model.Record{Name: s.Name, Decl: s.Decl, Layout: *s.Predicted}
+		e.Drawings = b.contrast("Observed", own, "Predicted", b.outline(predicted))
+	default:
+		e.Drawings = []drawing{b.draw("Observed", own, nil)}
+		b.addReordered(e, s)
+	}
+}
+
+func usedBy(r *model.Record) string {
+	if unit := r.Units.First(); unit != nil {
+		return "In " + unit.Name
+	}
+	return "Observed"
+}
+
+// addReordered draws a smaller order of the members, if there is one.
+func (b *builder) addReordered(e *entry, s subject) {
+	if s.Saving == 0 {
+		return
+	}
+	order := b.auditors[s.Record].Reorder(s.Type, false)
+	if order == nil {
+		return
+	}
+	reordered := &model.Record{Name: s.Name, Decl: order.Decl, Layout: order.Shape.Layout}
+	moved := map[*model.Member]bool{}
+	for i, hasMoved := range order.Moved {
+		if hasMoved {
+			moved[&reordered.Decl.Members[i]] = true
+		}
+	}
+	d := b.draw("Reordered", b.outline(reordered), func(r *model.Row) bool { return moved[r.Member] })
+	d.Mark = b.texts.add("moved")
+	e.Facts = append(e.Facts, b.fact("reordering", "would save "+s.Saving.Amount()))
+	e.Drawings, e.Declaration = append(e.Drawings, d), report.Declaration(&report.Detail{Type: s.Type, Reordered: order})
+}
+
+// contrast draws two layouts, and marks in each the fields that the other does
+// not have in the same place.
+func (b *builder) contrast(leftTitle string, left outline, rightTitle string, right outline) []drawing {
+	drawings := []drawing{b.draw(leftTitle, left, absentFrom(right)), b.draw(rightTitle, right, absentFrom(left))}
+	drawings[0].Mark, drawings[1].Mark = b.texts.add("differs"), b.texts.add("differs")
+	return drawings
+}
+
+func absentFrom(other outline) func(*model.Row) bool {
+	type place struct {
+		name string
+		span model.Span
+	}
+	places := make(map[place]bool, len(other.rows))
+	for i := range other.rows {
+		if r := &other.rows[i]; r.Row == model.RowField {
+			places[place{r.Name, r.Span}] = true
+		}
+	}
+	return func(r *model.Row) bool { return r.Row == model.RowField && !places[place{r.Name, r.Span}] }
+}
