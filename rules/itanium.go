@@ -8,9 +8,8 @@ import (
 type itaniumFacts struct {
 	used, usedAsBase model.Bytes // dsize and nvsize, were it not POD
 	keepsTail        bool
-	ownAlignment     bool // the record itself has an alignment attribute
-	requiredLate     bool // only its virtual bases have one
-	nearlyEmpty      bool
+	ownAlignment     bool          // the record itself has an alignment attribute
+	requiredLate     bool          // only its virtual bases have one
 	virtualPrimary   *model.Record // the primary base, if it is virtual
 	holdsFloatVector bool
 	podFacts

@@ -37,6 +37,7 @@ type Traits struct {
 	Empty        bool
 	Packed       bool // has the packed attribute
 
+	nearlyEmpty bool
 	// MSVC keeps two empty objects apart by these two marks alone.
 	leadsWithEmpty, endsWithEmpty bool
 }

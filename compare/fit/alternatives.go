@@ -280,10 +280,19 @@ func realigned(base *rules.Shape, align model.Bytes) alternative {
 	return alternative{shape: &shape, Assumption: Assumption{Assumed, text, base.Class}}
 }
 
+// alignmentBound returns the highest alignment that a class of some size can
+// have. Microsoft's ABI does not always round the size up after virtual bases.
+func alignmentBound(size model.Bytes, class *rules.Shape, target *model.Target) model.Bytes {
+	if target.Microsoft() && len(class.Layout.VirtualBases) > 0 {
+		return min(size, maxAlignment)
+	}
+	return min(size&-size, maxAlignment)
+}
+
 // guessesAbout returns what could be true of a class without showing in its own
 // layout: another alignment, or another end of its data.
 func guessesAbout(class *rules.Shape, target *model.Target) (guesses []alternative) {
-	for align := model.Bytes(1); class.Size%align == 0 && align <= maxAlignment; align *= 2 {
+	for align := model.Bytes(1); align <= alignmentBound(class.Size, class, target); align *= 2 {
 		if align != class.BaseAlign {
 			guesses = append(guesses, realigned(class, align))
 		}

@@ -110,12 +110,10 @@ func (r *repairs) fillEnd() {
 		})
 	}
 	if r.decl().Kind == model.Union {
-		if unit := model.Bytes(8); size <= 16 {
-			if size > unit {
-				unit = 16
+		for _, unit := range []model.Bytes{8, 16, 1, 2, 4} {
+			if size <= 16 && (unit != 16 || size > 8) {
+				try(filler(unit, size.Bits()))
 			}
-			try(filler(unit, size.Bits()))
-			try(filler(1, size.Bits()))
 		}
 		return
 	}

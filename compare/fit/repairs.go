@@ -221,6 +221,22 @@ func (r *repairs) alignMember(i int) {
 			r.try(func(e *edit) { e.alignMember(i, align) })
 		}
 	}
+	r.makeVector(i)
+}
+
+// makeVector tries an array as the vector type that CodeView would write so.
+// Unlike an attribute, that demands nothing of the classes that hold it.
+func (r *repairs) makeVector(i int) {
+	array := r.decl().Members[i].Type.Underlying()
+	const smallest = 8
+	if size := array.RecordedSize(); r.Engine.Target().Microsoft() && array.Kind == model.KindArray &&
+		array.Elem.Underlying().Kind == model.KindScalar && size >= smallest && size.IsAlignment() {
+		r.try(func(e *edit) {
+			m := &e.members()[i]
+			m.Type = &model.Type{Kind: model.KindVector, Elem: array.Elem, Count: array.Count}
+			e.assume(Assumed, fmt.Sprintf("%s is a vector, or aligned to %d, which is not recorded", m.Label(), size))
+		})
+	}
 }
 
 func (e *edit) alignMember(i int, align model.Bytes) {
@@ -230,11 +246,12 @@ func (e *edit) alignMember(i int, align model.Bytes) {
 }
 
 func (r *repairs) alignAnyMember() {
-	size := r.from.Trial.Class.Layout.Size
+	bound := alignmentBound(r.from.Trial.Class.Layout.Size, r.from.Shape, r.Engine.Target())
 	for i := 0; i < len(r.decl().Members) && r.limit == Assumed; i++ {
-		for align := 2 * r.from.Shape.Align; align <= min(size&-size, maxAlignment); align *= 2 {
+		for align := 2 * r.from.Shape.Align; align <= bound; align *= 2 {
 			r.try(func(e *edit) { e.alignMember(i, align) })
 		}
+		r.makeVector(i)
 	}
 }
 
@@ -283,7 +300,7 @@ func (r *repairs) changeAlignment() {
 			r.try(func(e *edit) { r.limitAlignment(e, align) })
 		}
 	}
-	for align := 2 * shape.Align; r.limit == Assumed && align <= min(observed.Size&-observed.Size, maxAlignment); align *= 2 {
+	for align := 2 * shape.Align; r.limit == Assumed && align <= alignmentBound(observed.Size, shape, r.Engine.Target()); align *= 2 {
 		r.try(func(e *edit) {
 			e.Trial.Decl.Align = align
 			e.assume(Assumed, fmt.Sprintf("the type is aligned to %d, which is not recorded", align))
