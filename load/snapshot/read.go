@@ -66,10 +66,13 @@ func splitSections(text string) (sections [][]line, err error) {
 			l.words, l.typed = l.words[:colon:colon], l.words[colon+1:]
 		}
 		switch {
+		case l.words[0].is("<<<<<<<"):
+			l.fail("a merge has left a conflict there")
+			return nil, *failure
 		case ended || len(sections) == 0 && !l.words[0].is("abi"):
 			l.fail("it lies outside the sections")
 			return nil, *failure
-		case l.words[0].is("end"):
+		case l.words[0].is("end") && len(l.words)+len(l.typed) == 1:
 			ended = true
 		case l.words[0].is("abi"):
 			sections = append(sections, []line{l})

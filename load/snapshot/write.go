@@ -112,10 +112,12 @@ func (w *writer) choose(chosen []*model.Record) {
 	copies := map[string]int{}
 	for _, r := range w.program.Records {
 		if _, wanted := w.labels[r]; wanted {
-			copies[r.Name]++
-			w.records, w.labels[r] = append(w.records, r), word(label(r.Name, copies[r.Name]))
+			name := withoutFolders(r.Name)
+			copies[name]++
+			w.records, w.labels[r] = append(w.records, r), word(label(name, copies[name]))
 		}
 	}
+	slices.SortStableFunc(w.records, func(a, b *model.Record) int { return strings.Compare(withoutFolders(a.Name), withoutFolders(b.Name)) })
 }
 
 func alignment(requested, observed model.Bytes) string {
