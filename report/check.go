@@ -154,6 +154,7 @@ func (c *Check) JSON(w io.Writer) error {
 	addList(doc, "files", filesJSON(c.Programs))
 	addList(doc, "findings", findingsJSON(c.Findings))
 	addValue(doc, "coverage", c.coverageJSON())
+	addValue(doc, "partial", c.Partial)
 	addValue(doc, "ignored", c.Ignored)
 	doc.open("policy")
 	for _, held := range c.Held {

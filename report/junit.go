@@ -47,7 +47,13 @@ func (c *Check) JUnit(w io.Writer) error {
 	for _, held := range c.Held {
 		suite.Cases = append(suite.Cases, junitCase{Class: string(held.Rule), Name: held.Type + ": " + held.Text, Output: held.Evidence})
 	}
-	coverage := junitCase{Class: "coverage", Name: fmt.Sprintf("%d types in %d units", c.Coverage.Types, c.Coverage.Units)}
+	coverage := junitCase{Class: "coverage", Name: "coverage"}
+	coverage.Output = c.CoverageSummary() + "\n"
+	if c.Partial {
+		const partial = "Some input could not be read, so the build was not checked in full."
+		coverage.Failure = &junitFailure{partial, partial}
+		suite.Failures++
+	}
 	for _, gap := range c.Coverage.Gaps {
 		coverage.Output += "gap: " + gap.String() + "\n"
 	}

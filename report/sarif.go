@@ -25,10 +25,14 @@ type (
 		Tool struct {
 			Driver sarifDriver `json:"driver"`
 		} `json:"tool"`
-		Results    []sarifResult `json:"results"`
-		Properties struct {
+		Invocations []sarifInvocation `json:"invocations"`
+		Results     []sarifResult     `json:"results"`
+		Properties  struct {
 			Coverage coverageJSON `json:"coverage"`
 		} `json:"properties"`
+	}
+	sarifInvocation struct {
+		Successful bool `json:"executionSuccessful"`
 	}
 	sarifDriver struct {
 		Name    string      `json:"name"`
@@ -70,6 +74,10 @@ func (c *Check) sarifLocation(site model.Site) (l sarifLocation) {
 		site.Dir = c.WorkingDir
 	}
 	uri := url.URL{Path: relativeTo(c.Repository, site)}
+	// A path that climbs out of the repository would be resolved against the wrong folder.
+	if strings.HasPrefix(uri.Path, "../") && model.IsAbsolute(site.Path()) {
+		uri.Path = site.Path()
+	}
 	if model.IsAbsolute(uri.Path) {
 		uri.Scheme, uri.Path = "file", path.Join("/", uri.Path)
 	}
@@ -79,7 +87,7 @@ func (c *Check) sarifLocation(site model.Site) (l sarifLocation) {
 
 // SARIF writes the findings for a code scanning service.
 func (c *Check) SARIF(w io.Writer) error {
-	run := sarifRun{Results: []sarifResult{}}
+	run := sarifRun{Invocations: []sarifInvocation{{!c.Partial}}, Results: []sarifResult{}}
 	run.Tool.Driver, run.Properties.Coverage = sarifDriver{Name: "structlens", Version: c.Version}, c.coverageJSON()
 	rules := slices.Sorted(maps.Keys(check.Rules))
 	for _, rule := range rules {

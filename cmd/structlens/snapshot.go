@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/compare/check"
 	"github.com/structlens/structlens/load/snapshot"
 	"github.com/structlens/structlens/report"
 )
@@ -45,6 +46,11 @@ func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
 	// A baseline with a part missing would pass for a whole one.
 	if len(in.Losses) > 0 {
 		return in.finish(errors.New("no snapshot was written"))
+	}
+	for _, stripped := range in.Stripped {
+		if stripped.Linked && !check.IsCompilerProbe(stripped.Path) {
+			cmd.PrintErrf("structlens: warning: %s has no debug info, and is left out\n", stripped.Path)
+		}
 	}
 	var selections []snapshot.Selection
 	for _, auditor := range in.auditors {

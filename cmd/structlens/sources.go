@@ -45,15 +45,31 @@ func absolute(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// requireFolder keeps a mistyped folder from passing for one with nothing to find.
+func requireFolder(flag, path string) error {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s %s: no such folder", flag, model.Printable(path))
+	}
+	return nil
+}
+
 func (f *sourceFlags) resolve(inputs []string) (*check.Sources, error) {
 	s := &check.Sources{FS: hostFS{}, WorkingDir: absolute("."), PrefixMap: f.prefixes}
 	if f.root != "" {
-		if info, err := os.Stat(f.root); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("--source-root %s: no such folder", f.root)
+		if err := requireFolder("--source-root", f.root); err != nil {
+			return nil, err
 		}
 		s.Root = absolute(f.root)
 	}
+	for _, prefix := range f.prefixes {
+		if err := requireFolder("--prefix-map", prefix.New); err != nil {
+			return nil, err
+		}
+	}
 	for _, dir := range f.includePath {
+		if err := requireFolder("-I", dir); err != nil {
+			return nil, err
+		}
 		s.IncludePath = append(s.IncludePath, absolute(dir))
 	}
 	database := f.database

@@ -5,7 +5,6 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/model"
@@ -84,6 +83,7 @@ type checker struct {
 	Options
 	Result
 	auditors   []*compare.Auditor
+	locator    *locator // nil without Sources
 	predictors map[predictorKey]*compare.Predictor
 }
 
@@ -109,22 +109,33 @@ func Run(auditors []*compare.Auditor, options Options) *Result {
 		tracer.trace(a)
 	}
 	c.measureCoverage(tracer)
-	for _, path := range c.StrippedBinaries {
-		// CMake leaves there the programs with which it has probed the compiler.
-		if !strings.Contains(strings.ReplaceAll(path, `\`, "/"), "CMakeFiles/") {
-			c.Findings = append(c.Findings, compare.Finding{
-				Rule: MissingDebugInfo, Type: path, Site: model.Site{File: path},
-				Message: "it has no debug info, so nothing in it was checked; build it with -g, or give --debug-dir",
-			})
-		}
-	}
+	c.reportMissingDebugInfo()
 	if c.Policy != nil {
 		c.applyPolicy()
-		c.applyIgnores()
 	}
 	for i := range c.Findings {
-		c.Findings[i].Site = tracer.locator.site(c.Findings[i].Site)
+		f := &c.Findings[i]
+		f.Site, f.Cause = c.locator.site(f.Site), c.locator.site(f.Cause)
+	}
+	// Inputs of several ABIs say the same things about one header.
+	c.Findings = distinctBy(c.Findings, func(f compare.Finding) string { return f.Site.String() + f.Message })
+	c.Held = distinct(c.Held)
+	if c.Policy != nil {
+		c.applyIgnores()
 	}
 	slices.SortStableFunc(c.Findings, compare.CompareFindings)
 	return &c.Result
+}
+
+func distinct[T comparable](items []T) []T { return distinctBy(items, func(item T) T { return item }) }
+
+// distinctBy drops all but the first of the items that have one key.
+func distinctBy[T any, K comparable](items []T, keyOf func(T) K) []T {
+	seen := map[K]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		key := keyOf(item)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,13 +59,13 @@ func (c *checker) reportConflict(a *compare.Auditor, change *diff.Change) {
 	const listed = 3
 	causes := slices.Concat(change.Reasons, change.Details)
 	side := func(t *compare.Type) string {
-		where := unitList(t.Record, len(a.Program.Files) > 1)
+		where := c.unitList(t.Record, hasSeveralInputs(a.Program))
 		if !change.Old.Site().SamePlace(change.New.Site()) && t.Site().File != "" {
-			where += " (" + t.Site().String() + ")"
+			where += " (" + c.locator.shown(t.Site()) + ")"
 		}
 		return t.Layout.Size.Amount() + " in " + where
 	}
-	c.report(rule, severity, change.Old.Record, fmt.Sprintf("%s has two layouts: %s, and %s, where %s [%s]",
+	c.report(rule, severity, change.Old.Record, fmt.Sprintf("%s has two layouts: %s, and %s, where %s (cause: %s)",
 		change.Name, side(change.Old), side(change.New), strings.Join(causes[:min(len(causes), listed)], "; "), change.Cause))
 }
 
@@ -81,18 +82,38 @@ func isRuntime(u *model.Unit) bool {
 	return model.IsSystemPath(path[1:]) || slices.ContainsFunc(runtimeUnits, func(mark string) bool { return strings.Contains(path, mark) })
 }
 
-func unitList(r *model.Record, withInput bool) string {
+// hasSeveralInputs asks the units too, as a snapshot is one file that stands for many.
+func hasSeveralInputs(p *model.Program) bool {
+	return len(p.Files) > 1 || slices.ContainsFunc(p.Units, func(u *model.Unit) bool { return u.Input != p.Units[0].Input })
+}
+
+func (c *checker) unitName(u *model.Unit) string {
+	return c.locator.shown(model.Site{File: u.Name, Dir: u.Dir})
+}
+
+// unitList names each unit once, though a build folder has it in an object, a
+// library and a program. The input with the shortest path is the likely product.
+func (c *checker) unitList(r *model.Record, withInput bool) string {
 	const listed = 3
+	var units []*model.Unit
+	index := map[string]int{}
+	for _, u := range r.Units.Sorted() {
+		key := cmp.Or(mainFile(u), u.Input)
+		if i, known := index[key]; !known {
+			index[key], units = len(units), append(units, u)
+		} else if len(u.Input) < len(units[i].Input) {
+			units[i] = u
+		}
+	}
 	var names []string
-	units := r.Units.Sorted()
 	for _, u := range units[:min(len(units), listed)] {
 		switch {
 		case u.Name == "":
 			names = append(names, "some unit of "+u.Input)
 		case withInput:
-			names = append(names, u.Name+" of "+u.Input)
+			names = append(names, c.unitName(u)+" of "+u.Input)
 		default:
-			names = append(names, u.Name)
+			names = append(names, c.unitName(u))
 		}
 	}
 	if len(units) > listed {

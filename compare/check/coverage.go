@@ -2,7 +2,9 @@ package check
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/compare/fit"
@@ -40,8 +42,8 @@ func (c *checker) addGap(kind string, names []string, noun, text, remedy string)
 	if len(names) == 0 {
 		return
 	}
-	distinct := slices.Compact(slices.Clone(names))
-	gap := Gap{kind, len(names), model.Count(len(names), noun) + " " + text, distinct[:min(len(distinct), examples)], remedy}
+	shown := distinct(slices.Clone(names))
+	gap := Gap{kind, len(names), model.Count(len(names), noun) + " " + text, shown[:min(len(shown), examples)], remedy}
 	if c.Coverage.Gaps = append(c.Coverage.Gaps, gap); c.Strict {
 		c.Findings = append(c.Findings, compare.Finding{Rule: CoverageGap, Type: kind, Message: gap.String()})
 	}
@@ -52,13 +54,15 @@ func (c *checker) measureCoverage(t *tracer) {
 	for _, a := range c.auditors {
 		c.Coverage.Types += len(a.Program.Records)
 		for _, u := range a.Program.Units {
-			if u.Language == model.OtherLanguage {
+			// GCC puts the code of link-time optimisation in a unit of its own, and
+			// leaves the types with the real ones.
+			if u.Language == model.OtherLanguage || u.Name == "<artificial>" {
 				continue
 			}
 			if c.Coverage.Units++; !u.HasTypes && !isRuntime(u) {
-				bare = append(bare, u.Name)
+				bare = append(bare, c.unitName(u))
 			} else if u.Merged {
-				merged = append(merged, u.Name)
+				merged = append(merged, c.unitName(u))
 			}
 		}
 		for _, r := range a.Program.Records {
@@ -78,16 +82,16 @@ func (c *checker) measureCoverage(t *tracer) {
 		files := t.tree.Files()
 		c.Coverage.UnitsWithSources, c.Coverage.SourceFiles = t.found, len(files)
 		for _, f := range files {
-			if f.Stale && !model.IsSystemPath(f.Path) {
-				stale = append(stale, model.Printable(f.Path))
+			if (f.Stale || t.contradicted[f]) && !model.IsSystemPath(f.Path) {
+				stale = append(stale, c.locator.shown(model.Site{File: model.Printable(f.Path)}))
 			}
 		}
 		slices.Sort(stale)
 	}
-	c.addGap("no-debug-info", c.StrippedObjects, "object", "without debug info", "build with -g")
+	c.addGap("no-debug-info", c.bareObjects(), "object", "without debug info", "build with -g")
 	c.addGap("no-types", bare, "unit", "with no types", "build with -g, not -g1 or -gline-tables-only")
 	c.addGap("declared-only", declared, "type", "not verified in every unit, because some only declare it or one of its parts",
-		"build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang), or give the sources")
+		defineAllClasses+", or "+t.sourceRemedy())
 	c.addGap("merged", merged, "unit", "whose types were merged by type units or LTO, which can hide a conflict",
 		"check the objects, or build without -fdebug-types-section and -flto")
 	c.addGap("no-sources", untraced, "packed type", "whose source was not at hand, so that a leak cannot be ruled out", "give --source-root or --prefix-map")
@@ -107,4 +111,64 @@ func (t *tracer) mayHideALayout(subject *compare.Type) bool {
 		emitsAll := func(flag string) bool { return flag == "-femit-class-debug-always" || flag == "-fstandalone-debug" }
 		return !t.followed[u] && !slices.ContainsFunc(u.Producer.Flags, emitsAll)
 	})
+}
+
+const defineAllClasses = "build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang)"
+
+func (t *tracer) sourceRemedy() string {
+	if t.firstMissing != "" {
+		return "give -I for the headers that were not found, such as " + model.Printable(t.firstMissing)
+	}
+	return "give the sources"
+}
+
+// IsCompilerProbe reports whether a binary is one with which CMake or Meson has
+// tried out the compiler.
+func IsCompilerProbe(path string) bool {
+	path = strings.ReplaceAll(path, `\`, "/")
+	return strings.Contains(path, "CMakeFiles/") || strings.Contains(path, "meson-private/")
+}
+
+// reportMissingDebugInfo fails each binary and static library of which nothing
+// could be checked. A lone object may well be assembly, and is only a gap.
+func (c *checker) reportMissingDebugInfo() {
+	paths := slices.DeleteFunc(slices.Clone(c.StrippedBinaries), IsCompilerProbe)
+	read := map[string]bool{}
+	for _, a := range c.auditors {
+		for _, file := range a.Program.Files {
+			archive, _ := splitMember(file.Path)
+			read[archive] = true
+		}
+	}
+	for _, object := range c.bareObjects() {
+		if archive, _ := splitMember(object); archive != "" && !read[archive] {
+			paths, read[archive] = append(paths, archive), true
+		}
+	}
+	for _, path := range paths {
+		c.Findings = append(c.Findings, compare.Finding{
+			Rule: MissingDebugInfo, Type: path, Site: model.Site{File: path},
+			Message: "it has no debug info, so nothing in it was checked; build it with -g, or give --debug-dir",
+		})
+	}
+}
+
+// bareObjects returns the objects without debug info, less the stubs in the
+// import libraries of Windows, which never have any.
+func (c *checker) bareObjects() []string {
+	return slices.DeleteFunc(slices.Clone(c.StrippedObjects), func(object string) bool {
+		archive, member := splitMember(strings.ToLower(object))
+		return strings.HasSuffix(archive, ".dll.a") || strings.HasSuffix(member, ".dll") || strings.HasSuffix(member, ".exe")
+	})
+}
+
+// memberName matches "libfoo.a(bar.o)", and "libfoo.a(bar.o)#2" for a second of that name.
+var memberName = regexp.MustCompile(`^(.+)\(([^()]*)\)(#\d+)?$`)
+
+// splitMember returns two empty strings for a file that is in no archive.
+func splitMember(input string) (archive, member string) {
+	if parts := memberName.FindStringSubmatch(input); parts != nil {
+		return parts[1], parts[2]
+	}
+	return "", ""
 }

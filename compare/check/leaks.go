@@ -17,7 +17,7 @@ import (
 // tracer holds the packing of the binaries against their sources.
 type tracer struct {
 	*checker
-	locator      *locator
+	commands     map[string]Command // by main file
 	tree         *source.Tree
 	declarations map[string][]declaration // by path, each by line
 	// followed holds the units whose sources were all found and fresh.
@@ -26,10 +26,16 @@ type tracer struct {
 	// judged holds the records whose packing the sources account for, rightly or not.
 	judged map[*model.Record]bool
 	stubs  map[string]*model.Record // for the classes that no input defines
+	// contradicted holds the files that leak a value which the binary lacks.
+	contradicted map[*source.File]bool
+	firstMissing string // of the headers that were not found
 }
 
 func newTracer(c *checker) *tracer {
-	t := &tracer{checker: c, declarations: map[string][]declaration{}, followed: map[*model.Unit]bool{}, judged: map[*model.Record]bool{}, stubs: map[string]*model.Record{}}
+	t := &tracer{
+		checker: c, declarations: map[string][]declaration{}, followed: map[*model.Unit]bool{},
+		judged: map[*model.Record]bool{}, stubs: map[string]*model.Record{}, contradicted: map[*source.File]bool{},
+	}
 	if c.Sources == nil {
 		return t
 	}
@@ -46,6 +52,7 @@ func newTracer(c *checker) *tracer {
 	if !anyFound {
 		return t
 	}
+	t.commands = t.locator.commands()
 	paths := map[model.Site]string{}
 	for _, a := range c.auditors {
 		for _, r := range a.Program.Records {
@@ -73,7 +80,7 @@ func (t *tracer) sourceUnit(u *model.Unit, target *model.Target) *source.Unit {
 	if main == nil {
 		return nil
 	}
-	command := t.Sources.Commands[main.Path]
+	command := t.commands[main.Path]
 	gcc, microsoft := u.Producer.Compiler == model.GCC, target.Microsoft()
 	unit := &source.Unit{
 		Main: main, IncludePath: slices.Concat(command.IncludePath, t.Sources.IncludePath), GCC: gcc,
@@ -111,6 +118,8 @@ type leak struct {
 	span source.Span
 	// unseen is the unit that only declares the type, if that is the case.
 	unseen *model.Unit
+	// others counts the further types of system headers that this one stands for.
+	others int
 }
 
 func (l *leak) isCertain() bool { return l.span.LeftOpen && !l.span.Paired && l.span.Doubt == "" }
@@ -127,7 +136,13 @@ func (t *tracer) trace(a *compare.Auditor) {
 			continue
 		}
 		trace := t.tree.Follow(unit)
-		anyUnit, t.found, t.followed[u] = cmp.Or(anyUnit, unit), t.found+1, !trace.Stale && trace.Unresolved == 0
+		for _, span := range trace.Spans {
+			if t.isContradicted(a, u, span) {
+				trace.Stale, t.contradicted[span.Setting.File] = true, true
+			}
+		}
+		anyUnit, t.found = cmp.Or(anyUnit, unit), t.found+1
+		t.followed[u], t.firstMissing = !trace.Stale && trace.Missing == "", cmp.Or(t.firstMissing, trace.Missing)
 		for _, span := range trace.Spans {
 			for _, l := range t.leaksIn(a, u, trace, span) {
 				if known := leaks[l.Record]; known == nil || l.isCertain() && !known.isCertain() {
@@ -136,12 +151,67 @@ func (t *tracer) trace(a *compare.Auditor) {
 			}
 		}
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(leaks), compareRecords) {
-		t.reportLeak(leaks[key])
+	for _, l := range foldSystemLeaks(leaks) {
+		t.reportLeak(l)
 	}
 	if anyUnit != nil {
 		t.checkOwnFiles(a, anyUnit)
 	}
+}
+
+// foldSystemLeaks returns the leaks in order. One directive can pack hundreds of
+// the standard library's types, and one of those is enough to name.
+func foldSystemLeaks(leaks map[*model.Record]*leak) (folded []*leak) {
+	type cause struct {
+		file    *source.File
+		line    int
+		certain bool
+	}
+	index := map[cause]int{}
+	for _, r := range slices.SortedFunc(maps.Keys(leaks), compareRecords) {
+		l := leaks[r]
+		key := cause{l.span.Setting.File, l.span.Line, l.isCertain()}
+		switch i, known := index[key]; {
+		case !model.IsSystemPath(l.site.Path()):
+			folded = append(folded, l)
+		case !known:
+			index[key], folded = len(folded), append(folded, l)
+		case l.unseen == nil && folded[i].unseen != nil: // what the binary shows is the better example
+			l.others, folded[i] = folded[i].others+1, l
+		default:
+			folded[i].others++
+		}
+	}
+	return folded
+}
+
+// isContradicted reports whether a unit has a type that a leak would surely
+// have packed, and has not. A header that declares nothing has no other sign of
+// having changed since the build.
+func (t *tracer) isContradicted(a *compare.Auditor, u *model.Unit, span source.Span) bool {
+	if span.Setting.File == span.File || !span.LeftOpen || span.Doubt != "" || span.Value == 0 || span.File.Stale {
+		return false
+	}
+	// A header that is included twice gives one line two layouts.
+	fits := map[int]bool{}
+	for _, d := range t.declaredIn(a, span) {
+		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
+		if subject := a.Type(d.Record); class != nil && class.Close <= span.To && len(subject.Pack) > 0 && !t.tree.IsAttributed(class) &&
+			!u.Merged && d.Units.Any(func(other *model.Unit) bool { return other == u }) {
+			fits[d.site.Line] = fits[d.site.Line] || slices.Contains(subject.Pack, model.Bytes(span.Value))
+		}
+	}
+	return slices.Contains(slices.Collect(maps.Values(fits)), false)
+}
+
+// declaredIn returns the records of a program that a span covers.
+func (t *tracer) declaredIn(a *compare.Auditor, span source.Span) (covered []declaration) {
+	for _, d := range t.declarations[span.File.Path] {
+		if span.From <= d.site.Line && d.site.Line <= span.To && slices.Contains(a.Program.Named(d.Name), d.Record) {
+			covered = append(covered, d)
+		}
+	}
+	return covered
 }
 
 func compareRecords(a, b *model.Record) int {
@@ -158,21 +228,18 @@ func (t *tracer) leaksIn(a *compare.Auditor, u *model.Unit, trace *source.Trace,
 	own := span.Setting.File == span.File || span.Paired && span.Includer == span.File
 	pack := model.Bytes(span.Value)
 	isUnit := func(other *model.Unit) bool { return other == u }
-	for _, d := range t.declarations[span.File.Path] {
-		if d.site.Line < span.From || d.site.Line > span.To || !slices.Contains(a.Program.Named(d.Name), d.Record) {
-			continue
-		}
+	for _, d := range t.declaredIn(a, span) {
 		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
 		fits := slices.Contains(a.Type(d.Record).Pack, pack)
 		switch {
-		case span.File.Stale || span.Setting.File.Stale || class != nil && class.Attributed:
+		case span.File.Stale || span.Setting.File.Stale || class != nil && t.tree.IsAttributed(class):
 		case looksPacked(a, d.Record) && (fits || pack == 0):
 			if t.judged[d.Record] = true; !own {
 				leaks = append(leaks, &leak{declaration: d, span: span})
 			}
 		case !own && !fits && pack != 0 && !trace.Stale && a.Type(d.Record).Verdict <= fit.Adjusted &&
 			(d.DeclaredIn.Any(isUnit) || d.SometimesDeclared && d.DeclaredIn.First() == nil && !d.Units.Any(isUnit)):
-			leaks = append(leaks, &leak{d, span, u})
+			leaks = append(leaks, &leak{declaration: d, span: span, unseen: u})
 		}
 	}
 	if !own && !trace.Stale && pack != 0 {
@@ -194,9 +261,9 @@ func (t *tracer) undefinedIn(a *compare.Auditor, u *model.Unit, span source.Span
 		stub := cmp.Or(t.stubs[declared.Name], &model.Record{Name: declared.Name})
 		t.stubs[declared.Name] = stub
 		for _, class := range span.File.Classes {
-			if class.Name == bareName(stub) && span.From <= class.Line && class.Line <= span.To && !class.Attributed {
+			if class.Name == bareName(stub) && span.From <= class.Line && class.Line <= span.To && !t.tree.IsAttributed(&class) {
 				stub.Sites = []model.Site{t.siteIn(span.File, class.Line, u)}
-				leaks = append(leaks, &leak{declaration{stub, stub.Sites[0]}, span, u})
+				leaks = append(leaks, &leak{declaration: declaration{stub, stub.Sites[0]}, span: span, unseen: u})
 			}
 		}
 	}
@@ -217,9 +284,9 @@ func (t *tracer) reportLeak(l *leak) {
 		packed = fmt.Sprintf("is packed to %d", s.Value)
 	}
 	if l.unseen != nil {
-		packed += " in " + l.unseen.Name + ", whose debug info only declares it,"
+		packed += " in " + t.unitName(l.unseen) + ", whose debug info only declares it,"
 	}
-	message := fmt.Sprintf("%s (%v) %s because %v %s", l.Name, l.site, packed, cause, s.Describe())
+	message := fmt.Sprintf("%s (%v) %s because %v %s", l.Name, t.locator.shown(l.site), packed, t.locator.shown(cause), s.Describe())
 	severity := compare.Warning
 	switch {
 	case !s.LeftOpen || s.Paired:
@@ -231,6 +298,9 @@ func (t *tracer) reportLeak(l *leak) {
 	}
 	if l.span.Doubt != "" {
 		message += ", as far as can be told: it depends on " + l.span.Doubt
+	}
+	if l.others > 0 {
+		message += "; it also reaches " + model.Count(l.others, "more type") + " of system headers"
 	}
 	if l.isCertain() {
 		severity = compare.Error
@@ -254,7 +324,7 @@ func (t *tracer) checkOwnFiles(a *compare.Auditor, unit *source.Unit) {
 		explained := t.judged[r]
 		t.judged[r] = true
 		switch {
-		case class == nil || class.Attributed:
+		case class == nil || t.tree.IsAttributed(class):
 		case asked != nil && asked.Doubt == "" && asked.From < class.Line && class.Close < asked.To && !slices.Contains(subject.Pack, model.Bytes(asked.Value)):
 			t.reportNotApplied(subject, asked)
 		case asked == nil && !explained && subject.Verdict == fit.Packed && len(a.Solver().Solve(r).Suspects) == 0 && !t.isInsideAttributed(file, class):
@@ -266,13 +336,13 @@ func (t *tracer) checkOwnFiles(a *compare.Auditor, unit *source.Unit) {
 // isInsideAttributed reports whether a class lies in one that a macro may pack.
 func (t *tracer) isInsideAttributed(file *source.File, class *source.Class) bool {
 	return slices.ContainsFunc(file.Classes, func(outer source.Class) bool {
-		return outer.Attributed && outer.Line <= class.Line && class.Close <= outer.Close
+		return outer.Line <= class.Line && class.Close <= outer.Close && t.tree.IsAttributed(&outer)
 	})
 }
 
 func (t *tracer) reportNotApplied(subject *compare.Type, asked *source.Span) {
 	cause := t.siteIn(asked.Setting.File, asked.Line, cmp.Or(subject.Units.First(), &model.Unit{}))
-	message := fmt.Sprintf("%s (%v) is not packed to %d, though %v %s", subject.Name, subject.Site(), asked.Value, cause, asked.Describe())
+	message := fmt.Sprintf("%s (%v) is not packed to %d, though %v %s", subject.Name, t.locator.shown(subject.Site()), asked.Value, t.locator.shown(cause), asked.Describe())
 	if asked.IgnoredByGCC && subject.Decl.Producer.Compiler == model.GCC {
 		message += ", which GCC ignores; write pack(pop) and then pack(n)"
 	} else {
@@ -286,5 +356,5 @@ func (t *tracer) reportUnasked(subject *compare.Type) {
 	if i := slices.IndexFunc(subject.Decl.Producer.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-fpack-struct") }); i >= 0 {
 		why = "it is built with " + subject.Decl.Producer.Flags[i]
 	}
-	t.report(PackLeak, compare.Warning, subject.Record, fmt.Sprintf("%s (%v) is packed though its own file does not ask for it; %s", subject.Name, subject.Site(), why))
+	t.report(PackLeak, compare.Warning, subject.Record, fmt.Sprintf("%s (%v) is packed though its own file does not ask for it; %s", subject.Name, t.locator.shown(subject.Site()), why))
 }

@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -57,21 +56,33 @@ func (c *checker) applyPolicy() {
 	}
 }
 
+// suggestion says why a rule may have matched nothing.
 func (c *checker) suggestion(rule *TypeRule) string {
+	const unused = "; compilers leave out unused types unless given -fno-eliminate-unused-debug-types"
+	if rule.Match == "" {
+		return "; none is declared under that path" + unused
+	}
+	pattern, near := rule.filter.Names[0], ""
 	for _, a := range c.auditors {
-		if rule.Match != "" && rule.DeclaredIn == "" {
-			if near := rule.filter.Names[0].Near(a.Program.Records); len(near) > 0 {
-				return "; did you mean " + near[0] + "?"
+		if named := pattern.Select(a.Program.Records); len(named) > 0 && rule.DeclaredIn != "" {
+			return fmt.Sprintf(" in %q; %s is declared at %s", rule.DeclaredIn, named[0].Name, cmp.Or(named[0].Site().String(), "no recorded place"))
+		}
+		for _, declared := range a.Program.Undefined {
+			if len(pattern.Select([]*model.Record{{Name: declared.Name}})) > 0 {
+				return "; " + declared.Name + " is only declared: give the binary that defines it, or " + defineAllClasses
 			}
 		}
+		if names := pattern.Near(a.Program.Records); near == "" && len(names) > 0 {
+			near = "; did you mean " + names[0] + "?"
+		}
 	}
-	return "; compilers leave out unused types unless given -fno-eliminate-unused-debug-types"
+	return cmp.Or(near, unused)
 }
 
 // judge records a requirement as met, or reports the problem with it.
 func (r *requirement) judge(rule compare.Rule, required, problem string) *Held {
 	name := r.subject.Name
-	if len(r.auditors) > 1 {
+	if len(r.auditors) > 1 && rule != PolicySameOn {
 		name += " on " + r.subject.Target.Name
 	}
 	if problem != "" {
@@ -113,11 +124,11 @@ func (r *requirement) apply() {
 	if r.NoVPtr {
 		r.judge(PolicyVPtr, "no_vptr", r.vptrProblem(t.Record, map[*model.Record]bool{}))
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Offsets)) {
-		r.requireOffset(name, r.Offsets[name].Bits(), fmt.Sprintf("it at %d", r.Offsets[name]))
+	for _, name := range r.Offsets.paths() {
+		r.requireOffset(name, r.Offsets[name].Bits(), fmt.Sprintf("%s at %d", model.Printable(name), r.Offsets[name]))
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.BitOffsets)) {
-		r.requireOffset(name, r.BitOffsets[name], fmt.Sprintf("it at bit %d", r.BitOffsets[name]))
+	for _, name := range r.BitOffsets.paths() {
+		r.requireOffset(name, r.BitOffsets[name], fmt.Sprintf("%s at bit %d", model.Printable(name), r.BitOffsets[name]))
 	}
 	if len(r.targets) > 0 {
 		r.judge(PolicySameOn, "the same layout on "+model.Join(r.SameOn, "and"), r.portabilityProblem())
@@ -181,36 +192,12 @@ func (r *requirement) vptrProblem(record *model.Record, seen map[*model.Record]b
 
 func (r *requirement) requireOffset(name string, want model.Bits, required string) {
 	problem := fmt.Sprintf("has no member %q", name)
-	if at, found := memberOffset(r.subject.Record, strings.Split(name, "."), true); found && at%8 == 0 {
+	if at, found := memberOffset(r.subject.Record, name, true); found && at%8 == 0 {
 		problem = unless(at == want, fmt.Sprintf("has %s at %d", name, at.Floor()))
 	} else if found {
 		problem = unless(at == want, fmt.Sprintf("has %s at bit %d", name, at))
 	}
 	r.judge(PolicyOffset, required, problem)
-}
-
-// memberOffset finds a member by its path, as offsetof does: in the record, its
-// anonymous members or its bases.
-func memberOffset(r *model.Record, path []string, complete bool) (model.Bits, bool) {
-	fields := r.Fields(complete)
-	for _, f := range fields {
-		switch {
-		case f.Kind != model.FieldMember || f.Name != path[0]:
-		case len(path) == 1:
-			return f.Offset, true
-		case f.Type.Stored() != nil:
-			at, found := memberOffset(f.Type.Stored(), path[1:], true)
-			return f.Offset + at, found
-		}
-	}
-	for _, f := range fields {
-		if f.Type != nil && f.Type.Stored() != nil && f.Offset != model.Unknown && (f.Kind.IsBase() || f.Name == "") {
-			if at, found := memberOffset(f.Type.Stored(), path, !f.Kind.IsBase()); found {
-				return f.Offset + at, true
-			}
-		}
-	}
-	return 0, false
 }
 
 // portabilityProblem compares the type on each listed ABI with the first. It is
@@ -229,7 +216,7 @@ func (r *requirement) portabilityProblem() string {
 			return problem
 		case first == nil:
 			first, firstAuditor = t, a
-		case first.Target.BigEndian != target.BigEndian && slices.ContainsFunc(t.Decl.Members, func(m model.Member) bool { return m.BitField }):
+		case first.Target.BigEndian != target.BigEndian && holdsAny(t.Record, hasBitFields):
 			return "has bit-fields, whose order differs between " + first.Target.Name + " and " + target.Name
 		case !compare.SameLayout(first.Record, t.Record):
 			if change := diff.NewComparer(firstAuditor, a).Records(first.Record, t.Record); change != nil && change.Kind != diff.Renamed {
@@ -242,6 +229,26 @@ func (r *requirement) portabilityProblem() string {
 	return ""
 }
 
+func hasBitFields(r *model.Record) bool {
+	return slices.ContainsFunc(r.Decl.Members, func(m model.Member) bool { return m.BitField })
+}
+
+// holdsAny reports whether a record passes a test, or any that it holds by value.
+func holdsAny(r *model.Record, test func(*model.Record) bool) bool {
+	seen := map[*model.Record]bool{r: true}
+	for queue := []*model.Record{r}; len(queue) > 0; queue = queue[1:] {
+		if test(queue[0]) {
+			return true
+		}
+		for part := range queue[0].Decl.Parts() {
+			if !seen[part] {
+				seen[part], queue = true, append(queue, part)
+			}
+		}
+	}
+	return false
+}
+
 func (r *requirement) on(target *model.Target) (*compare.Auditor, *compare.Type, string) {
 	if target == r.subject.Target {
 		return r.auditor, r.subject, ""
@@ -251,7 +258,9 @@ func (r *requirement) on(target *model.Target) (*compare.Auditor, *compare.Type,
 			continue
 		}
 		if records := compare.ParsePattern("::" + r.subject.Name).Select(a.Program.Records); len(records) > 0 {
-			return a, a.Type(records[0]), unless(a.Type(records[0]).Verdict != fit.Incomplete, "is incomplete on "+target.Name)
+			// In C, unrelated types may share the name.
+			t := a.Type(records[max(0, slices.IndexFunc(records, func(other *model.Record) bool { return diff.SameType(r.subject.Record, other) }))])
+			return a, t, unless(t.Verdict != fit.Incomplete, "is incomplete on "+target.Name)
 		}
 	}
 	p := r.predictorFor(r.auditor, target).Predict(r.subject.Record)

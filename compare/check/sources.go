@@ -94,6 +94,34 @@ func (l *locator) site(s model.Site) model.Site {
 	return s
 }
 
+// shown writes a site for a message. A file under the working directory is
+// named from there, and not from the folder in which the compiler ran.
+func (l *locator) shown(s model.Site) string {
+	if l != nil && s.File != "" {
+		found := l.path(s.Path())
+		if rest, ok := strings.CutPrefix(found, strings.TrimSuffix(l.WorkingDir, "/")+"/"); ok && l.exists(found) {
+			s.File = rest
+		}
+	}
+	return s.String()
+}
+
+// commands returns the compilation database as it would read had it been
+// written where the tree lies now.
+func (l *locator) commands() map[string]Command {
+	relocate := func(recorded []string) (paths []string) {
+		for _, name := range recorded {
+			paths = append(paths, l.path(name))
+		}
+		return paths
+	}
+	commands := map[string]Command{}
+	for file, c := range l.Commands {
+		commands[l.path(file)] = Command{relocate(c.IncludePath), relocate(c.Forced), c.Macros}
+	}
+	return commands
+}
+
 // declaration is a record at its place in a source file.
 type declaration struct {
 	*model.Record

@@ -9,8 +9,9 @@ import (
 type Class struct {
 	Name              string // unqualified; empty if it has none
 	Line, Open, Close int    // of its keyword and its two braces
-	// Attributed is set if an attribute or a macro in the definition may pack it.
-	Attributed bool
+
+	attributed bool     // something in the definition looks as if it packs
+	words      []string // in its head and after its body, any of which may be a macro
 }
 
 // ClassAt returns the class whose head is on a line, or nil.
@@ -23,6 +24,13 @@ func (f *File) ClassAt(line int, name string) *Class {
 		}
 	}
 	return found
+}
+
+func (c *Class) note(word string) {
+	const most = 4
+	if word != "" && len(c.words) < most {
+		c.words = append(c.words, strings.Clone(word))
+	}
 }
 
 // classFinder picks class definitions out of a stream of tokens.
@@ -43,10 +51,10 @@ func (f *classFinder) add(t token) {
 	if looksLikePacking(t.text) || t.text == "packed" && strings.Contains("(,:", f.previous) {
 		f.marked = true
 		for _, i := range f.closed {
-			f.found[i].Attributed = true
+			f.found[i].attributed = true
 		}
 		if n := len(f.open); n > 0 && f.open[n-1] >= 0 && f.head == nil && len(f.closed) == 0 {
-			f.found[f.open[n-1]].Attributed = true // one of its members
+			f.found[f.open[n-1]].attributed = true // one of its members
 		}
 	}
 	switch t.text {
@@ -67,6 +75,9 @@ func (f *classFinder) add(t token) {
 	case ";":
 		f.head, f.marked, f.closed = nil, false, f.closed[:0]
 	default:
+		if n := len(f.closed); n > 0 && isWordByte(t.text[0]) {
+			f.found[f.closed[n-1]].note(t.text)
+		}
 		f.continueHead(t.text)
 	}
 	f.previous = t.text
@@ -86,6 +97,7 @@ func (f *classFinder) continueHead(word string) {
 		f.named = true
 	case isWordByte(word[0]):
 		if word != "final" {
+			f.head.note(f.head.Name)
 			f.head.Name = word
 		}
 	default:
@@ -97,7 +109,7 @@ func (f *classFinder) openBrace(line int) {
 	class := -1
 	// A function that returns a struct has parentheses before its body.
 	if f.head != nil && (f.previous != ")" || strings.HasPrefix(f.head.Name, "__") || f.head.Name == "alignas") {
-		f.head.Name, f.head.Open, f.head.Attributed = strings.Clone(f.head.Name), line, f.marked
+		f.head.Name, f.head.Open, f.head.attributed = strings.Clone(f.head.Name), line, f.marked
 		class, f.found = len(f.found), append(f.found, *f.head)
 	}
 	f.open, f.head, f.marked, f.closed = append(f.open, class), nil, false, f.closed[:0]

@@ -67,11 +67,12 @@ func parseDirective(words []string) []directive {
 	return []directive{d}
 }
 
-// operatorDirectives finds _Pragma("pack(...)") and __pragma(pack(...)) among words.
+// operatorDirectives finds _Pragma("pack(...)") and __pragma(pack(...)) among
+// words, and PRAGMA(pack(...)) for any macro in capitals that wraps them.
 func operatorDirectives(words []string) (found []directive) {
 	for i := 0; i+2 < len(words); i++ {
 		switch argument := words[i+2]; {
-		case words[i] == "__pragma":
+		case words[i] == "__pragma" || looksLikeMacro(words[i]) && words[i+1] == "(":
 			found = append(found, parseDirective(words[i+2:min(i+12, len(words))])...)
 		case words[i] == "_Pragma" && len(argument) > 1 && argument[0] == '"':
 			var inner []string

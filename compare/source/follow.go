@@ -3,7 +3,8 @@ package source
 import (
 	"fmt"
 	"math"
-	"path"
+
+	"github.com/structlens/structlens/model"
 )
 
 // Unit is what it takes to follow one translation unit.
@@ -71,8 +72,9 @@ type Trace struct {
 	Spans []Span
 	// Stale is set if a file on the way is not the one that was compiled.
 	Stale bool
-	// Unresolved counts the quoted includes that were not found.
-	Unresolved int
+	// Missing is the first header that was surely included, is not the
+	// toolchain's, and was not found.
+	Missing string
 }
 
 // state is the pack value and the stack below it. Frames are never changed, so
@@ -229,7 +231,9 @@ func (f *follower) run(events []event) {
 		case eventPack:
 			f.applyAll(e.packs, e.line, "")
 		case eventMacroUse:
-			if macro := f.macros[e.name]; macro != nil {
+			if e.packs != nil {
+				f.applyAll(e.packs, e.line, "a macro")
+			} else if macro := f.macros[e.name]; macro != nil {
 				f.applyAll(macro.packs, e.line, "a macro")
 			}
 		case eventDefine:
@@ -245,8 +249,8 @@ func (f *follower) run(events []event) {
 func (f *follower) include(e *event) {
 	switch file := f.resolve(f.file, e); {
 	case file == nil:
-		if e.quoted && !f.conditional && path.Ext(e.name) != "" {
-			f.Unresolved++
+		if f.Missing == "" && !f.conditional && !model.IsSystemPath(f.file.Path) && !f.isToolchainHeader(e) {
+			f.Missing = e.name
 		}
 	case !f.solo || len(file.Classes) == 0 && file.hasPacks:
 		f.enter(file)

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // File is what one source file has to say about packing.
@@ -12,10 +13,11 @@ type File struct {
 	// Stale is set if the file is not the one that was compiled.
 	Stale bool
 
-	events   []event
-	once     bool
-	hasPacks bool
-	solo     []Span
+	events     []event
+	once       bool
+	hasPacks   bool
+	solo       []Span
+	attributes []string // the macros that it defines as a packed attribute
 }
 
 type eventKind uint8
@@ -33,6 +35,7 @@ type event struct {
 	line      int
 	name      string      // of a macro or an included file
 	quoted    bool        // an include's quotes, or that a macro's value follows
+	computed  bool        // an include's name is a macro
 	value     int         // of a macro
 	packs     []directive // one, or all that a macro stands for
 	branches  []branch
@@ -54,6 +57,10 @@ type parser struct {
 	file    *File
 	ahead   token
 	classes classFinder
+	// begun is set once anything but a pragma has come. wrapper is the name that
+	// an #ifndef tests before that, and wrapped is set when it is then defined.
+	begun, wrapped bool
+	wrapper        string
 }
 
 func parse(path string, data []byte) *File {
@@ -89,7 +96,7 @@ func (p *parser) group(depth int) (events []event, end ending) {
 	for p.ahead.text != "" {
 		t := p.take()
 		if t.text != "#" || !t.first {
-			events = p.code(t, events)
+			events, p.begun = p.code(t, events), true
 			continue
 		}
 		words := p.restOfLine()
@@ -104,7 +111,7 @@ func (p *parser) group(depth int) (events []event, end ending) {
 				events = p.conditional(events, ending{t.line, words}, depth)
 			}
 		default:
-			events = p.directive(events, t.line, words)
+			events, p.begun = p.directive(events, t.line, words), p.begun || words[0] != "pragma"
 		}
 	}
 	return events, ending{line: p.ahead.line}
@@ -114,9 +121,15 @@ func (p *parser) conditional(events []event, start ending, depth int) []event {
 	e, matters := event{kind: eventIf, line: start.line}, false
 	for end := start; len(end.words) > 0 && end.words[0] != "endif"; e.lastLine = end.line {
 		b := branch{line: end.line, condition: conditionOf(end.words)}
-		guard := len(e.branches) == 0 && p.guardFollows(b.condition)
-		if b.events, end = p.group(depth + 1); guard {
-			e.guardedBy = b.condition[len(b.condition)-1]
+		tested := undefinedName(b.condition)
+		guard, wraps := len(e.branches) == 0 && p.guardFollows(tested), !p.begun
+		if p.begun = true; wraps {
+			p.wrapper = tested
+		}
+		b.events, end = p.group(depth + 1)
+		// Around a whole file, a guard may be defined anywhere and as anything.
+		if guard = guard || wraps && p.wrapped && p.ahead.text == ""; guard {
+			e.guardedBy = tested
 		}
 		e.branches, matters = append(e.branches, b), matters || guard || len(b.events) > 0
 	}
@@ -143,18 +156,26 @@ func conditionOf(words []string) []string {
 	}
 }
 
-// guardFollows reports whether "#ifndef X" is followed at once by "#define X".
-func (p *parser) guardFollows(condition []string) bool {
-	if len(condition) != 3 || condition[0] != "!" || condition[1] != "defined" || p.ahead.text != "#" {
+// undefinedName returns the X of "#ifndef X", and "" for any other condition.
+func undefinedName(condition []string) string {
+	if len(condition) == 3 && condition[0] == "!" && condition[1] == "defined" {
+		return condition[2]
+	}
+	return ""
+}
+
+// guardFollows reports whether "#define name" comes next.
+func (p *parser) guardFollows(name string) bool {
+	if name == "" || p.ahead.text != "#" {
 		return false
 	}
 	peek := *p.lexer
-	if peek.next().text != "define" || peek.next().text != condition[2] {
+	if peek.next().text != "define" || peek.next().text != name {
 		return false
 	}
 	// "#define X 4" gives a default to an option that the build may set.
 	value := peek.next()
-	return value.first || value.text == "1" && !looksLikePacking(condition[2])
+	return value.first || value.text == "1" && !looksLikePacking(name)
 }
 
 func (p *parser) directive(events []event, line int, words []string) []event {
@@ -173,10 +194,15 @@ func (p *parser) directive(events []event, line int, words []string) []event {
 			}
 			return append(events, e)
 		}
+		return append(events, event{kind: eventInclude, line: line, name: strings.Clone(rest[0]), computed: true})
 	case words[0] == "define":
+		p.wrapped = p.wrapped || rest[0] == p.wrapper
 		e := event{kind: eventDefine, line: line, name: strings.Clone(rest[0]), packs: operatorDirectives(rest[1:])}
 		if len(rest) == 2 && looksLikePacking(e.name) {
 			e.value, e.quoted = number(rest[1])
+		}
+		if slices.ContainsFunc(rest[1:], func(word string) bool { return word == "packed" || word == "__packed__" || word == "__packed" }) {
+			p.file.attributes = append(p.file.attributes, e.name)
 		}
 		if e.quoted || e.packs != nil {
 			return append(events, e)
@@ -196,19 +222,37 @@ func (p *parser) addPacks(events []event, line int, packs []directive) []event {
 // code handles a token outside directives.
 func (p *parser) code(t token, events []event) []event {
 	if t.text == "_Pragma" || t.text == "__pragma" {
-		const longest = 16
-		words := []string{t.text}
-		for depth := 0; len(words) < longest && (depth > 0 || p.ahead.text == "(" && len(words) == 1); {
-			word := p.take().text
-			depth += strings.Count("(", word) - strings.Count(")", word)
-			words = append(words, word)
-		}
-		return p.addPacks(events, t.line, operatorDirectives(words))
+		return p.addPacks(events, t.line, p.takeOperator(t))
 	}
-	if p.classes.add(t); looksLikePacking(t.text) {
-		return append(events, event{kind: eventMacroUse, line: t.line, name: strings.Clone(t.text)})
+	// A macro that stands for a directive has any name, but only some places.
+	previous := p.classes.previous
+	standsAlone := (t.first && previous != "," || previous == ";" || previous == "}") && looksLikeMacro(t.text)
+	if p.classes.add(t); !standsAlone && !looksLikePacking(t.text) {
+		return events
 	}
-	return events
+	e := event{kind: eventMacroUse, line: t.line, name: strings.Clone(t.text)}
+	if peek := *p.lexer; p.ahead.text == "(" && peek.next().text == "pack" {
+		e.packs = p.takeOperator(t)
+	}
+	return append(events, e)
+}
+
+// takeOperator reads the parenthesis after _Pragma or the like.
+func (p *parser) takeOperator(operator token) []directive {
+	const longest = 16
+	words := []string{operator.text}
+	for depth := 0; len(words) < longest && (depth > 0 || p.ahead.text == "(" && len(words) == 1); {
+		word := p.take().text
+		depth += strings.Count("(", word) - strings.Count(")", word)
+		words = append(words, word)
+	}
+	return operatorDirectives(words)
+}
+
+// looksLikeMacro reports whether a word is in capitals, and not one of the
+// toolchain's, which start with an underscore.
+func looksLikeMacro(word string) bool {
+	return len(word) > 1 && word[0] >= 'A' && word[0] <= 'Z' && !strings.ContainsFunc(word, unicode.IsLower)
 }
 
 // looksLikePacking reports whether a word is probably a macro that packs.

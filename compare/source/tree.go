@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -17,12 +18,14 @@ type Tree struct {
 	files   map[string]*File // nil for one that cannot be read
 	// holders lists the folders in which an included name has been found.
 	holders map[string][]string
+	// attributes holds the macros that any file defines as a packed attribute.
+	attributes map[string]bool
 }
 
 // NewTree returns a tree over a file system whose root is that of absolute
 // paths. It asks isStale about each file that it reads.
 func NewTree(fsys fs.FS, isStale func(f *File, contents []byte) bool) *Tree {
-	return &Tree{fsys: fsys, isStale: isStale, files: map[string]*File{}, holders: map[string][]string{}}
+	return &Tree{fsys: fsys, isStale: isStale, files: map[string]*File{}, holders: map[string][]string{}, attributes: map[string]bool{}}
 }
 
 // File returns the file at a clean absolute path, or nil if that is not a
@@ -33,6 +36,9 @@ func (t *Tree) File(name string) *File {
 		if contents, ok := t.read(strings.TrimPrefix(name, "/")); ok {
 			file = parse(name, contents)
 			file.Stale = t.isStale(file, contents)
+			for _, macro := range file.attributes {
+				t.attributes[macro] = true
+			}
 		}
 		t.files[name] = file
 	}
@@ -64,6 +70,12 @@ func (t *Tree) Files() (files []*File) {
 	return files
 }
 
+// IsAttributed reports whether an attribute or a macro in a class's definition
+// may pack it, as far as the files read so far tell.
+func (t *Tree) IsAttributed(c *Class) bool {
+	return c.attributed || slices.ContainsFunc(c.words, func(word string) bool { return t.attributes[word] })
+}
+
 // resolver finds the includes of one unit.
 type resolver struct {
 	*Tree
@@ -73,6 +85,9 @@ type resolver struct {
 }
 
 func (r *resolver) resolve(from *File, include *event) *File {
+	if include.computed {
+		return nil
+	}
 	if path.IsAbs(include.name) {
 		return r.File(path.Clean(include.name))
 	}
@@ -113,4 +128,22 @@ func (r *resolver) search(name string) *File {
 		}
 	}
 	return nil
+}
+
+// toolchainHeaders are those of standard C, and the usual ones of POSIX and
+// Windows: a cross compiler's are not on this machine.
+var toolchainHeaders = strings.Fields(`assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
+	stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype
+	dirent dlfcn fcntl netdb poll pthread strings unistd immintrin intrin io process windows winsock2 ws2tcpip`)
+
+// isToolchainHeader reports whether an include that was not found is one that
+// can be trusted to leave packing as it was.
+func (r *resolver) isToolchainHeader(include *event) bool {
+	if include.computed {
+		return false
+	}
+	if name := strings.ToLower(include.name); path.Ext(name) == "" || strings.HasPrefix(name, "sys/") || slices.Contains(toolchainHeaders, strings.TrimSuffix(name, ".h")) {
+		return true
+	}
+	return !include.quoted && r.File(path.Join("/usr/include", include.name)) != nil
 }
