@@ -62,7 +62,7 @@ func (c *checkCommand) readPolicy() (*check.Policy, error) {
 	case c.policy == "" && errors.Is(err, fs.ErrNotExist):
 		return nil, nil //nolint:nilnil // no policy is no error
 	case err != nil:
-		return nil, err
+		return nil, fmt.Errorf("reading the policy: %w", err)
 	}
 	c.policy = path
 	return check.ParsePolicy(model.Printable(path), string(text))
@@ -84,6 +84,12 @@ func readSmallFile(path string) ([]byte, error) {
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
+	switch flags := cmd.Flags(); {
+	case flags.Changed("policy") && c.policy == "": // an unset variable in a script
+		return usageError(cmd, errors.New("--policy names no file"))
+	case c.draft && (flags.Changed("policy") || flags.Changed("format")):
+		return usageError(cmd, errors.New("--init writes TOML where -o says, and takes neither --policy nor --format"))
+	}
 	c.output.inputs = paths
 	options := check.Options{Strict: c.strict}
 	if !c.draft {
@@ -114,7 +120,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	out := report.Check{
 		Inputs: in.inputs(), Result: result, PolicyPath: model.Printable(c.policy), Version: version(),
-		WorkingDir: options.Sources.WorkingDir, Repository: cmp.Or(options.Sources.Root, repository(options.Sources.WorkingDir)),
+		WorkingDir: options.Sources.WorkingDir, Repository: repository(cmp.Or(options.Sources.Root, options.Sources.WorkingDir)),
 		Partial: len(in.Losses) > 0,
 	}
 	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
