@@ -15,11 +15,9 @@ func Audit(w io.Writer, audit *report.Audit, auditors []*compare.Auditor, view r
 	b.Headline, b.System = audit.Total()+".", audit.System
 	b.addInputs(audit.Inputs)
 	b.addRanking(audit.Types)
-	for _, t := range audit.Types {
-		for _, f := range t.Findings {
-			if f.Severity != compare.Note { // what reordering saves is a column
-				b.addFinding(b.finding(f), b.byRecord[t.Record])
-			}
+	for _, f := range report.Findings(audit.Types) {
+		if f.Severity != compare.Note { // what reordering saves is a column
+			b.addFinding(b.finding(f), b.typesOf(f)...)
 		}
 	}
 	return b.write(w)
@@ -45,8 +43,4 @@ func (b *builder) addRanking(types []*compare.Type) {
 	for _, t := range types {
 		b.add(subject{Type: t}, t.Verdict.String(), t.Layout.Size.Bits(), t.Waste(), t.Saving.Bits())
 	}
-}
-
-func (b *builder) finding(f compare.Finding) finding {
-	return finding{Tag: f.Severity.String(), Rule: string(f.Rule), Type: b.texts.add(f.Type), Location: f.Site.String(), Lines: []string{f.Message}}
 }

@@ -84,18 +84,6 @@ func (b *builder) appendFacts(list []fact, facts []report.Fact) []fact {
 	return list
 }
 
-// addFinding lists a finding in the summary, and with each type that it is about.
-func (b *builder) addFinding(f finding, about ...entryID) {
-	f.Link = noEntry
-	if len(about) > 0 {
-		f.Link = about[0]
-	}
-	for _, id := range about {
-		b.Types[id].Findings = append(b.Types[id].Findings, len(b.Findings))
-	}
-	b.Findings = append(b.Findings, f)
-}
-
 func (b *builder) write(w io.Writer) error {
 	b.addParts()
 	for i, e := range b.Types {

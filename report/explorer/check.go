@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/compare/check"
+	"github.com/structlens/structlens/compare/diff"
 	"github.com/structlens/structlens/report"
 )
 
@@ -58,29 +58,14 @@ func blamedFirst(auditors []*compare.Auditor, findings []compare.Finding) []*com
 	return append(blamed, others...)
 }
 
-func isConflict(f compare.Finding) bool {
-	return f.Rule == check.LayoutConflict || f.Rule == check.PackMismatch
-}
-
-// typesOf returns the entries that a finding is about. It has only a name, which
-// unrelated C types may share, so its site narrows them where it can.
-func (b *builder) typesOf(f compare.Finding) []entryID {
-	named := b.byName[f.Type]
-	there := slices.DeleteFunc(slices.Clone(named), func(id entryID) bool { return !slices.ContainsFunc(b.subjects[id].Sites, f.Site.SamePlace) })
-	if len(there) == 0 || len(there) == 1 && isConflict(f) {
-		return named
-	}
-	return there
-}
-
 // setRivals has each of some conflicting layouts drawn beside another.
 func (b *builder) setRivals(conflicting []entryID) {
 	for _, id := range conflicting {
 		s := &b.subjects[id]
-		differs := func(other entryID) bool {
-			return b.subjects[other].Target == s.Target && !compare.SameLayout(b.subjects[other].Record, s.Record)
+		isRival := func(other entryID) bool {
+			return other != id && b.subjects[other].Target == s.Target && diff.SameType(b.subjects[other].Record, s.Record)
 		}
-		if i := slices.IndexFunc(conflicting, differs); i >= 0 {
+		if i := slices.IndexFunc(conflicting, isRival); i >= 0 {
 			s.rival = b.subjects[conflicting[i]].Type
 		}
 	}

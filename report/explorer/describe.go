@@ -46,28 +46,6 @@ func usedBy(r *model.Record) string {
 	return "Observed"
 }
 
-// addReordered draws a smaller order of the members, if there is one.
-func (b *builder) addReordered(e *entry, s subject) {
-	if s.Saving == 0 {
-		return
-	}
-	order := b.auditors[s.Record].Reorder(s.Type, false)
-	if order == nil {
-		return
-	}
-	reordered := &model.Record{Name: s.Name, Decl: order.Decl, Layout: order.Shape.Layout}
-	moved := map[*model.Member]bool{}
-	for i, hasMoved := range order.Moved {
-		if hasMoved {
-			moved[&reordered.Decl.Members[i]] = true
-		}
-	}
-	d := b.draw("Reordered", b.outline(reordered), func(r *model.Row) bool { return moved[r.Member] })
-	d.Mark = b.texts.add("moved")
-	e.Facts = append(e.Facts, b.fact("reordering", "would save "+s.Saving.Amount()))
-	e.Drawings, e.Declaration = append(e.Drawings, d), report.Declaration(&report.Detail{Type: s.Type, Reordered: order})
-}
-
 // contrast draws two layouts, and marks in each the fields that the other does
 // not have in the same place.
 func (b *builder) contrast(leftTitle string, left outline, rightTitle string, right outline) []drawing {

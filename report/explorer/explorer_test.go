@@ -101,6 +101,20 @@ func TestListSortsAndFilters(t *testing.T) {
 	b.expect(listed, "net::Header")
 }
 
+func TestSystemTypesAreListedWhenAskedForOrAlone(t *testing.T) {
+	in := demo(t)
+	in.record("net::Peer").Sites[0].File = "/usr/include/net.h"
+	b := open(t, in.writeAudit)
+	b.search("net::")
+	b.expect(listed, "net::Sample", "net::Header")
+	b.expect("#count", "2 of 11 types; 1 system type hidden")
+	b.press("p")
+	b.expect(listed, "net::Peer")
+	b.press(kb.Backspace)
+	b.click("#tags button:last-child")
+	b.expect(listed, "net::Sample", "net::Peer", "net::Header")
+}
+
 func TestEveryByteMapAgreesWithTheJSON(t *testing.T) {
 	for _, file := range []string{"demo", "demo-msvc.pdb"} {
 		t.Run(file, func(t *testing.T) {

@@ -16,7 +16,7 @@ const listState = {
   sorted: listedTypes, // at first as the command ranked them
   shown: [],
   tags: new Set(), // empty for all
-  system: data.system || listedTypes.every((type) => type.system),
+  system: data.system,
   selected: undefined,
 };
 
@@ -28,7 +28,8 @@ function filterList() {
   // Whoever types a whole name wants that type, wherever it is from.
   const isNamed = (type) => type.lowerName === query || type.lowerName.endsWith(`::${query}`);
   const isWanted = (type) => system || !type.system || type.findings;
-  listState.shown = matches.filter(isNamed).concat(matches.filter((type) => isWanted(type) && !isNamed(type)));
+  const wanted = matches.filter(isNamed).concat(matches.filter((type) => isWanted(type) && !isNamed(type)));
+  listState.shown = wanted.length > 0 ? wanted : matches;
   const hidden = matches.length - listState.shown.length;
   byId("count").textContent = `${listState.shown.length} of ${count(listedTypes.length, "type")}` + (hidden ? `; ${count(hidden, "system type")} hidden` : "");
   byId("items").style.height = `${listState.shown.length * ITEM_HEIGHT}px`;
