@@ -54,7 +54,7 @@ func compile(t testing.TB, sources ...string) input {
 	for _, source := range sources {
 		dir := t.TempDir()
 		oracle.Write(t, dir, "unit.c", source)
-		oracle.Run(t, dir, "clang", "--target=x86_64-linux-gnu", "-g", "-c", "unit.c")
+		oracle.Run(t, dir, "clang-19", "--target=x86_64-linux-gnu", "-g", "-c", "unit.c")
 		objects = append(objects, filepath.Join(dir, "unit.o"))
 	}
 	return read(t, objects...)
