@@ -67,7 +67,7 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	var e entry
 	r.read(&e)
 	n := r.naming(&e)
-	name = printable(n.name.bytes())
+	name = model.WithoutFolders(printable(n.name.bytes()))
 	switch anonymous = name == ""; {
 	case anonymous:
 		name = "(anonymous " + keywordOf(e.tag) + ")"

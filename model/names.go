@@ -213,3 +213,20 @@ func IsLocalName(name string) bool {
 }
 
 var localMarks = []string{"(anonymous namespace)", "{anonymous}", "()::", "<lambda", "(lambda at "}
+
+// placedName matches how clang names a type by where it is declared, up to the
+// last folder: "(lambda at /src/".
+var placedName = regexp.MustCompile(`\((lambda|(unnamed|anonymous)( \w+)?) at ([A-Za-z]:)?[^:]*[/\\]`)
+
+// WithoutFolders keeps the place of the build out of a name.
+func WithoutFolders(name string) string {
+	if !strings.Contains(name, " at ") {
+		return name
+	}
+	return placedName.ReplaceAllStringFunc(name, func(placed string) string {
+		if kind, folder, _ := strings.Cut(placed, " at "); !IsSystemPath(folder) {
+			return kind + " at "
+		}
+		return placed
+	})
+}

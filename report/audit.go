@@ -20,8 +20,9 @@ import (
 type Inputs struct {
 	Paths       []string // as the user gave them
 	Programs    []*model.Program
-	NonBinaries int // files passed over
-	Stripped    int // binaries passed over
+	NonBinaries int     // files passed over
+	Stripped    int     // binaries passed over
+	Losses      []error // what could not be read
 }
 
 // Audit is the result of an audit.
@@ -46,7 +47,7 @@ func Findings(types []*compare.Type) (findings []compare.Finding) {
 		findings = append(findings, t.Findings...)
 	}
 	slices.SortStableFunc(findings, compare.CompareFindings)
-	return findings
+	return slices.Compact(findings) // one type, built for two ABIs, may have the same twice
 }
 
 // Text writes a summary that fits a screen.
@@ -149,10 +150,22 @@ func (p *page) verdictCounts(a *Audit) {
 		return
 	}
 	p.line(total, ": ", strings.Join(parts, ", "))
-	if counts[fit.Incomplete] > 0 {
+	if slices.ContainsFunc(a.Types, lacksAClass) {
 		p.paragraph("  ", "Incomplete types hold a class that is only declared. Add the library that defines it as another PATH, "+
 			"or build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang).")
 	}
+}
+
+func lacksAClass(t *compare.Type) bool {
+	if t.Verdict != fit.Incomplete {
+		return false
+	}
+	for part := range t.Decl.PartTypes() {
+		if elem, _ := part.Element(); elem.Kind == model.KindRecord && elem.Record == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *page) findingSummary(a *Audit) {

@@ -18,6 +18,7 @@ import (
 type Diff struct {
 	*diff.Result
 	OldPath, NewPath string
+	Losses           []error // what could not be read
 	// All lists what is otherwise only counted or cut short.
 	All bool
 	// SideBySide holds pairs to draw in full, the old type first.
@@ -188,6 +189,9 @@ func (d *Diff) Markdown(w io.Writer) error {
 	p.line()
 	p.line("- Old: ", escape(d.OldPath+" ("+Build(d.Old)+")"))
 	p.line("- New: ", escape(d.NewPath+" ("+Build(d.New)+")"))
+	for _, loss := range d.Losses {
+		p.line("- **Unreadable:** ", escape(model.Printable(loss.Error())))
+	}
 	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed))
 	if len(changes) > 0 {
 		p.line()

@@ -139,9 +139,10 @@ func addElement[T any](d *document, element T) {
 
 func addValue[T any](d *document, name string, value T) {
 	d.page.line(",")
-	_, _ = d.page.WriteString(`"` + name + `": `)
-	d.elements = 0
-	addElement(d, value)
+	text, err := json.Marshal(value)
+	if _, _ = d.page.WriteString(`"` + name + `": ` + string(text)); d.err == nil {
+		d.err = err
+	}
 }
 
 func addList[T any](d *document, name string, elements []T) {

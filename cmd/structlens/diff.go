@@ -77,6 +77,7 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 		return fmt.Errorf("%s and %s: %w", older.paths[0], newer.paths[0], err)
 	}
 	out := report.Diff{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], All: c.all || len(types) > 0}
+	out.Losses = slices.Concat(older.Losses, newer.Losses)
 	for i := 0; i < len(result.Pairs) && len(types) > 0; i++ {
 		out.SideBySide = append(out.SideBySide, result.Pairs[i]())
 	}

@@ -76,7 +76,7 @@ func (in *loaded) finish(err error) error {
 }
 
 func (in *loaded) inputs() report.Inputs {
-	return report.Inputs{Paths: in.paths, Programs: in.Programs, NonBinaries: in.NonBinaries, Stripped: len(in.Stripped)}
+	return report.Inputs{Paths: in.paths, Programs: in.Programs, NonBinaries: in.NonBinaries, Stripped: len(in.Stripped), Losses: in.Losses}
 }
 
 // terminalWidth returns the width of a terminal, and zero for anything else.

@@ -8,7 +8,6 @@ package snapshot
 import (
 	"bytes"
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,26 +54,8 @@ type token struct {
 
 func (t token) is(word string) bool { return !t.quoted && t.text == word }
 
-// placedName matches how clang names a type by where it is declared, up to the
-// last folder: "(lambda at /home/me/src/".
-var placedName = regexp.MustCompile(`\((lambda|(unnamed|anonymous)( \w+)?) at ([A-Za-z]:)?[^:]*[/\\]`)
-
-// withoutFolders keeps the place of the build out of a name.
-func withoutFolders(name string) string {
-	if !strings.Contains(name, " at ") {
-		return name
-	}
-	return placedName.ReplaceAllStringFunc(name, func(placed string) string {
-		if kind, folder, _ := strings.Cut(placed, " at "); !model.IsSystemPath(folder) {
-			return kind + " at "
-		}
-		return placed
-	})
-}
-
 // word writes a name, in quotes unless it is plain.
 func word(name string) string {
-	name = withoutFolders(name)
 	plain := func(r rune) bool {
 		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_:./~+-", r)
 	}

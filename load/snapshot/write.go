@@ -112,12 +112,10 @@ func (w *writer) choose(chosen []*model.Record) {
 	copies := map[string]int{}
 	for _, r := range w.program.Records {
 		if _, wanted := w.labels[r]; wanted {
-			name := withoutFolders(r.Name)
-			copies[name]++
-			w.records, w.labels[r] = append(w.records, r), word(label(name, copies[name]))
+			copies[r.Name]++
+			w.records, w.labels[r] = append(w.records, r), word(label(r.Name, copies[r.Name]))
 		}
 	}
-	slices.SortStableFunc(w.records, func(a, b *model.Record) int { return strings.Compare(withoutFolders(a.Name), withoutFolders(b.Name)) })
 }
 
 func alignment(requested, observed model.Bytes) string {

@@ -66,7 +66,7 @@ func (w *writer) leaf(t *model.Type, byValue bool) string {
 	known, ok := w.named[t]
 	if !ok {
 		definition := w.define(t)
-		key := strings.TrimSpace(t.Keyword + " " + withoutFolders(t.Name))
+		key := strings.TrimSpace(t.Keyword + " " + t.Name)
 		if !slices.Contains(w.definitions[key], definition) {
 			w.definitions[key] = append(w.definitions[key], definition)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/report"
 )
 
@@ -31,6 +32,14 @@ func (b *builder) addInputs(in report.Inputs) {
 	}
 	if passed := in.PassedOver(); passed != "" {
 		b.Facts = append(b.Facts, b.fact("passed over", passed))
+	}
+	b.addLosses(in.Losses)
+}
+
+// addLosses keeps a page that is passed on from looking complete.
+func (b *builder) addLosses(losses []error) {
+	for _, loss := range losses {
+		b.Facts = append(b.Facts, b.fact("unreadable", model.Printable(loss.Error())))
 	}
 }
 

@@ -19,6 +19,7 @@ func Diff(w io.Writer, result *report.Diff, older, newer []*compare.Auditor, vie
 	b := newBuilder("diff", view, slices.Concat(older, newer))
 	b.Subject, b.Headline, b.System = result.OldPath+" → "+result.NewPath, result.Summary(), true
 	b.Facts = []fact{b.fact("old", result.OldPath+": "+report.Build(result.Old)), b.fact("new", result.NewPath+": "+report.Build(result.New))}
+	b.addLosses(result.Losses)
 	b.Columns = []string{"old", "new"}
 	for _, kind := range []diff.Kind{diff.Changed, diff.Renamed, diff.Incomparable, diff.Removed, diff.Added, unchanged} {
 		b.Tags = append(b.Tags, string(kind))
