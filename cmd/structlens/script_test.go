@@ -30,6 +30,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": withArguments(2, expectStatus), "fails": withArguments(2, expectFailure),
 			"cut": withArguments(3, cutFile), "replace": withArguments(4, replaceInFile), "holds": withArguments(2, expectFiles),
+			"unseal": withArguments(1, dropChecksum),
 		},
 	})
 }
@@ -92,4 +93,10 @@ func expectFiles(ts *testscript.TestScript, arguments []string) {
 	if ts.Check(err); !slices.Equal(names, arguments[1:]) {
 		ts.Fatalf("%s holds %v", arguments[0], names)
 	}
+}
+
+// dropChecksum is "unseal SNAPSHOT", which lets an edited snapshot open.
+func dropChecksum(ts *testscript.TestScript, arguments []string) {
+	contents, _, _ := strings.Cut(ts.ReadFile(arguments[0]), " crc=")
+	ts.Check(os.WriteFile(ts.MkAbs(arguments[0]), []byte(contents), 0o600))
 }

@@ -37,7 +37,9 @@ func open(t testing.TB, paths ...string) []*model.Program {
 // saved as a snapshot that opens.
 func FuzzRead(f *testing.F) {
 	for _, name := range []string{"demo", "demo-msvc.pdb", "demo-apple.a", "textbook-i386-mingw.o"} {
-		f.Add(write(f, open(f, oracle.Fixture("bin/"+name))))
+		text := write(f, open(f, oracle.Fixture("bin/"+name)))
+		f.Add(text)
+		f.Add(text[:bytes.LastIndex(text, []byte(" crc="))]) // or hardly a mutation would open
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -20,7 +20,8 @@ type Part struct {
 
 // Read reads a snapshot whole or not at all. Its units are credited to path.
 func Read(path string, data []byte) ([]Part, error) {
-	first, rest, _ := strings.Cut(string(bytes.TrimPrefix(data, byteOrderMark)), "\n")
+	data = bytes.TrimPrefix(data, byteOrderMark)
+	first, rest, _ := strings.Cut(string(data), "\n")
 	number, isText := strings.CutPrefix(first, signature)
 	switch version, err := strconv.Atoi(strings.TrimSpace(number)); {
 	case !isText:
@@ -30,7 +31,7 @@ func Read(path string, data []byte) ([]Part, error) {
 	case version > Version:
 		return nil, fmt.Errorf("the snapshot has version %d, and this structlens reads up to %d; upgrade structlens", version, Version)
 	}
-	sections, err := splitSections(rest)
+	sections, stated, err := splitSections(rest)
 	if err != nil {
 		return nil, err
 	}
@@ -42,11 +43,18 @@ func Read(path string, data []byte) ([]Part, error) {
 		}
 		parts = append(parts, r.Part)
 	}
+	if stated != "" {
+		var sum checksum
+		if _, _ = sum.Write(data[:bytes.LastIndex(data, []byte("end"))]); sum.String() != stated {
+			return nil, errors.New("the snapshot is damaged: its lines do not give the checksum at its end; restore the file or take the snapshot again")
+		}
+	}
 	return parts, nil
 }
 
-// splitSections cuts the lines into words, and groups them by ABI.
-func splitSections(text string) (sections [][]line, err error) {
+// splitSections cuts the lines into words, and groups them by ABI. It also returns
+// the checksum of the end line, if that has one.
+func splitSections(text string) (sections [][]line, sum string, err error) {
 	number, ended, failure := 1, false, new(error)
 	var store []token
 	for raw := range strings.Lines(text) {
@@ -57,7 +65,7 @@ func splitSections(text string) (sections [][]line, err error) {
 		l, start := line{number: number, err: failure}, len(store)
 		if store, err = tokenize(strings.TrimRight(raw, "\r\n"), store); err != nil {
 			l.fail(err.Error())
-			return nil, *failure
+			return nil, "", *failure
 		}
 		if l.words = slices.Clip(store[start:]); len(l.words) == 0 {
 			continue
@@ -68,12 +76,14 @@ func splitSections(text string) (sections [][]line, err error) {
 		switch {
 		case l.words[0].is("<<<<<<<"):
 			l.fail("a merge has left a conflict there")
-			return nil, *failure
+			return nil, "", *failure
 		case ended || len(sections) == 0 && !l.words[0].is("abi"):
 			l.fail("it lies outside the sections")
-			return nil, *failure
+			return nil, "", *failure
 		case l.words[0].is("end") && len(l.words)+len(l.typed) == 1:
 			ended = true
+		case l.words[0].is("end") && len(l.words) == 2 && l.typed == nil && strings.HasPrefix(l.words[1].text, checksumKey):
+			ended, sum = true, l.words[1].text
 		case l.words[0].is("abi"):
 			sections = append(sections, []line{l})
 		default:
@@ -81,9 +91,9 @@ func splitSections(text string) (sections [][]line, err error) {
 		}
 	}
 	if !ended {
-		return nil, errors.New("the snapshot is cut short: it has no end line; restore the file or take the snapshot again")
+		return nil, "", errors.New("the snapshot is cut short: it has no end line; restore the file or take the snapshot again")
 	}
-	return sections, nil
+	return sections, sum, nil
 }
 
 type reader struct {

@@ -77,7 +77,8 @@ func TestVersion1AlwaysOpensWhole(t *testing.T) {
 func TestASnapshotThatIsCutAnywhereIsRefused(t *testing.T) {
 	whole := bytes.TrimSpace(oracle.Read(t, version1))
 	for n := range len(whole) {
-		if _, err := snapshot.Read("cut", whole[:n]); err == nil {
+		allButTheChecksum := bytes.HasSuffix(bytes.TrimSpace(whole[:n]), []byte("\nend"))
+		if _, err := snapshot.Read("cut", whole[:n]); err == nil && !allButTheChecksum {
 			t.Fatalf("the first %d bytes open", n)
 		}
 	}
@@ -129,11 +130,21 @@ func TestANewMemberTouchesFewLines(t *testing.T) {
 	before := snapshotOf(t, "g++", fmt.Sprintf(source, ""))
 	changed := ""
 	for line := range bytes.Lines(snapshotOf(t, "g++", fmt.Sprintf(source, "int first;\n"))) {
-		if !bytes.Contains(before, line) {
+		if !bytes.Contains(before, line) && !bytes.HasPrefix(line, []byte("end ")) {
 			changed += string(line)
 		}
 	}
 	if changed != "struct a size=16 c++\n  member first : int\n  down b lines=4\n" {
 		t.Error(changed)
+	}
+}
+
+func TestASnapshotThatHasLostALineDoesNotOpen(t *testing.T) {
+	lines := strings.SplitAfter(string(write(t, open(t, oracle.Fixture("bin/demo")))), "\n")
+	for i, lost := range lines {
+		_, err := snapshot.Read("input", []byte(strings.Join(lines[:i], "")+strings.Join(lines[i+1:], "")))
+		if blank := strings.TrimSpace(lost) == ""; (err == nil) != blank {
+			t.Errorf("without %q: %v", lost, err)
+		}
 	}
 }

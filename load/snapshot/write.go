@@ -23,14 +23,18 @@ type Selection struct {
 
 // Write writes a snapshot. The same layouts always give the same bytes.
 func Write(out io.Writer, selections []Selection) error {
-	buffered := bufio.NewWriter(out)
+	var sum checksum
+	buffered := bufio.NewWriter(io.MultiWriter(out, &sum))
 	fmt.Fprintln(buffered, signature, Version)
 	for _, s := range selections {
 		w := &writer{out: buffered, program: s.Program, labels: map[*model.Record]string{}, named: map[*model.Type]string{}, definitions: map[string][]string{}}
 		w.write(s.Records)
 	}
-	fmt.Fprintln(buffered, "\nend")
-	return buffered.Flush()
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(out, "\nend", &sum)
+	return err
 }
 
 type writer struct {
