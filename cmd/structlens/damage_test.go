@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	damagedCount = flag.Int("damaged", 1500, "damaged files to try")
+	damagedCount = flag.Int("damaged", 1000, "damaged files to try")
 	damagedFrom  = flag.String("damaged-from", oracle.Fixture("bin/*"), "glob of the files to damage")
 )
 
@@ -66,6 +66,9 @@ func tryEveryCommand(t *testing.T, dir string, data []byte) {
 		{"audit", path, "--format", "json"},
 		{"show", path, "--explain", "--reorder", "--expand"},
 		{"predict", path, "--abi", "i386-msvc,arm-none"},
+		{"check", path},
+		{"diff", oracle.Fixture("bin/demo"), path},
+		{"snapshot", path},
 	} {
 		var stdout, stderr bytes.Buffer
 		start := time.Now()

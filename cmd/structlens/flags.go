@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,6 +31,10 @@ func (f *parsedFlag) Set(text string) error {
 // addFlag adds a flag with the values that the shell should complete.
 func addFlag(cmd *cobra.Command, name, usage string, flag *parsedFlag, choices ...string) {
 	cmd.Flags().Var(flag, name, usage)
+	// Cobra keeps each registered flag for good, which many runs in one process cannot afford.
+	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
+		return
+	}
 	complete := func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
 		before := typed[:strings.LastIndexByte(typed, ',')+1]
 		for _, choice := range choices {
