@@ -81,7 +81,7 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	t := &Type{
 		Record: r, Object: a.flattener.Object(r), Target: a.Program.Target,
 		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: a.solver.Alignments(r), Notes: f.Notes,
-		System: a.IsSystem(r), Variants: 1,
+		System: a.isSystem(r), Variants: 1,
 	}
 	a.types[r] = t
 	if !r.Anonymous {
@@ -173,6 +173,9 @@ func (a *Auditor) reorder(t *Type, options reorder.Options) *reorder.Result {
 func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
 	return a.reorder(t, reorder.Options{AcrossAligned: acrossAligned, FewestMoves: true})
 }
+
+// Step is one decision of the engine, in words.
+type Step = rules.Step
 
 // Explain returns the engine's steps for the type, if it can lay it out.
 func (a *Auditor) Explain(t *Type) []rules.Step {

@@ -82,7 +82,7 @@ func (a *Auditor) NewPredictor(target *model.Target, packing Packing) *Predictor
 
 // Predict lays out one record.
 func (p *Predictor) Predict(r *model.Record) *Prediction {
-	if p.packing != OwnPacking && p.auditor.IsSystem(r) {
+	if p.packing != OwnPacking && p.auditor.isSystem(r) {
 		return p.predict(r, p.packing)
 	}
 	return p.part(r)
@@ -92,7 +92,7 @@ func (p *Predictor) part(r *model.Record) *Prediction {
 	result := p.parts[r]
 	if result == nil {
 		packing := p.packing
-		if p.auditor.IsSystem(r) {
+		if p.auditor.isSystem(r) {
 			packing = OwnPacking
 		}
 		result = p.predict(r, packing)
@@ -130,7 +130,7 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 	p.engine.Adopt(shape)
 	result.Type = &Type{
 		Record: class, Object: p.flattener.Object(class), Target: result.ABI,
-		Alignments: []model.Bytes{shape.Align}, System: p.auditor.IsSystem(r), Variants: 1,
+		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1,
 	}
 	result.describeReading(f)
 	p.judge(result, f, shape)

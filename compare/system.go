@@ -9,9 +9,9 @@ import (
 
 var systemNamespaces = []string{"$_", "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::", "core::", "alloc::"}
 
-// IsSystem reports whether a record comes from a system header, the standard
+// isSystem reports whether a record comes from a system header, the standard
 // library or the compiler's runtime, which the user cannot change.
-func (a *Auditor) IsSystem(r *model.Record) bool {
+func (a *Auditor) isSystem(r *model.Record) bool {
 	namespaces := systemNamespaces
 	if r.Decl.Language != model.OtherLanguage {
 		namespaces = namespaces[:len(namespaces)-2] // those are Rust's

@@ -134,6 +134,6 @@ func (v *Virtual) Signature() string {
 	case v.Type == nil:
 		return v.Name + "()"
 	default:
-		return v.Name + v.Type.Parameters()
+		return v.Name + v.Type.parameterList()
 	}
 }

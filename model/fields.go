@@ -59,7 +59,7 @@ func (r *Record) Fields(complete bool) []Field {
 	if complete {
 		for _, base := range layout.VirtualBases {
 			if base.Vtordisp {
-				fields = append(fields, Field{Kind: FieldVtordisp, Span: base.VtordispSpan(), Name: "vtordisp"})
+				fields = append(fields, Field{Kind: FieldVtordisp, Span: base.vtordispSpan(), Name: "vtordisp"})
 			}
 			field := baseField(FieldVirtualBase, base.Type, base.Offset)
 			field.Predicted = !base.FromTable && base.Offset != Unknown

@@ -54,8 +54,8 @@ type VirtualBase struct {
 // VtordispSize is the size of a vtordisp on every Microsoft target.
 const VtordispSize Bytes = 4
 
-// VtordispSpan returns the bits that the vtordisp before v covers.
-func (v VirtualBase) VtordispSpan() Span {
+// vtordispSpan returns the bits that the vtordisp before v covers.
+func (v VirtualBase) vtordispSpan() Span {
 	return Span{(v.Offset - VtordispSize).Bits(), VtordispSize.Bits()}
 }
 

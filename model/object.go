@@ -144,7 +144,7 @@ func (f *Flattener) Object(r *Record) *Object {
 			continue
 		}
 		if base.Vtordisp {
-			c.cover(base.VtordispSpan())
+			c.cover(base.vtordispSpan())
 		}
 		c.addBase(f, base.Type.Record, base.Offset)
 	}

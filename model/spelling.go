@@ -18,8 +18,8 @@ func (t *Type) Declare(name string) string {
 	return t.declare(name, &budget)
 }
 
-// Parameters spells the parameter list of a function type, in parentheses.
-func (t *Type) Parameters() string {
+// parameterList spells the parameter list of a function type, in parentheses.
+func (t *Type) parameterList() string {
 	budget := maxSpelledParams
 	return t.parameters(&budget)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/structlens/structlens/compare"
 	"github.com/structlens/structlens/compare/reorder"
 	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/rules"
 )
 
 // Detail is one type with whatever was asked about it.
@@ -19,7 +18,7 @@ type Detail struct {
 	*compare.Type
 	Prediction *compare.Prediction // if the layout is one
 	Rows       []model.Row         // for text
-	Steps      []rules.Step
+	Steps      []compare.Step
 	// Reordered is nil if no order is smaller, or if AskedReorder is not set.
 	Reordered    *reorder.Result
 	AskedReorder bool
@@ -144,7 +143,7 @@ func (s *Show) sideBySide(t *compare.Type) {
 	p.table([]string{"observed", "predicted", "", ""}, rows, 0, 1)
 }
 
-func (p *page) steps(steps []rules.Step) {
+func (p *page) steps(steps []compare.Step) {
 	if len(steps) > 0 {
 		p.line()
 	}

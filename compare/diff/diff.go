@@ -67,8 +67,8 @@ func (c *Change) Either() *compare.Type { return cmp.Or(c.New, c.Old) }
 // IsRoot reports whether the change is one that no other listed change explains.
 func (c *Change) IsRoot() bool { return c.Kind == Changed && !c.folded }
 
-// Grew reports whether the type became larger.
-func (c *Change) Grew() bool { return c.Kind == Changed && c.New.Layout.Size > c.Old.Layout.Size }
+// grew reports whether the type became larger.
+func (c *Change) grew() bool { return c.Kind == Changed && c.New.Layout.Size > c.Old.Layout.Size }
 
 // Result is the outcome of comparing two builds.
 type Result struct {
@@ -233,7 +233,7 @@ var Triggers = []Trigger{OnAny, OnGrowth, OnRemoved, OnIncomparable, OnNothing}
 func (r *Result) Fails(triggers []Trigger) bool {
 	on := func(t Trigger) bool { return slices.Contains(triggers, t) }
 	return slices.ContainsFunc(r.Changes, func(c *Change) bool {
-		return on(OnAny) && (c.Kind == Changed || c.FromSnapshot) || on(OnGrowth) && c.Grew() ||
+		return on(OnAny) && (c.Kind == Changed || c.FromSnapshot) || on(OnGrowth) && c.grew() ||
 			on(OnRemoved) && c.Kind == Removed || on(OnIncomparable) && c.Kind == Incomparable
 	})
 }

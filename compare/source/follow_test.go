@@ -89,7 +89,7 @@ func TestEachRegularFileIsReadOnceAndNoOtherAtAll(t *testing.T) {
 	unit := &fstest.MapFile{Data: []byte("#include \"a.h\"\n#include \"sub/../a.h\"\n#include \"pipe.h\"\n#include \"huge.h\"\n")}
 	files := openCounter{fstest.MapFS{
 		"one.c": unit, "two.c": unit, "a.h": {Data: []byte("#pragma pack(1)\n")},
-		"pipe.h": {Data: []byte("x"), Mode: fs.ModeNamedPipe}, "huge.h": {Data: make([]byte, MaxFileSize+1)},
+		"pipe.h": {Data: []byte("x"), Mode: fs.ModeNamedPipe}, "huge.h": {Data: make([]byte, maxFileSize+1)},
 	}, map[string]int{}}
 	tree := NewTree(files, neverStale)
 	for _, main := range []string{"/one.c", "/two.c"} {

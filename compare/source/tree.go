@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// MaxFileSize is the largest file that is read as source.
-const MaxFileSize = 16 << 20
+// maxFileSize is the largest file that is read as source.
+const maxFileSize = 16 << 20
 
 // Tree reads source files, each once.
 type Tree struct {
@@ -48,7 +48,7 @@ func (t *Tree) File(name string) *File {
 func (t *Tree) read(name string) ([]byte, bool) {
 	// Some files of the kernel claim to be regular and empty, and then block.
 	info, err := fs.Stat(t.fsys, name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxFileSize || info.Size() == 0 {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize || info.Size() == 0 {
 		return nil, err == nil && info.Mode().IsRegular() && info.Size() == 0
 	}
 	file, err := t.fsys.Open(name)

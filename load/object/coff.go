@@ -129,7 +129,7 @@ func (c *coffFile) readHeaders() error {
 		}
 		var h pe.FileHeader
 		if _, err := binary.Decode(c.data[start:], le, &h); err != nil {
-			return ErrTruncated
+			return errTruncated
 		}
 		if c.optional, err = slice(c.data, start+coffHeaderSize, uint64(h.SizeOfOptionalHeader)); err != nil {
 			return err
@@ -143,7 +143,7 @@ func (c *coffFile) readHeaders() error {
 			return err
 		}
 		if c.strings = c.data[symbolsAt+uint64(len(c.symbols)):]; len(c.strings) >= 4 && int64(le.Uint32(c.strings)) > int64(len(c.strings)) {
-			return ErrTruncated
+			return errTruncated
 		}
 	}
 	return c.readSections(tableAt, sectionCount)

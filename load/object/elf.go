@@ -60,7 +60,7 @@ func (e *elfFile) contents(s *elf.Section) (dwarfread.Section, error) {
 	}
 	headerSize := 3 * e.wordSize
 	if len(data) < headerSize {
-		return dwarfread.Section{}, ErrTruncated
+		return dwarfread.Section{}, errTruncated
 	}
 	switch method := elf.CompressionType(e.ByteOrder.Uint32(data)); method {
 	case elf.COMPRESS_ZLIB:

@@ -45,8 +45,8 @@ type Link struct {
 	Age  uint32 // of a PDB
 }
 
-// ErrTruncated is the error for a file that ends before its headers say.
-var ErrTruncated = errors.New("the file is truncated; copy or build it again")
+// errTruncated is the error for a file that ends before its headers say.
+var errTruncated = errors.New("the file is truncated; copy or build it again")
 
 // Sections holds the DWARF sections that the reader uses, by bare name: "info"
 // for .debug_info.
@@ -85,7 +85,7 @@ func dwarfName(section string) string {
 // slice returns size bytes of data from offset.
 func slice(data []byte, offset, size uint64) ([]byte, error) {
 	if offset > uint64(len(data)) || size > uint64(len(data))-offset {
-		return nil, ErrTruncated
+		return nil, errTruncated
 	}
 	return data[offset : offset+size : offset+size], nil
 }
@@ -177,7 +177,7 @@ func guarded[T any](parse func(io.ReaderAt) (T, error), data []byte) (result T, 
 	result, err = parse(bytes.NewReader(data))
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		err = ErrTruncated
+		err = errTruncated
 	case err != nil:
 		err = fmt.Errorf("its headers are damaged: %w", err)
 	}
