@@ -59,10 +59,32 @@ type Auditor struct {
 
 // NewAuditor returns an auditor. Judging a record completes its layout.
 func NewAuditor(program *model.Program) *Auditor {
+	if program.Target.Microsoft() {
+		sizeMemberPointers(program)
+	}
 	return &Auditor{
 		Program: program, solver: fit.NewSolver(program.Target), flattener: model.NewFlattener(),
 		types: map[*model.Record]*Type{}, system: map[string]bool{},
 		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
+	}
+}
+
+// sizeMemberPointers supplies what DWARF leaves out. Under Microsoft's ABI the
+// size depends on the bases of the class pointed into.
+func sizeMemberPointers(program *model.Program) {
+	engine := rules.New(program.Target)
+	for _, r := range program.Records {
+		for i := range r.Decl.Members {
+			pointer, _ := r.Decl.Members[i].Type.Element()
+			if pointer.Kind != model.KindMemberPointer || pointer.Size != 0 || len(program.Named(pointer.Class.Name)) == 0 {
+				continue
+			}
+			known := *pointer
+			known.Class = &model.Type{Kind: model.KindRecord, Record: program.Named(pointer.Class.Name)[0]}
+			if x, err := engine.Measure(engine.TrialOf(r), &known); err == nil {
+				pointer.Size = x.Size
+			}
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -229,94 +228,6 @@ func (p *Predictor) repacked(trial rules.Trial, pack model.Bytes, attribute bool
 	trial.Decl.Pack, trial.Decl.Packed = pack, attribute
 	shape, _ := p.engine.Try(&trial) // nil if the engine refuses
 	return shape
-}
-
-// maxDoubts keeps the doubts of a large type readable.
-const maxDoubts = 4
-
-func (r *Prediction) doubt(text string) {
-	if text != "" && len(r.Doubts) < maxDoubts && !slices.Contains(r.Doubts, text) {
-		r.Doubts = append(r.Doubts, text)
-	}
-}
-
-func (p *Predictor) addDoubts(result *Prediction, f *fit.Fit, shape *rules.Shape) {
-	r, from, to := result.Source, p.retargeter.From, p.retargeter.To
-	if f.Verdict == fit.Unexplained {
-		result.doubt("the rules do not explain the layout of " + r.Name + " in the binary")
-	}
-	if from != to && result.System && from.System != to.System || from.Arch != to.Arch && result.System && !strings.HasPrefix(r.Name, "std::") {
-		result.Doubts = []string{r.Name + " is a system type, which " + to.Name + " may define otherwise"}
-		return
-	}
-	if len(result.Assumptions) > 0 && (from != to || result.Packing != OwnPacking) {
-		result.doubt("the declaration of " + r.Name + " is partly assumed: " + result.Assumptions[0])
-	}
-	for _, other := range f.Readings {
-		if result.Packing != OwnPacking || !f.Best.IsPacked() || !other.IsPacked() && len(f.Suspects) == 0 || other == f.Best {
-			continue
-		}
-		trial := p.retarget(other, result.Record, result)
-		if differently, err := p.engine.Try(&trial); err == nil && !differently.Layout.SamePlaces(&shape.Layout) {
-			result.doubt(fmt.Sprintf("%s fits both %s, taken here, and %s, which gives other offsets and size %d",
-				r.Name, packingText(f.Best), packingText(other), differently.Size))
-			break
-		}
-	}
-	p.doubtMembers(result, shape)
-	for part := range r.Decl.Parts() {
-		for _, doubt := range p.part(part).Doubts {
-			result.doubt(doubt)
-		}
-	}
-}
-
-func packingText(r *fit.Reading) string {
-	switch {
-	case r.Trial.Decl.Packed:
-		return "the packed attribute"
-	case r.Trial.Decl.Pack == 0:
-		return "a packed member type"
-	default:
-		return fmt.Sprintf("pack(%d)", r.Trial.Decl.Pack)
-	}
-}
-
-func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
-	from, to := p.retargeter.From, p.retargeter.To
-	_, arguments, _ := strings.Cut(result.Name, "<")
-	for i := range result.Decl.Members {
-		m := &result.Decl.Members[i]
-		if m.BitField && m.Width > shape.Layout.Members[i].Size && from != to {
-			result.doubt(fmt.Sprintf("%s::%s is wider than its type on %s", result.Name, m.Label(), to.Name))
-		}
-		if recorded := p.mayBeTypedef(m); recorded != "" {
-			result.doubt(fmt.Sprintf("%s::%s is recorded as %s, which may stand for a typedef such as size_t or DWORD: a PDB keeps none", result.Name, m.Label(), recorded))
-		}
-		elem, _ := m.Type.Element()
-		if elem.Kind == model.KindScalar && elem.Scalar == model.Long && from.Long != to.Long && strings.Contains(arguments, "long") {
-			result.doubt(cmp.Or(strings.TrimSuffix(result.Name, "<"+arguments), "a template") +
-				" is instantiated with long, which in the source may be int64_t or size_t")
-		}
-	}
-}
-
-// mayBeTypedef returns the name of a member's type if it is one behind which
-// CodeView could hide a typedef that has another width on the new target.
-func (p *Predictor) mayBeTypedef(m *model.Member) string {
-	from, to := p.retargeter.From, p.retargeter.To
-	t := m.Type
-	for t.Kind == model.KindArray || t.Kind == model.KindQualified {
-		t = t.Elem
-	}
-	if !from.Microsoft() || t.Kind != model.KindScalar || m.BitField {
-		return ""
-	}
-	pointerSized := from.Pointer == 8 && t.Scalar == model.LongLong || from.Pointer == 4 && t.Name == "unsigned int"
-	if pointerSized && from.Pointer != to.Pointer || t.Scalar == model.Long && from.Long != to.Long {
-		return t.Name
-	}
-	return ""
 }
 
 // SameLayout reports whether two layouts of one declaration agree in every

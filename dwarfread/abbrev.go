@@ -123,8 +123,8 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		}
 	}
 	a.skip, a.read = t.skips[firstSkip:], t.reads[firstRead:]
-	a.jump = a.children && endsInSibling &&
-		(a.role == roleBarren || a.tag == dwarf.TagEnumerationType || a.tag == dwarf.TagSubroutineType)
+	// Not a function type: GCC nests types in those of a coroutine's frame.
+	a.jump = a.children && endsInSibling && (a.role == roleBarren || a.tag == dwarf.TagEnumerationType)
 	return nil
 }
 

@@ -78,6 +78,10 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		r.Sites[0].Line = site.line
 	}
 	r.Decl = model.Declaration{Language: b.origin.Language, Producer: b.origin.Producer, Align: b.alignment(e)}
+	// LLVM lays a coroutine's frame out itself, by no rule of C++.
+	if strings.Contains(r.Name, "coro_frame_ty") {
+		r.Decl.Language = model.OtherLanguage
+	}
 	switch e.tag {
 	case dwarf.TagClassType:
 		r.Decl.Kind = model.Class

@@ -246,8 +246,12 @@ func (u *unit) elementCount(e *entry) (int64, bool) {
 func (w *worker) addParameters(t *model.Type, u *unit, e *entry) {
 	var child children
 	for child.start(u, e); child.advance(); {
-		if child.tag == dwarf.TagFormalParameter && !child.flag(slotArtificial) {
-			t.Params = append(t.Params, w.typeOf(u.follow(&child.entry, slotType), byName))
+		if child.tag == dwarf.TagFormalParameter {
+			if parameter := w.typeOf(u.follow(&child.entry, slotType), byName); child.flag(slotArtificial) {
+				t.Const = t.Const || parameter.PointsToConst()
+			} else {
+				t.Params = append(t.Params, parameter)
+			}
 		}
 		// With no other parameter this only says that C gave no prototype.
 		t.Variadic = t.Variadic || child.tag == dwarf.TagUnspecifiedParameters && len(t.Params) > 0

@@ -105,6 +105,9 @@ func (t *Type) parameters(budget *int) string {
 	if t.Variadic {
 		list = append(list, "...")
 	}
+	if t.Const {
+		return "(" + strings.Join(list, ", ") + ") const"
+	}
 	return "(" + strings.Join(list, ", ") + ")"
 }
 

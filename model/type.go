@@ -59,6 +59,7 @@ type Type struct {
 	Kind     Kind
 	Scalar   Scalar
 	Variadic bool   // of a function
+	Const    bool   // of a member function
 	Name     string // qualified; empty for an anonymous record or enum
 	Keyword  string // "struct", "union" or "enum", where the language spells it
 	Size     Bytes  // as recorded; zero leaves it to the target
@@ -147,4 +148,18 @@ func (t *Type) RecordedSize() Bytes {
 	default:
 		return Unknown
 	}
+}
+
+// PointsToConst reports whether t is a pointer to a const type, as "this" is in
+// a const member function.
+func (t *Type) PointsToConst() bool {
+	if t = t.Underlying(); t.Kind != KindPointer {
+		return false
+	}
+	for t = t.Elem; t.Kind == KindQualified; t = t.Elem {
+		if t.Name == "const" {
+			return true
+		}
+	}
+	return false
 }

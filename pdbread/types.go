@@ -146,9 +146,11 @@ func (r *reader) sizeOf(i typeIndex) model.Bytes {
 
 func (r *reader) function(kind uint16, c *cursor) *model.Type {
 	t := &model.Type{Kind: model.KindFunction, Elem: r.typeOf(c.index(), byName)}
-	if c.take(4); kind == leafMemberFunction {
-		c.take(8) // its class, "this", calling convention and count
+	if kind == leafMemberFunction {
+		c.take(4) // its class
+		t.Const = r.typeOf(c.index(), byName).PointsToConst()
 	}
+	c.take(4) // calling convention and count
 	listKind, list := r.types.record(c.index())
 	for list.take(4); listKind == leafArguments && len(list.rest) >= 4; {
 		if argument := list.index(); argument == 0 {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -30,7 +31,7 @@ func (s *Show) reordered(d *Detail) {
 
 // Declaration writes a reordered type as source.
 func Declaration(d *Detail) string {
-	w := &declarationWriter{}
+	w := &declarationWriter{scope: d.Name + "::"}
 	decl := &d.Reordered.Decl
 	if decl.Pack != 0 {
 		w.line(0, fmt.Sprintf("#pragma pack(push, %d)", decl.Pack))
@@ -51,6 +52,7 @@ func Declaration(d *Detail) string {
 }
 
 type declarationWriter struct {
+	scope string // of the types nested in the record
 	lines []string
 }
 
@@ -85,6 +87,9 @@ func (w *declarationWriter) record(depth int, lead, name string, decl *model.Dec
 	w.line(depth, lead+decl.Kind.String()+attributes(decl.Packed, decl.Align)+name+" {")
 	if len(decl.Virtuals) > 0 || decl.Special != 0 {
 		w.line(depth+1, "/* member functions as before */")
+	}
+	if depth == 0 && slices.ContainsFunc(decl.Members, func(m model.Member) bool { return strings.Contains(m.Type.String(), w.scope) }) {
+		w.line(depth+1, "/* nested types as before */")
 	}
 	access := model.Public
 	if decl.Kind == model.Class {

@@ -56,7 +56,7 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 			return ""
 		}
 		t.Size = 0
-		if t.Elem, doubt = r.Type(t.Elem); t.Kind == model.KindTypedef && r.From != r.To && platformTypedef.MatchString(t.Name) {
+		if t.Elem, doubt = r.Type(t.Elem); t.Kind == model.KindTypedef && r.From != r.To && platformTypedef.MatchString(plainTypedefName(t)) {
 			return t.Name + " is a system type, which " + r.To.Name + " may define otherwise"
 		}
 		return doubt
@@ -98,18 +98,23 @@ var (
 
 // rewriteStandard handles the typedefs whose name says more than their definition.
 func (r *Retargeter) rewriteStandard(t *model.Type) bool {
-	old := t.Underlying()
+	// GCC defines atomic_size_t and its kin from the built-in types.
+	old, name := t.Underlying(), plainTypedefName(t)
+	atomic := old.Kind == model.KindAtomic
+	if atomic {
+		old = old.Elem.Underlying()
+	}
 	if old.Kind != model.KindScalar || old.Scalar.IsFloat() {
 		return false
 	}
 	integer := &model.Type{Kind: model.KindScalar, Name: old.Name, Size: old.Size}
-	width := fixedTypedef.FindStringSubmatch(t.Name)
+	width := fixedTypedef.FindStringSubmatch(name)
 	switch {
 	case width != nil && width[1] == strconv.Itoa(int(old.Size.Bits())):
-	case strings.HasSuffix(t.Name, "intmax_t"), r.From.Windows() && slices.Contains(fixedWindowsTypedef, t.Name):
-	case pointerSizedTypedef.MatchString(t.Name) && old.Size == r.From.Pointer:
+	case strings.HasSuffix(name, "intmax_t"), strings.HasSuffix(name, "int_fast64_t"), r.From.Windows() && slices.Contains(fixedWindowsTypedef, t.Name):
+	case pointerSizedTypedef.MatchString(name) && old.Size == r.From.Pointer:
 		integer.Size = r.To.Pointer
-	case t.Name == "wchar_t":
+	case name == "wchar_t":
 		integer.Size = r.To.WChar
 	default:
 		return false
@@ -118,9 +123,13 @@ func (r *Retargeter) rewriteStandard(t *model.Type) bool {
 	for inner := t; inner != old && t.Align == 0; inner = inner.Elem {
 		t.Align = inner.Align
 	}
-	t.Elem = integer
+	if t.Elem = integer; atomic {
+		t.Elem = &model.Type{Kind: model.KindAtomic, Elem: integer}
+	}
 	return true
 }
+
+func plainTypedefName(t *model.Type) string { return strings.TrimPrefix(t.Name, "atomic_") }
 
 // rewriteEnum sizes an enum like int, or like its values, unless it has a fixed
 // underlying type.

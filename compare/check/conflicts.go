@@ -20,12 +20,19 @@ const maxRivals = 256
 func (c *checker) findConflicts(a *compare.Auditor) {
 	comparer := diff.NewComparer(a, a)
 	var conflicts []*diff.Change
-	conflicting := map[string]bool{}
+	conflicting, localNames := map[string]bool{}, map[string]bool{}
+	for _, r := range a.Program.Records {
+		if r.Local {
+			localNames[bareName(r)] = true
+		}
+	}
 	for records := a.Program.Records; len(records) > 0; {
 		variants := a.Program.Named(records[0].Name)
 		records = records[len(variants):]
 		for i := 1; i < len(variants); i++ {
-			first := slices.IndexFunc(variants[:min(i, maxRivals)], func(r *model.Record) bool { return diff.SameType(r, variants[i]) })
+			first := slices.IndexFunc(variants[:min(i, maxRivals)], func(r *model.Record) bool {
+				return diff.SameType(r, variants[i]) && !mayDifferInArguments(r, variants[i], localNames)
+			})
 			if first < 0 {
 				continue
 			}
@@ -46,6 +53,22 @@ func (c *checker) findConflicts(a *compare.Auditor) {
 			c.reportConflict(a, change)
 		}
 	}
+}
+
+// mayDifferInArguments reports whether two instances of a template may be
+// different types though they have one name. Clang names a local class without
+// its function, and GCC writes 1L as 1 and does not say whose static &x is.
+func mayDifferInArguments(a, b *model.Record, localNames map[string]bool) bool {
+	_, arguments, isInstance := strings.Cut(a.Name, "<")
+	if !isInstance {
+		return false
+	}
+	words := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("<>,*&()[] ", r) })
+	inBoth := func(u *model.Unit) bool {
+		return u.Name != "" && !u.Merged && b.Units.Any(func(other *model.Unit) bool { return other == u })
+	}
+	return strings.Contains(arguments, "(& ") || strings.HasPrefix(arguments, "&") || strings.Contains(arguments, ", &") ||
+		slices.ContainsFunc(words, func(word string) bool { return localNames[word] }) || a.Units.Any(inBoth)
 }
 
 func (c *checker) reportConflict(a *compare.Auditor, change *diff.Change) {

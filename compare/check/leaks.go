@@ -196,7 +196,7 @@ func (t *tracer) isContradicted(a *compare.Auditor, u *model.Unit, span source.S
 	fits := map[int]bool{}
 	for _, d := range t.declaredIn(a, span) {
 		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
-		if subject := a.Type(d.Record); class != nil && class.Close <= span.To && len(subject.Pack) > 0 && !t.tree.IsAttributed(class) &&
+		if subject := a.Type(d.Record); class != nil && !isInstantiation(d.Record, class) && class.Close <= span.To && len(subject.Pack) > 0 && !t.tree.IsAttributed(class) &&
 			!u.Merged && d.Units.Any(func(other *model.Unit) bool { return other == u }) {
 			fits[d.site.Line] = fits[d.site.Line] || slices.Contains(subject.Pack, model.Bytes(span.Value))
 		}
@@ -218,6 +218,13 @@ func compareRecords(a, b *model.Record) int {
 	return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Site().String(), b.Site().String()), cmp.Compare(a.Layout.Size, b.Layout.Size))
 }
 
+// isInstantiation reports whether a site is not the definition of a record's
+// template. Clang gives the line of an explicit instantiation, whose packing
+// does not count.
+func isInstantiation(r *model.Record, found *source.Class) bool {
+	return strings.Contains(model.Unqualified(r.Name), "<") && (found == nil || found.Name != bareName(r))
+}
+
 func looksPacked(a *compare.Auditor, r *model.Record) bool {
 	f := a.Solver().Solve(r)
 	return f.Verdict <= fit.Adjusted && f.Best.IsPacked()
@@ -232,7 +239,7 @@ func (t *tracer) leaksIn(a *compare.Auditor, u *model.Unit, trace *source.Trace,
 		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
 		fits := slices.Contains(a.Type(d.Record).Pack, pack)
 		switch {
-		case span.File.Stale || span.Setting.File.Stale || class != nil && t.tree.IsAttributed(class):
+		case span.File.Stale || span.Setting.File.Stale || isInstantiation(d.Record, class) || class != nil && t.tree.IsAttributed(class):
 		case looksPacked(a, d.Record) && (fits || pack == 0):
 			if t.judged[d.Record] = true; !own {
 				leaks = append(leaks, &leak{declaration: d, span: span})
@@ -324,7 +331,7 @@ func (t *tracer) checkOwnFiles(a *compare.Auditor, unit *source.Unit) {
 		explained := t.judged[r]
 		t.judged[r] = true
 		switch {
-		case class == nil || t.tree.IsAttributed(class):
+		case class == nil || isInstantiation(r, class) || t.tree.IsAttributed(class):
 		case asked != nil && asked.Doubt == "" && asked.From < class.Line && class.Close < asked.To && !slices.Contains(subject.Pack, model.Bytes(asked.Value)):
 			t.reportNotApplied(subject, asked)
 		case asked == nil && !explained && subject.Verdict == fit.Packed && len(a.Solver().Solve(r).Suspects) == 0 && !t.isInsideAttributed(file, class):

@@ -189,6 +189,10 @@ func storageOf(t *model.Type) storage {
 func (c *comparison) compareTypes(a, b *leaf) string {
 	older, olderCount := a.Type.Element()
 	newer, newerCount := b.Type.Element()
+	if (older.Kind == model.KindOpaque) != (newer.Kind == model.KindOpaque) && min(a.Size, b.Size) == model.Unknown {
+		c.unseen = appendOnce(c.unseen, "the type of "+b.path)
+		return ""
+	}
 	resized := a.Size != b.Size && min(a.Size, b.Size) != model.Unknown
 	kind := storageOf(a.Type)
 	// A record under another name is another type, unless its layout is the same too.

@@ -145,7 +145,7 @@ func (r *repairs) moveMember(i int) {
 	r.varyPart(m.Type.Stored())
 	switch {
 	case r.limit < Assumed:
-	case miss.predicted < miss.observed && r.recordsAlignment():
+	case miss.predicted < miss.observed && r.recordsAlignment() && !mayBeAtomic(m, miss.observed):
 		r.fillGap(i, miss.observed)
 		r.alignMember(i)
 	case miss.predicted < miss.observed:
@@ -164,6 +164,14 @@ func (r *repairs) moveMember(i int) {
 // alignment attribute, which makes an unnamed bit-field the likelier cause of a gap.
 func (r *repairs) recordsAlignment() bool {
 	return r.decl().Producer.RecordsAlignment(r.Engine.Target())
+}
+
+// mayBeAtomic reports whether a member is a small struct at a multiple of its
+// size. Before version 5, DWARF cannot say that a type is _Atomic.
+func mayBeAtomic(m *model.Member, offset model.Bits) bool {
+	const largest = 16
+	part := m.Type.Underlying().Record
+	return part != nil && part.Decl.Language == model.C && part.Layout.Size.IsAlignment() && part.Layout.Size <= largest && offset%part.Layout.Size.Bits() == 0
 }
 
 // reuseRoomBefore varies what decides where the data before a member ends.

@@ -198,7 +198,7 @@ func (p *parser) directive(events []event, line int, words []string) []event {
 	case words[0] == "define":
 		p.wrapped = p.wrapped || rest[0] == p.wrapper
 		e := event{kind: eventDefine, line: line, name: strings.Clone(rest[0]), packs: operatorDirectives(rest[1:])}
-		if len(rest) == 2 && looksLikePacking(e.name) {
+		if len(rest) == 2 && (looksLikePacking(e.name) || slices.Contains([]string{"1", "2", "4", "8", "16"}, rest[1])) {
 			e.value, e.quoted = number(rest[1])
 		}
 		if slices.ContainsFunc(rest[1:], func(word string) bool { return word == "packed" || word == "__packed__" || word == "__packed" }) {

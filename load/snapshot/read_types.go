@@ -77,7 +77,8 @@ func (r *reader) parseType(l *line, byValue bool) *model.Type {
 		t.Kind = model.KindAtomic
 	case slices.Contains(qualifiers, word):
 		t.Kind, t.Name = model.KindQualified, word
-	case word == "func" && l.skip("("):
+	case (word == "func" || word == "const-func") && l.skip("("):
+		t.Const = word != "func"
 		for t.Kind, byValue = model.KindFunction, false; !l.skip(")") && *l.err == nil; l.skip(",") {
 			if t.Variadic = l.skip("..."); !t.Variadic {
 				t.Params = append(t.Params, r.parseType(l, false))

@@ -43,7 +43,7 @@ var (
 	qualifiers   = []string{"const", "volatile", "restrict", "immutable", "__packed", "shared"}
 	keywords     = []string{"struct", "class", "union", "enum"}
 	// reserved words are quoted where they are names.
-	reserved = slices.Concat(qualifiers, keywords, []string{"record", "declared", "opaque", "void", "func", "vector", "atomic", "member"})
+	reserved = slices.Concat(qualifiers, keywords, []string{"record", "declared", "opaque", "void", "func", "const-func", "vector", "atomic", "member"})
 )
 
 // token is a word of a line. A quoted one is always a name.

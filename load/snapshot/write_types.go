@@ -33,7 +33,7 @@ func (w *writer) spell(t *model.Type, byValue bool) string {
 			case model.KindAtomic:
 				words = append(words, "atomic")
 			case model.KindFunction:
-				words, byValue = append(words, "func", "("), false
+				words, byValue = append(words, when(t.Const, "const-")+"func", "("), false
 				for _, param := range t.Params {
 					if budget--; budget > 0 {
 						add(param, false)
