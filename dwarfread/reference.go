@@ -170,6 +170,7 @@ func (w *worker) foreignUnit(s *source, h *header, importer *model.Unit) *unit {
 	u := new(unit)
 	var root entry
 	if !u.open(w, s, *h, f.abbrevTable, &root) || !u.prepare(&root, importer) {
+		u.fail(u.root, "a reference leads into an empty unit") // unless there is a better reason
 		return nil
 	}
 	f.units[key] = u
