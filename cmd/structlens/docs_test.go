@@ -157,3 +157,22 @@ var docNotInAnchor = regexp.MustCompile(`[^\w -]`)
 func docAnchor(heading string) string {
 	return strings.ReplaceAll(strings.TrimSpace(docNotInAnchor.ReplaceAllString(strings.ToLower(heading), "")), " ", "-")
 }
+
+func TestDocsLinksResolve(t *testing.T) {
+	links, headings := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ .*`)
+	prose := func(page string) string { return docFence.ReplaceAllString(docRead(t, page), "") }
+	for _, page := range docPages(t) {
+		for _, link := range links.FindAllStringSubmatch(prose(page), -1) {
+			target, fragment := page, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			isTarget := func(heading string) bool { return docAnchor(heading) == fragment }
+			if _, err := os.Stat(filepath.Join(docRoot, target)); err != nil {
+				t.Errorf("%s links to %s, which is missing", page, target)
+			} else if fragment != "" && !slices.ContainsFunc(headings.FindAllString(prose(target), -1), isTarget) {
+				t.Errorf("%s links to %s#%s, which is no heading there", page, target, fragment)
+			}
+		}
+	}
+}
