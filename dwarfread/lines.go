@@ -54,7 +54,7 @@ func (u *unit) folders() []string {
 	for _, dir := range dirs {
 		key := xxh3.Hash(dir) | 1
 		if u.worker.folders.get(key) == "" {
-			u.worker.folders.set(key, slashed(dir))
+			u.worker.folders.set(key, model.PrintablePath(dir))
 		}
 		if len(dir) > 0 {
 			folders = append(folders, u.worker.folders.get(key))
@@ -85,9 +85,9 @@ func (w *worker) internFile(compDir string, dir, name, md5 []byte) *sourceFile {
 	if file := w.files.get(key); file != nil {
 		return file
 	}
-	joined := slashed(name)
+	joined := model.PrintablePath(name)
 	if !model.IsAbsolute(joined) {
-		joined = path.Join(slashed(dir), joined)
+		joined = path.Join(model.PrintablePath(dir), joined)
 	}
 	file := &sourceFile{Site: model.SiteOf(joined, compDir)}
 	file.MD5, file.print = string(md5), xxh3.HashString(file.Path())
@@ -115,7 +115,7 @@ func (u *unit) readFileTable() (ok bool) {
 
 	if version >= 5 {
 		u.readPathList(&c, f, func(dir fileName) { t.dirs = append(t.dirs, dir.name) })
-		if len(t.dirs) > 0 && slashed(t.dirs[0]) == u.origin.Dir {
+		if len(t.dirs) > 0 && model.PrintablePath(t.dirs[0]) == u.origin.Dir {
 			t.dirs[0] = nil
 		}
 		u.readPathList(&c, f, func(file fileName) { t.names = append(t.names, file) })

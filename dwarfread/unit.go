@@ -72,15 +72,15 @@ func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*ab
 func (u *unit) describe(root *entry) *model.Unit {
 	s := u.source
 	described := &model.Unit{
-		Dir:   slashed(u.text(root, slotCompDir)),
+		Dir:   model.PrintablePath(u.text(root, slotCompDir)),
 		Input: s.Path, Position: u.key.offset, Language: languageOf(root.number(slotLanguage)),
 		Producer: u.worker.producer(u.text(root, slotProducer)),
 	}
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
 		described.Dir, described.Position, u.lines = skeleton.Unit.Dir, skeleton.Unit.Position, skeleton.lines
 	}
-	described.Name = model.SiteOf(slashed(u.text(root, slotName)), described.Dir).File
-	dwoName := slashed(u.text(root, slotDwoName))
+	described.Name = model.SiteOf(model.PrintablePath(u.text(root, slotName)), described.Dir).File
+	dwoName := model.PrintablePath(u.text(root, slotDwoName))
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -96,8 +96,6 @@ func (u *unit) describe(root *entry) *model.Unit {
 }
 
 func printable(text []byte) string { return model.Printable(string(text)) }
-
-func slashed(path []byte) string { return model.Printable(strings.ReplaceAll(string(path), `\`, "/")) }
 
 func languageOf(code int64) model.Language {
 	switch code {

@@ -70,3 +70,6 @@ func Digits(sizes []Bytes) []string {
 	}
 	return digits
 }
+
+// PrintablePath is Printable for a recorded path, with forward slashes.
+func PrintablePath(path []byte) string { return Printable(strings.ReplaceAll(string(path), `\`, "/")) }

@@ -60,6 +60,11 @@ func (s *UnitSet) Any(test func(*Unit) bool) bool {
 	return slices.ContainsFunc(s.lists, func(list []*Unit) bool { return slices.ContainsFunc(list, test) })
 }
 
+// Has reports whether a unit is in the set.
+func (s *UnitSet) Has(u *Unit) bool {
+	return s.Any(func(other *Unit) bool { return other == u })
+}
+
 // Sorted returns the units in input order.
 func (s *UnitSet) Sorted() []*Unit {
 	units := slices.Concat(s.lists...)

@@ -21,10 +21,8 @@ type typedef struct {
 	target typeIndex
 }
 
-func slashed(path []byte) string { return model.Printable(strings.ReplaceAll(string(path), `\`, "/")) }
-
 func (r *reader) addUnit(name []byte) *model.Unit {
-	unit := &model.Unit{Name: slashed(name), Input: r.Path, Position: int64(len(r.units)), HasTypes: true, Language: model.OtherLanguage, Producer: &model.Producer{}}
+	unit := &model.Unit{Name: model.PrintablePath(name), Input: r.Path, Position: int64(len(r.units)), HasTypes: true, Language: model.OtherLanguage, Producer: &model.Producer{}}
 	r.units = append(r.units, unit)
 	return unit
 }
@@ -96,7 +94,7 @@ func (r *reader) readBuild(id typeIndex, unit *model.Unit) {
 func (r *reader) idString(id typeIndex) string {
 	_, c := r.ids.record(id)
 	c.take(4)
-	return slashed(c.cstring())
+	return model.PrintablePath(c.cstring())
 }
 
 // origin is where a record is declared, and the first unit that defined it.
@@ -127,7 +125,7 @@ func (r *reader) readOrigins() {
 		if o.site, known = files[key]; !known {
 			name := r.idString(typeIndex(file))
 			if kind == leafModuleSourceLine {
-				name = slashed((&cursor{rest: r.fileNames[min(int(file), len(r.fileNames)):]}).cstring())
+				name = model.PrintablePath((&cursor{rest: r.fileNames[min(int(file), len(r.fileNames)):]}).cstring())
 			}
 			o.site = model.SiteOf(name, key.dir)
 			files[key] = o.site

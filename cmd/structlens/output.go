@@ -29,8 +29,8 @@ const (
 type outputFlags struct {
 	format format
 	path   string
-	view   report.View // of the HTML page
-	inputs []string    // which must not be overwritten
+	view   report.View
+	inputs []string // which must not be overwritten
 }
 
 func (f *outputFlags) add(cmd *cobra.Command, formats ...format) {
@@ -38,10 +38,14 @@ func (f *outputFlags) add(cmd *cobra.Command, formats ...format) {
 		addChoice(cmd, &f.format, "format", "output format", formats...)
 	}
 	if slices.Contains(formats, formatHTML) {
-		f.view.CacheLine = 64
-		addFlag(cmd, "cache-line", "size of a cache line, which is one row of a byte map in html", bytesFlag(&f.view.CacheLine, 1, "64"))
+		f.addCacheLine(cmd, "size of a cache line, which is one row of a byte map in html")
 	}
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to this `file` instead of standard output")
+}
+
+func (f *outputFlags) addCacheLine(cmd *cobra.Command, usage string) {
+	f.view.CacheLine = 64
+	addFlag(cmd, "cache-line", usage, bytesFlag(&f.view.CacheLine, 1, "64"))
 }
 
 // write hands render the place for the result.

@@ -19,18 +19,16 @@ import (
 type detailFlags struct {
 	input   inputFlags
 	output  outputFlags
-	view    report.View
 	expand  uint8
 	explain bool
 }
 
 func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
-	f.view.CacheLine = 64
 	cmd.Flags().BoolVar(&f.explain, "explain", false, "work through the layout step by step")
 	cmd.Flags().Uint8Var(&f.expand, "expand", 0, "open nested members; --expand=2 stops at that `depth`")
 	cmd.Flags().Lookup("expand").NoOptDefVal = "255"
-	cmd.Flags().BoolVar(&f.view.Hex, "hex", false, "print offsets and sizes in hexadecimal")
-	addFlag(cmd, "cache-line", "size of a cache line", bytesFlag(&f.view.CacheLine, 1, "64"))
+	cmd.Flags().BoolVar(&f.output.view.Hex, "hex", false, "print offsets and sizes in hexadecimal")
+	f.output.addCacheLine(cmd, "size of a cache line")
 	f.input.add(cmd, abiFlag)
 	f.output.add(cmd, formatText, formatJSON)
 }
@@ -65,7 +63,7 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 		if f.output.format == formatJSON {
 			out = report.NewJSON(w, in.Programs)
 		} else {
-			show := report.NewShow(w, style, f.view)
+			show := report.NewShow(w, style, f.output.view)
 			out, show.NameABI = show, len(in.Programs) > 1
 		}
 		for _, c := range records {

@@ -47,8 +47,7 @@ func (c *checker) findConflicts(a *compare.Auditor) {
 		}
 	}
 	for _, change := range conflicts {
-		inherited := slices.ContainsFunc(change.Parts, func(part *diff.Change) bool { return conflicting[part.Name] }) ||
-			slices.ContainsFunc(change.CausedBy, func(name string) bool { return conflicting[name] })
+		inherited := slices.ContainsFunc(change.CausedBy, func(name string) bool { return conflicting[name] })
 		if change.Cause != diff.CauseMemberType || !inherited {
 			c.reportConflict(a, change)
 		}
@@ -65,7 +64,7 @@ func mayDifferInArguments(a, b *model.Record, localNames map[string]bool) bool {
 	}
 	words := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("<>,*&()[] ", r) })
 	inBoth := func(u *model.Unit) bool {
-		return u.Name != "" && !u.Merged && b.Units.Any(func(other *model.Unit) bool { return other == u })
+		return u.Name != "" && !u.Merged && b.Units.Has(u)
 	}
 	return strings.Contains(arguments, "(& ") || strings.HasPrefix(arguments, "&") || strings.Contains(arguments, ", &") ||
 		slices.ContainsFunc(words, func(word string) bool { return localNames[word] }) || a.Units.Any(inBoth)
@@ -101,7 +100,7 @@ func isRuntimeOnly(r *model.Record) bool {
 }
 
 func isRuntime(u *model.Unit) bool {
-	path := "/" + model.Site{File: u.Name, Dir: u.Dir}.Path()
+	path := "/" + mainFile(u)
 	return model.IsSystemPath(path[1:]) || slices.ContainsFunc(runtimeUnits, func(mark string) bool { return strings.Contains(path, mark) })
 }
 

@@ -197,7 +197,7 @@ func (t *tracer) isContradicted(a *compare.Auditor, u *model.Unit, span source.S
 	for _, d := range t.declaredIn(a, span) {
 		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
 		if subject := a.Type(d.Record); class != nil && !isInstantiation(d.Record, class) && class.Close <= span.To && len(subject.Pack) > 0 && !t.tree.IsAttributed(class) &&
-			!u.Merged && d.Units.Any(func(other *model.Unit) bool { return other == u }) {
+			!u.Merged && d.Units.Has(u) {
 			fits[d.site.Line] = fits[d.site.Line] || slices.Contains(subject.Pack, model.Bytes(span.Value))
 		}
 	}
@@ -234,7 +234,6 @@ func looksPacked(a *compare.Auditor, r *model.Record) bool {
 func (t *tracer) leaksIn(a *compare.Auditor, u *model.Unit, trace *source.Trace, span source.Span) (leaks []*leak) {
 	own := span.Setting.File == span.File || span.Paired && span.Includer == span.File
 	pack := model.Bytes(span.Value)
-	isUnit := func(other *model.Unit) bool { return other == u }
 	for _, d := range t.declaredIn(a, span) {
 		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
 		fits := slices.Contains(a.Type(d.Record).Pack, pack)
@@ -245,7 +244,7 @@ func (t *tracer) leaksIn(a *compare.Auditor, u *model.Unit, trace *source.Trace,
 				leaks = append(leaks, &leak{declaration: d, span: span})
 			}
 		case !own && !fits && pack != 0 && !trace.Stale && a.Type(d.Record).Verdict <= fit.Adjusted &&
-			(d.DeclaredIn.Any(isUnit) || d.SometimesDeclared && d.DeclaredIn.First() == nil && !d.Units.Any(isUnit)):
+			(d.DeclaredIn.Has(u) || d.SometimesDeclared && d.DeclaredIn.First() == nil && !d.Units.Has(u)):
 			leaks = append(leaks, &leak{declaration: d, span: span, unseen: u})
 		}
 	}
@@ -262,7 +261,7 @@ func (t *tracer) undefinedIn(a *compare.Auditor, u *model.Unit, span source.Span
 		return nil
 	}
 	for _, declared := range a.Program.Undefined {
-		if !declared.Units.Any(func(other *model.Unit) bool { return other == u }) {
+		if !declared.Units.Has(u) {
 			continue
 		}
 		stub := cmp.Or(t.stubs[declared.Name], &model.Record{Name: declared.Name})
