@@ -11,11 +11,12 @@ type bitField struct {
 	packed  bool
 	request model.Bits // from an alignment attribute
 	pack    model.Bits
+	last    bool // of the members
 }
 
 func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
 	f := bitField{named: m.Name != "", width: m.Width, extent: x, unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.Decl.Pack.Bits()}
-	if b.isUnion() {
+	if f.last = i == len(b.Decl.Members)-1; b.isUnion() {
 		b.run = bitFieldRun{}
 	}
 	start := b.nextBit()
@@ -115,10 +116,12 @@ func (b *itanium) placeWideBitField(f bitField) model.Bits {
 		if f.packed {
 			f.request = 8
 		}
+		if b.Dialect.MicrosoftBitFields && !b.isUnion() {
+			return b.placeGCCMicrosoftWideBitField(f, width-f.width)
+		}
 		var offset model.Bits
 		if b.Dialect.MicrosoftBitFields {
 			offset = b.placeGCCMicrosoftBitField(f)
-			b.closeRun()
 		} else {
 			f.extent, f.unit = integer, f.width
 			offset = b.placeSystemVBitField(f)

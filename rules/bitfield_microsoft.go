@@ -20,12 +20,19 @@ func (b *itanium) closeRun() {
 	b.run = bitFieldRun{}
 }
 
-// endBitFields follows the last member. GCC fills the open unit but forgets to
-// close it, so that a virtual base skips the same bits once more.
+// fillLastUnit is what GCC does after a bit-field that no member follows. It
+// leaves the unit open, so that a virtual base skips the same bits once more.
+func (b *itanium) fillLastUnit() {
+	open := b.run
+	b.closeRun()
+	b.run = open
+}
+
+// endBitFields follows the last member.
 func (b *itanium) endBitFields() {
-	if open, members := b.run, b.Decl.Members; open.unit != 0 && members[len(members)-1].BitField {
-		if b.closeRun(); b.Dialect.GCC {
-			b.run = open
+	if members := b.Decl.Members; b.run.unit != 0 && members[len(members)-1].BitField {
+		if !b.Dialect.GCC {
+			b.closeRun()
 		}
 	}
 	b.end = b.dataSize().Bits()
@@ -93,7 +100,17 @@ func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
 		b.run = bitFieldRun{unit: f.unit, remaining: f.unit, zeroWidth: f.width == 0}
 	}
 	offset := b.end
-	b.run.remaining -= f.width
-	b.occupy(offset + f.width)
+	b.run.remaining = max(b.run.remaining-f.width, 0)
+	if b.occupy(offset + f.width); f.last {
+		b.fillLastUnit()
+	}
+	return offset
+}
+
+// placeGCCMicrosoftWideBitField adds the bits beyond the integer as a bit-field
+// of char, which GCC takes for the last member.
+func (b *itanium) placeGCCMicrosoftWideBitField(f bitField, padding model.Bits) model.Bits {
+	offset := b.placeGCCMicrosoftBitField(f)
+	b.placeGCCMicrosoftBitField(bitField{width: padding, extent: plain(1, 1), unit: 8, pack: f.pack, last: true})
 	return offset
 }

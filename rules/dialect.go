@@ -20,6 +20,9 @@ type Dialect struct {
 	// ShortBitFieldTail ends the data of such a member too early if its last
 	// bit-field crosses a byte, as GCC 12 does.
 	ShortBitFieldTail bool
+	// LostPrimaries keeps empty classes away from where a base would have its
+	// primary virtual bases, even if it has lost them, as GCC does since version 9.
+	LostPrimaries bool
 	// NonPOD lists the special members that make a class not POD for layout.
 	NonPOD model.Special
 	// PackStruct is the value of -fpack-struct=. Beside setting each record's
@@ -69,7 +72,7 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 		if p.Std >= 2020 && p.Major < 16 {
 			d.NonPOD |= model.DefaultedConstructor
 		}
-		d.WholeEmptyTail, d.ShortBitFieldTail = p.Major < 12, p.Major == 12
+		d.WholeEmptyTail, d.ShortBitFieldTail, d.LostPrimaries = p.Major < 12, p.Major == 12, p.Major >= 9
 		if p.Major < 12 && p.Std >= 2014 {
 			d.NonPOD &^= model.MemberInitializer
 		}

@@ -212,10 +212,8 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 	if !base.requiredLate {
 		s.Required = max(s.Required, base.Required)
 	}
-	// GCC notes the primary bases that the base has on its own, even those that
-	// it has lost here.
 	recorded := parts
-	if b.Dialect.GCC {
+	if b.Dialect.LostPrimaries {
 		recorded = append(parts[:1:1], base.primariesWithEmpties...)
 	}
 	for _, part := range recorded {

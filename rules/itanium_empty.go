@@ -24,7 +24,7 @@ type emptyFacts struct {
 	primariesWithEmpties []subobject // likewise, the virtual bases inside that part
 	holdsEmpty           bool
 	largestEmpty         model.Bytes
-	displacesEmpty       bool // one of its empty bases is not at offset zero
+	displacesEmpty       bool // one of the empty classes in it is not at offset zero
 }
 
 // emptySubobjects keeps two subobjects of one type from sharing an address.
@@ -70,8 +70,8 @@ func (b *itanium) measureEmptySubobjects() {
 func (b *itanium) finishEmptySubobjects() {
 	s := b.shape
 	s.holdsEmpty = s.holdsEmpty || s.Empty
-	for i, base := range s.bases {
-		s.displacesEmpty = s.displacesEmpty || base.Empty && (s.Layout.Bases[i] > 0 || base.displacesEmpty)
+	for _, part := range s.withEmpties {
+		s.displacesEmpty = s.displacesEmpty || part.offset > 0 || part.shape.displacesEmpty
 	}
 }
 

@@ -67,6 +67,23 @@ func (s *Shape) WithDataEnd(end model.Bytes, target *model.Target) *Shape {
 	return &changed
 }
 
+// WithMemberEnd returns s as it would be if its data ended elsewhere in a member
+// that is [[no_unique_address]].
+func (s *Shape) WithMemberEnd(end model.Bytes) *Shape {
+	changed := *s
+	changed.DataSize = end
+	return &changed
+}
+
+// WithRequired returns s as it would be if attributes on its members demanded
+// that alignment, and it had none of its own.
+func (s *Shape) WithRequired(align model.Bytes) *Shape {
+	changed := *s
+	changed.Required, changed.ownAlignment = align, false
+	changed.Align, changed.BaseAlign = max(s.Align, align), max(s.BaseAlign, align)
+	return &changed
+}
+
 // settleTail decides whether others may use the tail padding.
 func (s *Shape) settleTail() {
 	if s.BaseSize, s.DataSize = s.usedAsBase, s.used; s.keepsTail {

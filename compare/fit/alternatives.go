@@ -72,7 +72,7 @@ func (c *collector) addAnyAlignment() {
 	c.add(alternative{shape: c.fit.shape})
 	size := c.record.Layout.Size
 	for align := model.Bytes(1); c.record.Layout.Align == 0 && size%align == 0 && align <= maxAlignment; align *= 2 {
-		c.add(alternative{shape: realigned(c.fit.shape, align).shape})
+		c.add(alternative{shape: alignmentGuess(c.record, align).change(c.fit.shape)})
 	}
 }
 
@@ -118,10 +118,10 @@ func (c *collector) addReadings() {
 	if c.record.Decl.Language == model.CPlusPlus {
 		c.addHiddenMembers()
 	}
-	if c.Engine.Target().Microsoft() {
-		c.addMicrosoftAttributes()
-	}
 	for i := 0; i < len(c.found); i++ {
+		if c.Engine.Target().Microsoft() {
+			c.addEmptyBases(c.found[i])
+		}
 		c.varyParts(c.found[i])
 	}
 	if c.Engine.Target().Microsoft() && c.record.Layout.Align == 0 {
@@ -179,12 +179,23 @@ func (c *collector) addHiddenMembers() {
 	}
 }
 
-// addMicrosoftAttributes adds what shows only in a derived class.
-func (c *collector) addMicrosoftAttributes() {
-	if c.record.Decl.Language == model.CPlusPlus {
-		c.addIfMatching(c.found[0], func(e *edit) {
+// addEmptyBases adds an attribute that may show only in a derived class.
+func (c *collector) addEmptyBases(from alternative) {
+	if c.record.Decl.Language == model.CPlusPlus && !from.reading.Trial.Decl.EmptyBases {
+		c.addIfMatching(from, func(e *edit) {
 			e.Trial.Decl.EmptyBases = true
 			e.assume(Assumed, c.record.Name+" is __declspec(empty_bases)")
+		})
+		// On an empty class it shows only if its bases have it too.
+		c.addIfMatching(from, func(e *edit) {
+			e.Trial.Decl.EmptyBases = true
+			for _, base := range c.record.Decl.Bases {
+				alts := c.alternatives(base.Type.Record)
+				if i := slices.IndexFunc(alts, func(alt alternative) bool { return alt.reading != nil && alt.reading.Trial.Decl.EmptyBases }); i >= 0 {
+					e.Trial.StandIns = append(e.Trial.StandIns, alts[i].shape)
+				}
+			}
+			e.assume(Assumed, c.record.Name+" and its bases are __declspec(empty_bases)")
 		})
 	}
 }
@@ -267,63 +278,4 @@ func (s *Solver) lowered(current *rules.Shape, limit model.Bytes, heaviest Weigh
 		}
 	}
 	return best, ok
-}
-
-// realigned guesses another alignment for a base.
-func realigned(base *rules.Shape, align model.Bytes) alternative {
-	shape := *base
-	shape.Align, shape.BaseAlign, shape.Required = align, align, min(shape.Required, align)
-	text := fmt.Sprintf("%s is aligned to %d, which is not recorded", base.Class.Name, align)
-	if align > base.Align {
-		shape.Required = align
-	}
-	return alternative{shape: &shape, Assumption: Assumption{Assumed, text, base.Class}}
-}
-
-// alignmentBound returns the highest alignment that a class of some size can
-// have. Microsoft's ABI does not always round the size up after virtual bases.
-func alignmentBound(size model.Bytes, class *rules.Shape, target *model.Target) model.Bytes {
-	if target.Microsoft() && len(class.Layout.VirtualBases) > 0 {
-		return min(size, maxAlignment)
-	}
-	return min(size&-size, maxAlignment)
-}
-
-// guessesAbout returns what could be true of a class without showing in its own
-// layout: another alignment, or another end of its data.
-func guessesAbout(class *rules.Shape, target *model.Target) (guesses []alternative) {
-	for align := model.Bytes(1); align <= alignmentBound(class.Size, class, target); align *= 2 {
-		if align != class.BaseAlign {
-			guesses = append(guesses, realigned(class, align))
-		}
-		if target.Microsoft() && align > 1 && align <= class.Align && align != class.Required {
-			guess := realigned(class, align)
-			guess.shape.Required = align
-			guesses = append(guesses, guess)
-		}
-	}
-	if class.Empty {
-		return guesses
-	}
-	least := visibleEnd(class.Class)
-	for size := max(least, 1); size <= min(class.Size, least+maxFiller); size++ {
-		if size != class.BaseSize {
-			text := fmt.Sprintf("the data of %s ends at byte %d, through an unnamed bit-field or [[no_unique_address]] in it", class.Class.Name, size)
-			guesses = append(guesses, alternative{shape: class.WithDataEnd(size, target), Assumption: Assumption{Assumed, text, class.Class}})
-		}
-	}
-	return guesses
-}
-
-// visibleEnd returns where the last recorded data of a class's non-virtual part ends.
-func visibleEnd(class *model.Record) (end model.Bytes) {
-	fields := class.Fields(false)
-	for i := len(fields) - 1; i >= 0 && end == 0; i-- {
-		if field := fields[i]; field.Type == nil || field.Type.Underlying().Record == nil {
-			end = field.End().Ceil()
-		} else if inner := visibleEnd(field.Type.Underlying().Record); inner > 0 || i < len(fields)-lookBack {
-			end = field.Offset.Floor() + max(inner, 1)
-		}
-	}
-	return end
 }

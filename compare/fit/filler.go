@@ -41,10 +41,6 @@ func byteFillers(n model.Bytes) []model.Member {
 	return append([]model.Member{filler(1, 0)}, slices.Repeat([]model.Member{filler(1, 8)}, int(n))...)
 }
 
-func (e *edit) insert(i int, fillers ...model.Member) {
-	e.Trial.Decl.Members = slices.Insert(e.members(), i, fillers...)
-}
-
 // freeByte returns the first whole byte that is free before member i.
 func (r *repairs) freeByte(i int) (model.Bytes, bool) {
 	probe := editOf(r.from.Reading)
@@ -56,9 +52,9 @@ func (r *repairs) freeByte(i int) (model.Bytes, bool) {
 }
 
 // unitOf returns the size of a bit-field's type, and 1 for any other member.
-func (r *repairs) unitOf(i int) model.Bytes {
-	m := &r.decl().Members[i]
-	if x, err := r.Engine.Measure(&r.from.Trial, m.Type); err == nil && m.BitField && fillerTypes[x.Size] != nil {
+func (s *Solver) unitOf(r *Reading, i int) model.Bytes {
+	m := &r.Trial.Decl.Members[i]
+	if x, err := s.Engine.Measure(&r.Trial, m.Type); err == nil && m.BitField && fillerTypes[x.Size] != nil {
 		return x.Size
 	}
 	return 1
@@ -66,13 +62,8 @@ func (r *repairs) unitOf(i int) model.Bytes {
 
 // fillGap tries unnamed bit-fields that bring member i to an offset.
 func (r *repairs) fillGap(i int, offset model.Bits) {
-	m, unit := &r.decl().Members[i], r.unitOf(i)
-	try := func(fillers ...model.Member) {
-		r.try(func(e *edit) {
-			e.insert(i, fillers...)
-			e.assume(Assumed, "an unnamed bit-field comes before "+m.Label())
-		})
-	}
+	m, unit := &r.decl().Members[i], r.unitOf(r.from.Reading, i)
+	try := func(fillers ...model.Member) { r.try(func(e *edit) { e.fill(i, fillers...) }) }
 	if gap := offset - r.from.miss.predicted; m.BitField && gap <= unit.Bits() {
 		try(filler(unit, gap))
 	}
@@ -103,12 +94,7 @@ func (r *repairs) separateBitField(i int) {
 // fillEnd tries unnamed bit-fields after the last member.
 func (r *repairs) fillEnd() {
 	end, size := len(r.decl().Members), r.from.Trial.Class.Layout.Size
-	try := func(fillers ...model.Member) {
-		r.try(func(e *edit) {
-			e.insert(end, fillers...)
-			e.assume(Assumed, "an unnamed bit-field follows the last member")
-		})
-	}
+	try := func(fillers ...model.Member) { r.try(func(e *edit) { e.fill(end, fillers...) }) }
 	if r.decl().Kind == model.Union {
 		for _, unit := range []model.Bytes{8, 16, 1, 2, 4} {
 			if size <= 16 && (unit != 16 || size > 8) {

@@ -349,6 +349,9 @@ func (s *Solver) fitAdjusted(f *Fit, plain *Reading) bool {
 		}
 	}
 	found := s.search(Assumed, starts...)
+	if found == nil {
+		found = s.combine(starts)
+	}
 	if found != nil {
 		f.Verdict, f.Readings = Adjusted, found
 		s.listPackValues(f)

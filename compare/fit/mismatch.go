@@ -1,6 +1,11 @@
 package fit
 
-import "github.com/structlens/structlens/model"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
 
 // place is a kind of thing that a prediction can get wrong.
 type place uint8
@@ -52,7 +57,10 @@ func (s *Solver) mismatch(r *Reading) *mismatch {
 		if r.Trial.Decl.Members[i].BitField && !r.Trial.Class.Decl.Members[seen].BitField && got.Offset.Floor() == want.Offset.Floor() {
 			got.Offset = want.Offset // see widenToBitField
 		}
-		if got.Offset != want.Offset || want.Align != 0 && got.Align != 0 && got.Align != want.Align {
+		// GCC records an empty member's attribute even where its type asks for more.
+		alignsOtherwise := want.Align != 0 && got.Align != 0 && got.Align != want.Align &&
+			(!r.Trial.Decl.Members[i].NoUniqueAddress || got.Align < want.Align || r.Trial.Decl.Pack != 0)
+		if got.Offset != want.Offset || alignsOtherwise {
 			return &mismatch{place: atMember, agreed: seen, member: i, predicted: got.Offset, observed: want.Offset}
 		}
 		seen++
@@ -91,4 +99,38 @@ func lowestMismatch(at place, count int, offsets func(i int) (predicted, observe
 		}
 	}
 	return m
+}
+
+// disagreement measures how far a reading is from the observed layout. One wrong
+// step shifts all that follows, so a change in the error counts most.
+func (r *Reading) disagreement() (n int) {
+	type pair struct{ observed, predicted model.Bits }
+	observed, predicted := &r.Trial.Class.Layout, &r.Shape.Layout
+	pairs := make([]pair, 0, 32)
+	pairs = append(pairs, pair{observed.Size.Bits(), predicted.Size.Bits()})
+	for _, p := range observed.Pointers {
+		pairs = append(pairs, pair{p.Offset.Bits(), predicted.OwnPointer(p.Kind).Bits()})
+	}
+	for i, offset := range observed.Bases {
+		pairs = append(pairs, pair{offset.Bits(), predicted.Bases[i].Bits()})
+	}
+	for i, place := range r.Placements() {
+		pairs = append(pairs, pair{observed.Members[i].Offset, place.Offset})
+	}
+	for _, base := range observed.VirtualBases {
+		if got := predicted.VirtualBase(base.Type); got != nil && base.FromTable {
+			pairs = append(pairs, pair{base.Offset.Bits(), got.Offset.Bits()})
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.observed, b.observed) })
+	var shift model.Bits
+	for _, p := range pairs {
+		if p.predicted-p.observed != shift {
+			n, shift = n+2, p.predicted-p.observed
+		}
+		if shift != 0 {
+			n++
+		}
+	}
+	return n
 }

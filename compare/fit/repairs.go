@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -19,34 +18,6 @@ const (
 type repairs struct {
 	*run
 	from *state
-}
-
-// edit is a reading that is being changed.
-type edit struct {
-	Reading
-	ownMembers bool
-}
-
-func (e *edit) members() []model.Member {
-	if !e.ownMembers {
-		e.Trial.Decl.Members, e.ownMembers = slices.Clone(e.Trial.Decl.Members), true
-	}
-	return e.Trial.Decl.Members
-}
-
-func (e *edit) assume(weight Weight, text string) {
-	e.Assumptions = append(e.Assumptions, Assumption{Weight: weight, Text: text})
-}
-
-func (e *edit) use(alt alternative) {
-	e.Trial.StandIns = append(e.Trial.StandIns, alt.shape)
-	e.Assumptions = append(e.Assumptions, alt.Assumption)
-}
-
-func editOf(r *Reading) *edit {
-	e := &edit{Reading: Reading{Trial: r.Trial, Assumptions: slices.Clip(r.Assumptions)}}
-	e.Trial.StandIns = slices.Clip(e.Trial.StandIns)
-	return e
 }
 
 // try makes a change to the state's reading, and adds the result to the search.
@@ -105,11 +76,11 @@ func (r *repairs) varyPart(part *model.Record) {
 	}
 }
 
-// baseShapes returns the shapes of the direct and the virtual bases.
-func (r *repairs) baseShapes() []*rules.Shape {
-	shapes := slices.Clone(r.from.Shape.VirtualBaseShapes())
-	for _, base := range r.decl().Bases {
-		if shape, err := r.Engine.ShapeIn(&r.from.Trial, base.Type.Record); err == nil && !base.Virtual {
+// baseShapes returns the shapes of a reading's direct and virtual bases.
+func (s *Solver) baseShapes(r *Reading) []*rules.Shape {
+	shapes := slices.Clone(r.Shape.VirtualBaseShapes())
+	for _, base := range r.Trial.Decl.Bases {
+		if shape, err := s.Engine.ShapeIn(&r.Trial, base.Type.Record); err == nil && !base.Virtual {
 			shapes = append(shapes, shape)
 		}
 	}
@@ -117,7 +88,7 @@ func (r *repairs) baseShapes() []*rules.Shape {
 }
 
 func (r *repairs) varyBases() {
-	shapes := r.baseShapes()
+	shapes := r.baseShapes(r.from.Reading)
 	for _, base := range shapes {
 		r.varyPart(base.Class)
 	}
@@ -129,8 +100,12 @@ func (r *repairs) varyBases() {
 // guess tries, each after another change, what could be true of a base or an
 // overlapping member without showing in its own layout.
 func (r *repairs) guess(part *rules.Shape, change func(*edit)) {
-	if r.limit == Assumed {
-		for _, alt := range guessesAbout(part, r.Engine.Target()) {
+	if r.limit < Assumed {
+		return
+	}
+	target := r.Engine.Target()
+	for _, guess := range slices.Concat(alignmentGuesses(part, target), attributeGuesses(part, target), endGuesses(part, target, false)) {
+		if alt := guess.about(part); alt.shape.Traits != part.Traits {
 			r.try(func(e *edit) { change(e); e.use(alt) })
 		}
 	}
@@ -140,7 +115,7 @@ func (r *repairs) moveMember(i int) {
 	m, miss := &r.decl().Members[i], r.from.miss
 	recorded := r.from.Trial.Class.Decl.Members[miss.agreed].Align
 	if m.Align != recorded && m.Align == 0 {
-		r.try(func(e *edit) { e.members()[i].Align = recorded; e.assume(Free, "") })
+		r.try(func(e *edit) { e.restoreAlignment(i, recorded) })
 	}
 	r.varyPart(m.Type.Stored())
 	switch {
@@ -192,12 +167,7 @@ func (r *repairs) overlap(i int) {
 	if r.limit < Assumed || class == nil || r.decl().Language != model.CPlusPlus {
 		return
 	}
-	mark := func(e *edit) {
-		if !m.NoUniqueAddress {
-			e.members()[i].NoUniqueAddress = true
-			e.assume(Assumed, m.Label()+" is [[no_unique_address]]")
-		}
-	}
+	mark := func(e *edit) { e.overlapMember(i) }
 	r.try(mark)
 	for _, alt := range r.alternatives(class) {
 		if alt.shape.Empty || alt.shape.DataSize < alt.shape.Size || m.NoUniqueAddress {
@@ -232,25 +202,10 @@ func (r *repairs) alignMember(i int) {
 	r.makeVector(i)
 }
 
-// makeVector tries an array as the vector type that CodeView would write so.
-// Unlike an attribute, that demands nothing of the classes that hold it.
 func (r *repairs) makeVector(i int) {
-	array := r.decl().Members[i].Type.Underlying()
-	const smallest = 8
-	if size := array.RecordedSize(); r.Engine.Target().Microsoft() && array.Kind == model.KindArray &&
-		array.Elem.Underlying().Kind == model.KindScalar && size >= smallest && size.IsAlignment() {
-		r.try(func(e *edit) {
-			m := &e.members()[i]
-			m.Type = &model.Type{Kind: model.KindVector, Elem: array.Elem, Count: array.Count}
-			e.assume(Assumed, fmt.Sprintf("%s is a vector, or aligned to %d, which is not recorded", m.Label(), size))
-		})
+	if vector := asVector(r.decl().Members[i].Type, r.Engine.Target()); vector != nil {
+		r.try(func(e *edit) { e.makeVector(i, vector) })
 	}
-}
-
-func (e *edit) alignMember(i int, align model.Bytes) {
-	m := &e.members()[i]
-	m.Align = align
-	e.assume(Assumed, fmt.Sprintf("%s is aligned to %d, which is not recorded", m.Label(), align))
 }
 
 func (r *repairs) alignAnyMember() {
@@ -268,18 +223,6 @@ func (r *repairs) packMember(i int) {
 	for align := model.Bytes(1); err == nil && align < max(x.Align, 2); align *= 2 {
 		r.try(func(e *edit) { e.packMember(i, align) })
 	}
-}
-
-func (e *edit) packMember(i int, align model.Bytes) {
-	m := &e.members()[i]
-	text := m.Label() + " is packed"
-	if m.Type.Stored() != nil {
-		text = m.Label() + ", or its type, is packed"
-	}
-	if m.Packed = true; align > 1 {
-		m.Align, text = align, fmt.Sprintf("%s, with alignment %d", text, align)
-	}
-	e.assume(Assumed, text)
 }
 
 // changeEnd varies what follows the last member, and how far that one reaches.
@@ -309,22 +252,19 @@ func (r *repairs) changeAlignment() {
 		}
 	}
 	for align := 2 * shape.Align; r.limit == Assumed && align <= alignmentBound(observed.Size, shape, r.Engine.Target()); align *= 2 {
-		r.try(func(e *edit) {
-			e.Trial.Decl.Align = align
-			e.assume(Assumed, fmt.Sprintf("the type is aligned to %d, which is not recorded", align))
-		})
+		r.try(func(e *edit) { e.alignRecord(align) })
 	}
 }
 
 // limitAlignment lowers every part that is aligned beyond a limit.
 func (r *repairs) limitAlignment(e *edit, limit model.Bytes) {
-	for _, base := range r.baseShapes() {
+	for _, base := range r.baseShapes(r.from.Reading) {
 		if base.BaseAlign <= limit {
 			continue
 		}
 		alt, ok := r.lowered(base, limit, r.limit)
 		if !ok {
-			alt = realigned(base, limit)
+			alt = alignmentGuess(base.Class, limit).about(base)
 		}
 		e.use(alt)
 	}
