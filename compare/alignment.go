@@ -26,7 +26,8 @@ func (a *Auditor) inspectAlignment(t *Type) {
 			*need = max(*need, align)
 		}
 	}
-	for _, field := range t.Fields(true) {
+	var room [24]model.Field
+	for _, field := range t.FieldsIn(room[:], true) {
 		if field.Offset == model.Unknown || field.Member != nil && field.Member.BitField {
 			continue
 		}
@@ -56,7 +57,9 @@ func (a *Auditor) inspectAlignment(t *Type) {
 	}
 	report(MisalignedVPtr, "a vptr", vptr, &t.hazard.vptr)
 	report(MisalignedAtomic, "an atomic", atomic, &t.hazard.atomic)
-	report(MisalignedMember, "what a pointer cannot safely reach on "+t.Target.Name, plain, new(model.Bytes))
+	if len(plain) > 0 {
+		report(MisalignedMember, "what a pointer cannot safely reach on "+t.Target.Name, plain, new(model.Bytes))
+	}
 }
 
 func label(field model.Field) string {

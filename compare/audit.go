@@ -5,6 +5,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/structlens/structlens/compare/fit"
 	"github.com/structlens/structlens/compare/reorder"
@@ -52,8 +53,8 @@ type Auditor struct {
 	Program   *model.Program
 	solver    *fit.Solver
 	flattener *model.Flattener
-	types     map[*model.Record]*Type
-	system    map[string]bool // by file
+	types     model.PerRecord[*Type]
+	system    sync.Map // whether a file is the system's
 	hasSites  bool
 }
 
@@ -63,8 +64,8 @@ func NewAuditor(program *model.Program) *Auditor {
 		sizeMemberPointers(program)
 	}
 	return &Auditor{
-		Program: program, solver: fit.NewSolver(program.Target), flattener: model.NewFlattener(),
-		types: map[*model.Record]*Type{}, system: map[string]bool{},
+		Program: program, solver: fit.NewSolver(program), flattener: model.NewFlattener(program.Records...),
+		types:    model.NewPerRecord[*Type](program.Records),
 		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
 	}
 }
@@ -91,12 +92,14 @@ func sizeMemberPointers(program *model.Program) {
 // Solver returns the solver behind the verdicts.
 func (a *Auditor) Solver() *fit.Solver { return a.solver }
 
-// Prepare does, on all cores, the larger part of judging many records.
-func (a *Auditor) Prepare(records []*model.Record) { a.solver.SolveAll(records) }
+// Prepare judges some of the program's records on all cores, for Type to find.
+func (a *Auditor) Prepare(records []*model.Record) {
+	a.bottomUp(records, func(r *model.Record) { a.Type(r) })
+}
 
 // Type judges a record.
 func (a *Auditor) Type(r *model.Record) *Type {
-	if t := a.types[r]; t != nil {
+	if t := a.types.Get(r); t != nil {
 		return t
 	}
 	f := a.solver.Solve(r)
@@ -105,16 +108,16 @@ func (a *Auditor) Type(r *model.Record) *Type {
 		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: a.solver.Alignments(r), Notes: f.Notes,
 		System: a.isSystem(r), Variants: 1,
 	}
-	a.types[r] = t
+	a.types.Set(r, t)
 	if !r.Anonymous {
-		t.Variants = len(a.Program.Named(r.Name))
+		t.Variants = a.Program.Namesakes(r)
 	}
 	switch {
 	case f.Verdict <= fit.Adjusted:
 		t.describeReading(f)
 		a.countAlignedPadding(t, f.Best)
-		if order := a.reorder(t, reorder.Options{}); order != nil {
-			t.Saving = r.Layout.Size - order.Shape.Size
+		if mayShrink(t, f.Best) {
+			t.Saving = reorder.Saving(a.solver.Engine, &f.Best.Trial, f.Best.Shape)
 		}
 	case f.Best != nil:
 		t.Predicted = &f.Best.Shape.Layout
@@ -181,19 +184,18 @@ func (a *Auditor) countAlignedPadding(t *Type, best *fit.Reading) {
 	t.AlignedPadding = min(t.AlignedPadding, t.Object.Padding())
 }
 
-func (a *Auditor) reorder(t *Type, options reorder.Options) *reorder.Result {
-	// A size is a multiple of the alignment, so less padding than that is no gain.
-	best := a.solver.Solve(t.Record).Best
-	if t.Verdict > fit.Adjusted || t.Object.Padding() < best.Shape.Align.Bits() {
-		return nil
-	}
-	return reorder.Smallest(a.solver.Engine, &best.Trial, best.Shape, options)
-}
+// mayShrink reports whether a type has enough padding for its size, which is a
+// multiple of its alignment, to fall.
+func mayShrink(t *Type, best *fit.Reading) bool { return t.Object.Padding() >= best.Shape.Align.Bits() }
 
 // Reorder returns a smallest order of the members that moves few, or nil if
 // none is smaller.
 func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
-	return a.reorder(t, reorder.Options{AcrossAligned: acrossAligned, FewestMoves: true})
+	best := a.solver.Solve(t.Record).Best
+	if t.Verdict > fit.Adjusted || !mayShrink(t, best) {
+		return nil
+	}
+	return reorder.Smallest(a.solver.Engine, &best.Trial, best.Shape, reorder.Options{AcrossAligned: acrossAligned, FewestMoves: true})
 }
 
 // Step is one decision of the engine, in words.

@@ -115,23 +115,23 @@ func Sort(types []*Type, order Order) {
 			return 0, 0
 		}
 	}
+	// One program's types come in order of name, which then settles ties.
+	if byName := func(a, b *Type) int { return strings.Compare(a.Name, b.Name) }; !slices.IsSortedFunc(types, byName) {
+		slices.SortStableFunc(types, byName)
+	}
 	type ranked struct {
-		*Type
 		first, second model.Bits
 		position      int
 	}
-	list := make([]ranked, len(types))
-	for i, t := range types {
-		list[i] = ranked{Type: t, position: i}
-		list[i].first, list[i].second = key(t)
-	}
+	list, unranked := make([]ranked, len(types)), slices.Clone(types)
+	inParallel(len(types), func(i int) {
+		list[i].position = i
+		list[i].first, list[i].second = key(types[i])
+	})
 	slices.SortFunc(list, func(a, b ranked) int {
-		if c := cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(b.second, a.second)); c != 0 {
-			return c
-		}
-		return cmp.Or(strings.Compare(a.Name, b.Name), a.position-b.position)
+		return cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(b.second, a.second), a.position-b.position)
 	})
 	for i := range list {
-		types[i] = list[i].Type
+		types[i] = unranked[list[i].position]
 	}
 }

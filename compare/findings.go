@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/structlens/structlens/compare/fit"
@@ -62,7 +63,7 @@ func (a *Auditor) inspect(t *Type) {
 		a.inspectAlignment(t)
 	}
 	if t.Saving > 0 {
-		t.find(ReorderablePadding, Note, fmt.Sprintf("reordering the members would save %s of %d", t.Saving.Amount(), t.Layout.Size))
+		t.find(ReorderablePadding, Note, "reordering the members would save "+t.Saving.Amount()+" of "+strconv.FormatInt(int64(t.Layout.Size), 10))
 	}
 }
 

@@ -23,11 +23,11 @@ func (a *Auditor) isSystem(r *model.Record) bool {
 	if len(r.Sites) == 0 {
 		return a.Program.Target.Microsoft() && a.hasSites
 	}
-	site := r.Site()
-	system, known := a.system[site.File]
+	file := r.Sites[0].File
+	system, known := a.system.Load(file)
 	if !known {
-		system = model.IsSystemPath(site.File)
-		a.system[site.File] = system
+		system = model.IsSystemPath(file)
+		a.system.Store(file, system)
 	}
-	return system
+	return system == true
 }

@@ -39,8 +39,13 @@ type Field struct {
 // Fields lists the record's own members and pointers, its direct bases and,
 // if it is a complete object, all its virtual bases, in order of offset.
 func (r *Record) Fields(complete bool) []Field {
+	return r.FieldsIn(nil, complete)
+}
+
+// FieldsIn is Fields, but uses the given room if that is enough.
+func (r *Record) FieldsIn(room []Field, complete bool) []Field {
 	layout := &r.Layout
-	fields := make([]Field, 0, len(layout.Members)+len(layout.Bases)+len(layout.Pointers))
+	fields := slices.Grow(room[:0], len(layout.Members)+len(layout.Bases)+len(layout.Pointers))
 	for _, p := range layout.Pointers {
 		if !p.Borrowed || !complete {
 			fields = append(fields, Field{Kind: p.Kind, Span: p.Span(), Name: p.Kind.String()})

@@ -41,13 +41,14 @@ func (o *Object) Tail() Bits {
 // Flattener builds complete objects, and remembers the classes that it has
 // met. A record's layout must not change once it has been flattened.
 type Flattener struct {
-	subobjects map[*Record]*contents
-	objects    map[*Record]*Object
+	subobjects PerRecord[*contents]
+	objects    PerRecord[*Object]
 }
 
-// NewFlattener returns an empty Flattener.
-func NewFlattener() *Flattener {
-	return &Flattener{subobjects: map[*Record]*contents{}, objects: map[*Record]*Object{}}
+// NewFlattener returns an empty Flattener. Given a program's records, it can
+// flatten several of them at once, each after its parts.
+func NewFlattener(listed ...*Record) *Flattener {
+	return &Flattener{subobjects: NewPerRecord[*contents](listed), objects: NewPerRecord[*Object](listed)}
 }
 
 // contents is what lies in some part of an object.
@@ -87,16 +88,17 @@ func (c *contents) addBase(f *Flattener, base *Record, at Bytes) {
 
 // subobject returns the contents of r without its virtual bases.
 func (f *Flattener) subobject(r *Record) *contents {
-	c := f.subobjects[r]
+	c := f.subobjects.Get(r)
 	if c == nil {
 		c = f.gather(r)
-		f.subobjects[r] = c
+		f.subobjects.Set(r, c)
 	}
 	return c
 }
 
 func (f *Flattener) gather(r *Record) *contents {
-	c := &contents{}
+	const usualRuns = 3
+	c := &contents{data: make([]Span, 0, min(len(r.Decl.Members), usualRuns))}
 	for _, p := range r.Layout.Pointers {
 		c.cover(p.Span())
 		if p.Kind == FieldVPtr {
@@ -123,21 +125,43 @@ func (f *Flattener) gather(r *Record) *contents {
 			c.partial = c.partial || object.NestedPartial
 		}
 	}
-	c.data = union(c.data)
-	slices.Sort(c.unsized)
-	c.unsized = slices.Compact(c.unsized)
-	c.vptrs = distinctVPtrs(c.vptrs)
+	c.tidy()
 	return c
+}
+
+// tidy sorts the contents, and joins what lies together.
+func (c *contents) tidy() {
+	slices.Sort(c.unsized)
+	c.data, c.unsized, c.vptrs = union(c.data), slices.Compact(c.unsized), distinctVPtrs(c.vptrs)
 }
 
 // Object returns the complete object of r.
 func (f *Flattener) Object(r *Record) *Object {
-	if object := f.objects[r]; object != nil {
+	if object := f.objects.Get(r); object != nil {
 		return object
 	}
-	var c contents
+	c, unplaced := f.subobject(r), false
+	if len(r.Layout.VirtualBases) > 0 {
+		c, unplaced = f.withVirtualBases(r)
+	}
+	object := &Object{size: r.Layout.Size.Bits(), VPtrs: c.vptrs}
+	object.Holes = gaps(c.data, object.size)
+	if hidden := unplaced || c.openBase && !r.Layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
+		object.setApartUnknown(c.unsized, hidden, f.subobject(r))
+	}
+	object.Nested, object.NestedPartial = object.Padding()+c.inner, c.partial || len(object.Unknown) > 0
+	if c.inner > 0 && c.dataBits != Total(c.data) {
+		f.recountOverlapping(r, object)
+	}
+	f.objects.Set(r, object)
+	return object
+}
+
+// withVirtualBases returns the contents of a complete object, and whether some
+// of its virtual bases have no known place.
+func (f *Flattener) withVirtualBases(r *Record) (c *contents, unplaced bool) {
+	c = &contents{}
 	c.addBase(f, r, 0)
-	unplaced := false
 	for _, base := range r.Layout.VirtualBases {
 		if base.Offset == Unknown {
 			unplaced = true
@@ -148,26 +172,14 @@ func (f *Flattener) Object(r *Record) *Object {
 		}
 		c.addBase(f, base.Type.Record, base.Offset)
 	}
-	c.data = union(c.data)
-
-	object := &Object{size: r.Layout.Size.Bits(), VPtrs: distinctVPtrs(c.vptrs)}
-	object.Holes = gaps(c.data, object.size)
-	if hidden := unplaced || c.openBase && !r.Layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
-		object.setApartUnknown(c.unsized, hidden, f.subobject(r))
-	}
-	object.Nested, object.NestedPartial = object.Padding()+c.inner, c.partial || len(object.Unknown) > 0
-	if c.inner > 0 && c.dataBits != Total(c.data) {
-		f.recountOverlapping(r, object)
-	}
-	f.objects[r] = object
-	return object
+	c.tidy()
+	return c, unplaced
 }
 
 // setApartUnknown moves out of Holes what something of unknown size may fill:
 // all from its start to the next known data. Virtual bases whose places are
 // hidden may fill any hole after the non-virtual part.
 func (o *Object) setApartUnknown(starts []Bits, hidden bool, nonVirtual *contents) {
-	slices.Sort(starts)
 	var nonVirtualEnd Bits
 	if n := len(nonVirtual.data); n > 0 {
 		nonVirtualEnd = nonVirtual.data[n-1].End()

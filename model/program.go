@@ -25,6 +25,15 @@ func (p *Program) Named(name string) []*Record {
 	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Name != name })]
 }
 
+// Namesakes counts the records that have the name of r, which is one of them.
+func (p *Program) Namesakes(r *Record) int {
+	if n := int(r.Number); r.IsListed(p.Records) &&
+		(n == 0 || p.Records[n-1].Name != r.Name) && (n+1 == len(p.Records) || p.Records[n+1].Name != r.Name) {
+		return 1
+	}
+	return len(p.Named(r.Name))
+}
+
 // File is one input that was read.
 type File struct {
 	Path      string

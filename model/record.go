@@ -17,6 +17,8 @@ type Record struct {
 	// Local is set for a type in a function or an anonymous namespace, which
 	// belongs to its unit.
 	Local bool
+	// Number is its place in its program's Records, if it has a program.
+	Number uint32
 
 	Sites []Site
 	Units UnitSet // those that define it
@@ -68,6 +70,23 @@ func (d *Declaration) Parts() iter.Seq[*Record] {
 	return func(yield func(*Record) bool) {
 		for t := range d.PartTypes() {
 			if part := t.Stored(); part != nil && !yield(part) {
+				return
+			}
+		}
+	}
+}
+
+// Needs yields the records that must be known before r: its parts, and the
+// virtual bases that a reader found behind a base that is only declared.
+func (r *Record) Needs() iter.Seq[*Record] {
+	return func(yield func(*Record) bool) {
+		for part := range r.Decl.Parts() {
+			if !yield(part) {
+				return
+			}
+		}
+		for _, base := range r.Layout.VirtualBases {
+			if base.Type.Record != nil && !yield(base.Type.Record) {
 				return
 			}
 		}

@@ -49,7 +49,11 @@ func (s *UnitSet) Join(other UnitSet) {
 	if other.first != nil && (s.first == nil || CompareUnits(other.first, s.first) < 0) {
 		s.first = other.first
 	}
-	s.lists = append(s.lists, other.lists...)
+	if len(s.lists) == 0 {
+		s.lists = slices.Clip(other.lists)
+	} else {
+		s.lists = append(s.lists, other.lists...)
+	}
 }
 
 // First returns the first unit in input order, or nil.

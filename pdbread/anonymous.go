@@ -38,9 +38,12 @@ func (b *recordBuilder) rebuild(r *model.Record, members []member, start model.B
 	}
 	// Rust's enums overlap in ways of their own.
 	flat := r.Decl.Language == model.OtherLanguage || b.nesting >= maxAnonymousDepth
-	lastRewind := map[model.Bytes]int{}
+	var lastRewind map[model.Bytes]int
 	for i := 1; i < len(members) && !flat; i++ {
 		if rewinds(members, i) {
+			if lastRewind == nil {
+				lastRewind = map[model.Bytes]int{}
+			}
 			lastRewind[members[i].unit] = i
 		}
 	}

@@ -7,8 +7,8 @@ import (
 )
 
 // primitives returns the built-in types, by the low byte of their index.
-func primitives() map[typeIndex]*model.Type {
-	types := map[typeIndex]*model.Type{0x03: model.Void}
+func primitives() *[firstIndex]*model.Type {
+	types := &[firstIndex]*model.Type{0x03: model.Void}
 	add := func(name string, size model.Bytes, isFloat bool, codes ...typeIndex) {
 		for _, code := range codes {
 			types[code] = &model.Type{Kind: model.KindScalar, Name: name, Size: size, Scalar: model.ScalarNamed(name, isFloat)}
@@ -46,10 +46,9 @@ func primitives() map[typeIndex]*model.Type {
 	}
 	// An index also names the pointers to each: of 32 and of 64 bits.
 	for code := range typeIndex(0x100) {
-		for mode, size := range map[typeIndex]model.Bytes{0x400: 4, 0x600: 8} {
-			if t := types[code]; t != nil {
-				types[mode|code] = &model.Type{Kind: model.KindPointer, Size: size, Elem: t}
-			}
+		if t := types[code]; t != nil {
+			types[0x400|code] = &model.Type{Kind: model.KindPointer, Size: 4, Elem: t}
+			types[0x600|code] = &model.Type{Kind: model.KindPointer, Size: 8, Elem: t}
 		}
 	}
 	return types

@@ -45,12 +45,14 @@ type reader struct {
 	typedefs  []typedef
 	vbtables  map[string][]vbtable // by class
 
+	places []place // that origins refer to
+
 	// These are by type index.
 	origins []origin
 	built   [viewCount][]*model.Type
 
-	definitions map[string][]typeIndex // by key
-	keys        map[*model.Record]string
+	definitions definitions
+	keys        map[*model.Record]string // of those with virtual bases
 	alignments  map[*model.Record]model.Bytes
 	paths       map[*model.Record][]vbptrPath
 	slots       map[*model.Record][]virtualBase
@@ -64,7 +66,7 @@ func newReader(options Options) *reader {
 	r := &reader{
 		Options: options, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{},
 		paths: map[*model.Record][]vbptrPath{}, slots: map[*model.Record][]virtualBase{},
-		alignments: map[*model.Record]model.Bytes{},
+		alignments: map[*model.Record]model.Bytes{}, keys: map[*model.Record]string{},
 	}
 	for name, contents := range options.VBTables {
 		r.addVBTable(name, contents)
@@ -84,32 +86,10 @@ func (r *reader) finish() (*Result, error) {
 	for v := range r.built {
 		r.built[v] = make([]*model.Type, count)
 	}
-	const typesPerRecord = 8
-	r.definitions, r.keys = make(map[string][]typeIndex, count/typesPerRecord), make(map[*model.Record]string, count/typesPerRecord)
 	r.chooseUsualUnit()
 	r.readOrigins()
-
-	var defined, forward []typeIndex
-	for i := firstIndex; r.types.holds(i); i++ {
-		kind, c := r.types.record(i)
-		if t, ok := readTagged(kind, &c); ok && c.bad {
-			r.fail(i, "the record is cut short")
-		} else if ok && !t.isForward() {
-			key := string(t.key)
-			if r.definitions[key] = append(r.definitions[key], i); t.kind != leafEnum {
-				defined = append(defined, i)
-			}
-			r.Itanium = r.Itanium || len(key) > 4 && key[:4] == "_ZTS"
-		} else if ok && t.kind != leafEnum {
-			forward = append(forward, i)
-		}
-	}
-	for _, i := range forward {
-		kind, c := r.types.record(i)
-		if t, _ := readTagged(kind, &c); len(r.definitions[string(t.key)]) == 0 {
-			r.Declared = append(r.Declared, model.Declared{Name: plainName(t.name)})
-		}
-	}
+	defined := r.pairDefinitions()
+	r.Records = make([]*model.Record, 0, len(defined))
 	for _, i := range defined {
 		r.typeOf(i, byValue)
 	}

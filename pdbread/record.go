@@ -1,7 +1,6 @@
 package pdbread
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -29,18 +28,20 @@ type member struct {
 
 func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
 	o := r.origins[i-firstIndex]
-	unit := cmp.Or(o.unit, r.usual)
+	place := &r.places[o.place]
+	site, unit := place.site, place.unit
+	site.Line = int(o.line)
 	record := &model.Record{
 		Name: name, Anonymous: isAnonymous(name),
 		Local:  head.properties&propertyScoped != 0 && strings.Contains(name, "`") || model.IsLocalName(name),
-		Decl:   model.Declaration{Kind: recordKind(head.kind), Language: r.languageOf(head, unit, o.site), Producer: unit.Producer},
+		Decl:   model.Declaration{Kind: recordKind(head.kind), Language: r.languageOf(head, unit, site), Producer: unit.Producer},
 		Layout: model.Layout{Size: model.Bytes(head.size), Packed: head.properties&propertyPacked != 0},
 	}
 	if record.Anonymous {
 		record.Name = strings.TrimSuffix(name, model.Unqualified(name)) + "(anonymous " + record.Decl.Kind.String() + ")"
 	}
-	if record.Units.Add(unit); o.site.File != "" {
-		record.Sites = []model.Site{o.site}
+	if record.Units = place.units; site.File != "" {
+		record.Sites = []model.Site{site}
 	}
 
 	failures := r.failures
@@ -53,8 +54,7 @@ func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
 	if r.failures > failures {
 		return nil
 	}
-	r.keys[record] = string(head.key)
-	b.addVirtualBases()
+	b.addVirtualBases(head)
 	b.rebuild(record, b.members, 0)
 	record.NoteUnlistedVirtuals()
 	r.Records = append(r.Records, record)
@@ -64,8 +64,8 @@ func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
 // languageOf tells Rust's types, in a PDB that has some, by their unique names:
 // those are hashes, where C++ has mangled names.
 func (r *reader) languageOf(head *tagged, unit *model.Unit, site model.Site) model.Language {
-	isHash := len(head.key) >= 16 && strings.Trim(string(head.key), "0123456789abcdef") == ""
-	if r.hasRust && (isHash || strings.HasSuffix(site.File, ".rs")) {
+	isHash := func() bool { return len(head.key) >= 16 && strings.Trim(string(head.key), "0123456789abcdef") == "" }
+	if r.hasRust && (isHash() || strings.HasSuffix(site.File, ".rs")) {
 		return model.OtherLanguage
 	}
 	if unit.Language == model.OtherLanguage {

@@ -36,7 +36,9 @@ func (r *reader) readSymbols(data []byte, unit *model.Unit) {
 		switch {
 		case kind == symbolTypedef:
 			target := c.index()
-			r.typedefs = append(r.typedefs, typedef{c.cstring(), target})
+			if name := c.cstring(); !r.isOwnName(target, name) {
+				r.typedefs = append(r.typedefs, typedef{name, target})
+			}
 		case kind == symbolPublic && r.Image != nil:
 			c.take(4) // flags
 			offset, section := c.u32(), c.u16()
@@ -49,6 +51,12 @@ func (r *reader) readSymbols(data []byte, unit *model.Unit) {
 			r.readBuild(c.index(), unit)
 		}
 	}
+}
+
+// isOwnName reports whether a name is a record's own, which C++ lists as a typedef too.
+func (r *reader) isOwnName(i typeIndex, name []byte) bool {
+	head, ok, _ := r.headOf(i)
+	return ok && bytes.Equal(head.name, name)
 }
 
 func (r *reader) readCompiler(c *cursor, kind uint16, unit *model.Unit) {
@@ -97,41 +105,57 @@ func (r *reader) idString(id typeIndex) string {
 	return model.PrintablePath(c.cstring())
 }
 
-// origin is where a record is declared, and the first unit that defined it.
-type origin struct {
-	site model.Site
-	unit *model.Unit
+// place is a source file, and the first unit that defined a record in it.
+type place struct {
+	site  model.Site
+	unit  *model.Unit
+	units model.UnitSet // of that one, for its records to share
+}
+
+// origin is where a record is declared. The zero value is nowhere.
+type origin struct{ place, line uint32 }
+
+func (r *reader) addPlace(site model.Site, unit *model.Unit) uint32 {
+	p := place{site: site, unit: unit}
+	p.units.Add(unit)
+	r.places = append(r.places, p)
+	return uint32(len(r.places) - 1)
 }
 
 // readOrigins goes through the ID records for those that place a type.
 func (r *reader) readOrigins() {
-	type fileKey struct {
-		kind  uint16
-		value uint32
-		dir   string
+	type placeKey struct {
+		kind, module uint16
+		file         uint32
 	}
-	files := map[fileKey]model.Site{}
+	type fileKey struct {
+		name, dir string
+	}
+	places, sites := map[placeKey]uint32{}, map[fileKey]model.Site{}
+	r.addPlace(model.Site{}, r.usual)
 	for i := range r.ids.starts {
 		kind, c := r.ids.record(firstIndex + typeIndex(i))
 		if kind != leafSourceLine && kind != leafModuleSourceLine {
 			continue
 		}
-		index, file, line, o := c.index(), c.u32(), int(c.u32()), origin{unit: r.usual}
-		if module := int(c.u16()); kind == leafModuleSourceLine && module >= 1 && module <= len(r.units) {
-			o.unit = r.units[module-1]
+		index, key, line, unit := c.index(), placeKey{kind: kind, file: c.u32()}, c.u32(), r.usual
+		if module := c.u16(); kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) {
+			key.module, unit = module, r.units[module-1]
 		}
-		key := fileKey{kind, file, o.unit.Dir}
-		var known bool
-		if o.site, known = files[key]; !known {
-			name := r.idString(typeIndex(file))
+		number, known := places[key]
+		if !known {
+			file := fileKey{r.idString(typeIndex(key.file)), unit.Dir}
 			if kind == leafModuleSourceLine {
-				name = model.PrintablePath((&cursor{rest: r.fileNames[min(int(file), len(r.fileNames)):]}).cstring())
+				file.name = model.PrintablePath((&cursor{rest: r.fileNames[min(int(key.file), len(r.fileNames)):]}).cstring())
 			}
-			o.site = model.SiteOf(name, key.dir)
-			files[key] = o.site
+			if _, known := sites[file]; !known {
+				sites[file] = model.SiteOf(file.name, file.dir)
+			}
+			number = r.addPlace(sites[file], unit)
+			places[key] = number
 		}
-		if o.site.Line = line; r.types.holds(index) && r.origins[index-firstIndex].site.File == "" {
-			r.origins[index-firstIndex] = o
+		if r.types.holds(index) && r.places[r.origins[index-firstIndex].place].site.File == "" {
+			r.origins[index-firstIndex] = origin{number, line}
 		}
 	}
 }

@@ -43,6 +43,8 @@ type typeTable struct {
 
 func indexRecords(data []byte) (table typeTable, ok bool) {
 	table.data = data
+	const usualSize = 40
+	table.starts = make([]uint32, 0, len(data)/usualSize)
 	c := cursor{rest: data}
 	for _, contents := range c.records() {
 		table.starts = append(table.starts, uint32(len(data)-len(c.rest)-len(contents)-4))
@@ -86,14 +88,25 @@ type tagged struct {
 
 func (t *tagged) isForward() bool { return t.properties&propertyForward != 0 }
 
-var taggedKinds = map[uint16]uint16{
-	leafClass: leafClass, leafStruct: leafStruct, leafInterface: leafStruct, leafUnion: leafUnion, leafEnum: leafEnum,
-	leafClass2: leafClass, leafStruct2: leafStruct, leafInterface2: leafStruct, leafUnion2: leafUnion,
+// taggedKind returns the plain kind of a tagged record, or zero for any other.
+func taggedKind(kind uint16) uint16 {
+	switch kind {
+	case leafClass, leafClass2:
+		return leafClass
+	case leafStruct, leafInterface, leafStruct2, leafInterface2:
+		return leafStruct
+	case leafUnion, leafUnion2:
+		return leafUnion
+	case leafEnum:
+		return leafEnum
+	default:
+		return 0
+	}
 }
 
 // readTagged returns false for a record of another kind.
 func readTagged(kind uint16, c *cursor) (t tagged, ok bool) {
-	if t.kind, ok = taggedKinds[kind]; !ok {
+	if t.kind = taggedKind(kind); t.kind == 0 {
 		return t, false
 	}
 	wide := kind >= leafClass2

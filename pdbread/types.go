@@ -128,8 +128,8 @@ func (r *reader) sizeOf(i typeIndex) model.Bytes {
 		switch t, ok := readTagged(kind, &c); {
 		case ok && t.kind == leafEnum:
 			i = cmp.Or(t.underlying, primitiveInt)
-		case ok && t.isForward() && len(r.definitions[string(t.key)]) > 0:
-			i = r.definitions[string(t.key)][0]
+		case ok && t.isForward() && r.definitions.first[i-firstIndex] != 0:
+			i = r.definitions.first[i-firstIndex]
 		case ok:
 			return model.Bytes(t.size)
 		case kind == leafModifier:
@@ -163,8 +163,8 @@ func (r *reader) function(kind uint16, c *cursor) *model.Type {
 }
 
 func (r *reader) taggedType(i typeIndex, head *tagged, v view) *model.Type {
-	if definitions := r.definitions[string(head.key)]; v == byValue && head.isForward() && len(definitions) == 1 {
-		return r.typeOf(definitions[0], v)
+	if definition, only := r.definitions.of(i); v == byValue && head.isForward() && only {
+		return r.typeOf(definition, v)
 	}
 	name := plainName(head.name)
 	t := &model.Type{Kind: model.KindRecord, Name: name}
@@ -183,21 +183,13 @@ func (r *reader) taggedType(i typeIndex, head *tagged, v view) *model.Type {
 		r.completeEnum(t, head)
 	case !head.isForward():
 		t.Record = r.record(i, head, name)
-	case isAnonymous(name): // nothing else could find its definition
-		t.Record = r.nextDefinition(i, head)
-	}
-	return t
-}
-
-// nextDefinition takes the first definition after a forward reference as the
-// one that it means: a compiler writes them in that order.
-func (r *reader) nextDefinition(forward typeIndex, head *tagged) *model.Record {
-	for _, i := range r.definitions[string(head.key)] {
-		if i > forward {
-			return r.typeOf(i, byValue).Record
+	case isAnonymous(name):
+		// Nothing else could find its definition. A compiler writes that next.
+		if definition := r.definitions.after(i); definition != 0 {
+			t.Record = r.typeOf(definition, byValue).Record
 		}
 	}
-	return nil
+	return t
 }
 
 func recordKind(leaf uint16) model.RecordKind {

@@ -93,7 +93,7 @@ func disambiguate(paths []vbptrPath) (changed bool) {
 func (b *recordBuilder) mainTable() []byte {
 	key := b.keys[b.record]
 	tables := b.vbtables[key]
-	if len(tables) == 0 || len(b.definitions[key]) > 1 {
+	if _, only := b.definitions.of(b.index); len(tables) == 0 || !only {
 		return nil
 	}
 	paths := b.vbptrPaths(b.record)

@@ -16,7 +16,7 @@ func hasVirtualBases(r *model.Record) bool { return r != nil && len(r.Layout.Vir
 
 // addVirtualBases adds the vbptr, if the class has one of its own, and reads the
 // offsets of its virtual bases where there is a table.
-func (b *recordBuilder) addVirtualBases() {
+func (b *recordBuilder) addVirtualBases(head *tagged) {
 	r := b.record
 	if b.Itanium || len(r.Decl.Bases) == 0 {
 		return
@@ -31,7 +31,7 @@ func (b *recordBuilder) addVirtualBases() {
 	if vbptr := model.Bytes(b.virtualBases[0].vbptr); !shared && vbptr >= 0 && vbptr < r.Layout.Size {
 		r.Layout.Pointers = append(r.Layout.Pointers, model.Pointer{Kind: model.FieldVBPtr, Offset: vbptr, Size: b.Pointer})
 	}
-	b.slots[r] = b.virtualBases
+	b.slots[r], b.keys[r] = b.virtualBases, string(head.key)
 	for _, base := range b.virtualBases {
 		r.Layout.VirtualBases = append(r.Layout.VirtualBases, model.VirtualBase{Type: base.class, Offset: model.Unknown})
 	}

@@ -41,10 +41,14 @@ type Audit struct {
 	Command func(verb string, t *compare.Type) string
 }
 
-// Findings returns the findings of all types, the gravest first.
-func Findings(types []*compare.Type) (findings []compare.Finding) {
+// Findings returns the findings of all types down to a severity, the gravest first.
+func Findings(types []*compare.Type, least compare.Severity) (findings []compare.Finding) {
 	for _, t := range types {
-		findings = append(findings, t.Findings...)
+		for i := range t.Findings {
+			if t.Findings[i].Severity <= least {
+				findings = append(findings, t.Findings[i])
+			}
+		}
 	}
 	slices.SortStableFunc(findings, compare.CompareFindings)
 	return slices.Compact(findings) // one type, built for two ABIs, may have the same twice
@@ -170,7 +174,7 @@ func lacksAClass(t *compare.Type) bool {
 
 func (p *page) findingSummary(a *Audit) {
 	const listed = 6
-	findings := slices.DeleteFunc(Findings(a.Types), func(f compare.Finding) bool { return f.Severity == compare.Note })
+	findings := Findings(a.Types, compare.Warning)
 	if len(a.Types) == 0 {
 		return
 	}

@@ -200,7 +200,7 @@ func (j *JSON) Close() error {
 	if j.unpredicted != nil {
 		addList(j.document, "unpredicted", j.unpredicted)
 	}
-	addList(j.document, "findings", findingsJSON(Findings(j.types)))
+	addList(j.document, "findings", findingsJSON(Findings(j.types, compare.Note)))
 	return j.document.close()
 }
 

@@ -9,7 +9,7 @@ import (
 
 // builder is what the two ABIs share while they lay out one record.
 type builder struct {
-	*Trial
+	Trial  // a copy, which keeps the caller's off the heap
 	engine *Engine
 	target *model.Target
 	shape  *Shape
@@ -36,7 +36,7 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 		b.fail(fmt.Errorf("%s is %w", t.Name, ErrIncomplete))
 		return nil
 	}
-	shape, err := b.engine.ShapeIn(b.Trial, t.Record)
+	shape, err := b.engine.ShapeIn(&b.Trial, t.Record)
 	if err != nil {
 		b.fail(err)
 	}
@@ -45,9 +45,8 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 
 // begin starts the shape and finds its bases.
 func (b *builder) begin() {
-	s := &Shape{Class: b.Class, Traits: Traits{Align: 1, NaturalAlign: 1, Packed: b.Decl.Packed}}
-	b.shape = s
-	s.Layout.Members = make([]model.Placement, len(b.Decl.Members))
+	s := newShape(len(b.Decl.Members))
+	b.shape, s.Class, s.Align, s.NaturalAlign, s.Packed = s, b.Class, 1, 1, b.Decl.Packed
 	s.declaredBases, s.virtuals = b.Decl.Bases, b.Decl.Virtuals
 	s.polymorphic = len(b.Decl.Virtuals) > 0
 	s.dynamic, s.Empty = s.polymorphic, b.Decl.Language == model.CPlusPlus
@@ -76,6 +75,15 @@ func (b *builder) begin() {
 		}
 	}
 	s.Empty = s.Empty && !s.dynamic
+}
+
+func (b *builder) finish() (*Shape, error) {
+	s := b.shape
+	if b.checkSize(s.Size); b.err != nil {
+		return nil, b.err
+	}
+	s.Layout.Size, s.Layout.Align, s.NaturalAlign = s.Size, s.Align, min(s.NaturalAlign, s.Align)
+	return s, nil
 }
 
 func (b *builder) addVirtualBase(t *model.Type, shape *Shape, vtordisp bool) {

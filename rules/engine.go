@@ -18,10 +18,10 @@ var (
 
 // Engine lays records out for one target, and remembers each result for the
 // records that hold it. Trials may run at the same time once all their parts
-// have been laid out or adopted; nothing else may.
+// have been laid out or adopted.
 type Engine struct {
 	target   *model.Target
-	outcomes map[*model.Record]outcome
+	outcomes model.PerRecord[outcome]
 }
 
 type outcome struct {
@@ -29,9 +29,10 @@ type outcome struct {
 	err   error
 }
 
-// New returns an engine for a target that has rules.
-func New(target *model.Target) *Engine {
-	return &Engine{target: target, outcomes: map[*model.Record]outcome{}}
+// New returns an engine for a target that has rules. Given a program's records,
+// it is faster for those, and can adopt several of them at once.
+func New(target *model.Target, listed ...*model.Record) *Engine {
+	return &Engine{target: target, outcomes: model.NewPerRecord[outcome](listed)}
 }
 
 // Target returns the engine's target.
@@ -39,17 +40,17 @@ func (e *Engine) Target() *model.Target { return e.target }
 
 // LayOut predicts the layout of a record as it is declared.
 func (e *Engine) LayOut(class *model.Record) (*Shape, error) {
-	known, ok := e.outcomes[class]
-	if !ok {
-		e.outcomes[class] = outcome{err: fmt.Errorf("%s holds itself", class.Name)}
+	known := e.outcomes.Get(class)
+	if known.shape == nil && known.err == nil {
+		e.outcomes.Set(class, outcome{err: fmt.Errorf("%s holds itself", class.Name)})
 		known.shape, known.err = e.Try(e.TrialOf(class))
-		e.outcomes[class] = known
+		e.outcomes.Set(class, known)
 	}
 	return known.shape, known.err
 }
 
 // Adopt makes s the shape of its class in all later predictions.
-func (e *Engine) Adopt(s *Shape) { e.outcomes[s.Class] = outcome{shape: s} }
+func (e *Engine) Adopt(s *Shape) { e.outcomes.Set(s.Class, outcome{shape: s}) }
 
 // Trial asks for a record's layout under some assumptions.
 type Trial struct {
@@ -69,26 +70,23 @@ func (e *Engine) TrialOf(class *model.Record) *Trial {
 
 // Try predicts a layout and does not remember it.
 func (e *Engine) Try(t *Trial) (*Shape, error) {
-	b := builder{Trial: t, engine: e, target: e.target}
-	if b.begin(); b.err != nil {
-		return nil, b.err
-	}
 	if e.target.Microsoft() {
-		(&microsoft{builder: &b}).layOut()
-	} else {
-		(&itanium{builder: &b}).layOut()
+		b := microsoft{builder: builder{Trial: *t, engine: e, target: e.target}}
+		if b.begin(); b.err == nil {
+			b.layOut()
+		}
+		return b.finish()
 	}
-	if b.checkSize(b.shape.Size); b.err != nil {
-		return nil, b.err
+	b := itanium{builder: builder{Trial: *t, engine: e, target: e.target}}
+	if b.begin(); b.err == nil {
+		b.layOut()
 	}
-	b.shape.Layout.Size, b.shape.Layout.Align = b.shape.Size, b.shape.Align
-	b.shape.NaturalAlign = min(b.shape.NaturalAlign, b.shape.Align)
-	return b.shape, nil
+	return b.finish()
 }
 
 // Measure returns the size and alignment that a type has as a member in a trial.
 func (e *Engine) Measure(t *Trial, of *model.Type) (Extent, error) {
-	b := builder{Trial: t, engine: e, target: e.target}
+	b := builder{Trial: *t, engine: e, target: e.target}
 	extent := b.measure(of)
 	return extent, b.err
 }

@@ -19,7 +19,7 @@ type itaniumFacts struct {
 // itanium lays out a record by section 2.4 of the Itanium C++ ABI. With no
 // bases or virtual functions, that comes down to the System V rules for C.
 type itanium struct {
-	*builder
+	builder
 	end     model.Bits  // of the data so far; dsize is this, rounded up
 	size    model.Bytes // which empty subobjects can take beyond that
 	padded  model.Bytes // the end of a member whose tail may be reused

@@ -28,33 +28,27 @@ func (b *itanium) shapeAt(a anchor) *Shape {
 }
 
 // findClaims gives each indirect primary base to the first class, in
-// inheritance graph order, that has it as its primary base.
-func (b *itanium) findClaims() {
+// inheritance graph order, that has it as its primary base. It looks at the bases
+// of a class that lies at an offset from an anchor, or that is being laid out.
+func (b *itanium) findClaims(class *Shape, within anchor, at model.Bytes, seen map[*model.Record]bool) {
 	s := b.shape
-	seen := map[*model.Record]bool{} // a second copy of a class finds all taken
-	var visit func(class *Shape, a anchor, offset model.Bytes)
-	visitBases := func(class *Shape, inside func(i int) (anchor, model.Bytes)) {
-		for i, base := range class.bases {
-			if class.declaredBases[i].Virtual {
-				index := s.virtualBaseIndex(base.Class)
-				visit(s.virtualBases[index], anchor{index, true}, 0)
-			} else {
-				a, offset := inside(i)
-				visit(base, a, offset)
-			}
+	for i, base := range class.bases {
+		a, offset := within, at+class.Layout.Bases[i]
+		if class.declaredBases[i].Virtual {
+			a, offset = anchor{s.virtualBaseIndex(base.Class), true}, 0
+			base = b.shapeAt(a)
+		} else if class == s {
+			a, offset = anchor{i, false}, 0
 		}
+		if len(base.virtualBases) == 0 || seen[base.Class] { // a second copy finds all taken
+			continue
+		}
+		seen[base.Class] = true
+		if primary := s.virtualBaseIndex(base.virtualPrimary); primary >= 0 && !b.isClaimed(primary) {
+			b.claims = append(b.claims, claim{primary, a, offset})
+		}
+		b.findClaims(base, a, offset, seen)
 	}
-	visit = func(class *Shape, a anchor, offset model.Bytes) {
-		if len(class.virtualBases) == 0 || seen[class.Class] {
-			return
-		}
-		seen[class.Class] = true
-		if base := s.virtualBaseIndex(class.virtualPrimary); base >= 0 && !b.isClaimed(base) {
-			b.claims = append(b.claims, claim{base, a, offset})
-		}
-		visitBases(class, func(i int) (anchor, model.Bytes) { return a, offset + class.Layout.Bases[i] })
-	}
-	visitBases(s, func(i int) (anchor, model.Bytes) { return anchor{i, false}, 0 })
 }
 
 func (b *itanium) isClaimed(base int) bool {
@@ -111,7 +105,7 @@ func (b *itanium) isNearlyEmpty() bool {
 func (b *itanium) placeNonVirtualBases() {
 	s := b.shape
 	if len(s.virtualBases) > 0 {
-		b.findClaims()
+		b.findClaims(s, anchor{}, 0, map[*model.Record]bool{})
 	}
 	primary, hasPrimary := b.choosePrimaryBase()
 	if hasPrimary {

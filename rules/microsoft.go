@@ -11,7 +11,7 @@ type microsoftFacts struct {
 // microsoft lays out a record as MSVC does. It places bases and members as if
 // there were no hidden pointers, and then pushes them along to make room.
 type microsoft struct {
-	*builder
+	builder
 	size model.Bytes
 	pack model.Bytes
 	run  bitFieldRun

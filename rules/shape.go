@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/structlens/structlens/model"
+import (
+	"sync"
+
+	"github.com/structlens/structlens/model"
+)
 
 // Shape is a predicted layout, with what the record shows to those that hold
 // it or derive from it. Shapes are shared: change only a copy.
@@ -20,6 +24,26 @@ type Shape struct {
 	itaniumFacts
 	microsoftFacts
 }
+
+// discarded holds shapes for reuse. Most trials are looked at once.
+var discarded sync.Pool
+
+func newShape(members int) *Shape {
+	s, _ := discarded.Get().(*Shape)
+	if s == nil {
+		s = &Shape{}
+	}
+	places := s.Layout.Members
+	if *s = (Shape{}); cap(places) < members {
+		places = make([]model.Placement, members)
+	}
+	s.Layout.Members = places[:members]
+	clear(s.Layout.Members)
+	return s
+}
+
+// Discard lets the engine reuse a result of Try, of which nothing may be kept.
+func (s *Shape) Discard() { discarded.Put(s) }
 
 // Traits are the facts about a record that move things in other records.
 type Traits struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -52,6 +53,9 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 		defer meter.clear()
 		options.Progress = meter.update
 	}
+	if slices.ContainsFunc(paths, mayBeLarge) {
+		hugePages.Do(preferHugePages)
+	}
 	result, err := load.Paths(paths, options)
 	if err != nil {
 		return nil, err
@@ -64,6 +68,15 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 		in.auditors = append(in.auditors, compare.NewAuditor(program))
 	}
 	return in, nil
+}
+
+var hugePages sync.Once
+
+// mayBeLarge reports whether reading a path could repay the few milliseconds that
+// huge pages cost.
+func mayBeLarge(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (info.IsDir() || info.Size() > 4<<20)
 }
 
 // finish adds to a command's outcome what could not be read: a partial result

@@ -38,7 +38,6 @@ var ballast []byte //nolint:unused // it only has to exist
 func collectLess() {
 	ballast = make([]byte, 56<<20)
 	debug.SetGCPercent(200)
-	preferHugePages()
 }
 
 func run(arguments []string, stdout, stderr io.Writer) int {

@@ -21,7 +21,7 @@ type alternative struct {
 
 // Alignments returns the alignments that a solved record may have, ascending.
 func (s *Solver) Alignments(r *model.Record) (candidates []model.Bytes) {
-	if f := s.fits[r]; f.Verdict <= Adjusted {
+	if f := s.fits.Get(r); f.Verdict <= Adjusted {
 		for _, reading := range f.Readings {
 			candidates = append(candidates, reading.Shape.Align)
 		}
@@ -35,7 +35,7 @@ func (s *Solver) Alignments(r *model.Record) (candidates []model.Bytes) {
 // alternatives returns the shapes of a solved record, the lightest first. They
 // are worked out when a record that holds it first fails to match.
 func (s *Solver) alternatives(r *model.Record) []alternative {
-	f := s.fits[r]
+	f := s.fits.Get(r)
 	f.collect.Do(func() {
 		c := collector{Solver: s, record: r, fit: f}
 		if f.Verdict > Adjusted {
@@ -80,7 +80,7 @@ func (c *collector) addAnyAlignment() {
 func (c *collector) addIfMatching(from alternative, change func(*edit)) {
 	e := editOf(from.reading)
 	change(e)
-	if c.run(&e.Reading) == nil || c.mismatch(&e.Reading) != nil {
+	if !c.matches(&e.Reading) {
 		return
 	}
 	alt := alternative{shape: e.Shape, reading: &e.Reading, Assumption: from.Assumption}

@@ -80,6 +80,7 @@ func (c *combination) distance() int {
 	if reading == nil {
 		return refused
 	}
+	defer reading.Shape.Discard()
 	miss := c.mismatch(reading)
 	if miss == nil {
 		return 0

@@ -48,6 +48,7 @@ func (r *repairs) freeByte(i int) (model.Bytes, bool) {
 	if r.effort -= len(probe.Trial.Decl.Members); r.Solver.run(&probe.Reading) == nil {
 		return 0, false
 	}
+	defer probe.Shape.Discard()
 	return probe.Shape.Layout.Members[i+1].Offset.Floor(), true
 }
 

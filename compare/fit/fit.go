@@ -99,42 +99,33 @@ func (r *Reading) cost() (n int) {
 	return n
 }
 
-// Solver fits the records of one program. It is not safe for concurrent use.
+// Solver fits the records of one program. It can solve several of those at once,
+// each after its parts.
 type Solver struct {
 	// Engine knows each solved record by its best reading.
 	Engine *rules.Engine
-	fits   map[*model.Record]*Fit
+	fits   model.PerRecord[*Fit]
 }
 
-// NewSolver returns a solver for a target, with or without rules.
-func NewSolver(target *model.Target) *Solver {
-	return &Solver{Engine: rules.New(target), fits: map[*model.Record]*Fit{}}
+// NewSolver returns a solver for a program, whose target need not have rules.
+func NewSolver(p *model.Program) *Solver {
+	return &Solver{Engine: rules.New(p.Target, p.Records...), fits: model.NewPerRecord[*Fit](p.Records)}
 }
 
 // Solve fits a record, after all that it holds. It completes the record's
 // layout with the sizes and offsets that only the engine can give.
 func (s *Solver) Solve(r *model.Record) *Fit {
-	if f := s.fits[r]; f != nil {
+	if f := s.fits.Get(r); f != nil {
 		return f
 	}
-	for part := range r.Decl.Parts() {
+	for part := range r.Needs() {
 		s.Solve(part)
 	}
-	f := s.fit(r)
-	s.keep(r, f)
-	return f
-}
-
-// fit changes nothing but r.
-func (s *Solver) fit(r *model.Record) *Fit {
 	f := s.judge(r)
 	s.complete(r, f)
-	return f
-}
-
-func (s *Solver) keep(r *model.Record, f *Fit) {
-	s.fits[r] = f
+	s.fits.Set(r, f)
 	s.Engine.Adopt(f.shape)
+	return f
 }
 
 func (s *Solver) judge(r *model.Record) *Fit {
@@ -199,7 +190,7 @@ func (s *Solver) missingTypes(r *model.Record) (notes []string) {
 	for _, base := range r.Decl.Bases {
 		if class := base.Type.Record; class == nil {
 			notes = append(notes, "base "+base.Type.Name+" is only declared")
-		} else if s.fits[class].Verdict == Incomplete {
+		} else if s.fits.Get(class).Verdict == Incomplete {
 			notes = append(notes, "base "+class.Name+" is incomplete")
 		}
 	}
@@ -234,7 +225,7 @@ func (s *Solver) listPackValues(f *Fit) {
 	for _, pack := range slices.Backward(PackValues) {
 		if !best.IsPacked() && s.Engine.Unlimited(&best.Trial, best.Shape, pack) {
 			f.Pack = append(f.Pack, pack)
-		} else if other := s.repack(best, pack, false); other != nil && s.mismatch(other) == nil {
+		} else if other := s.matchingUnder(best, pack); other != nil {
 			f.Pack, f.Readings = append(f.Pack, pack), append(f.Readings, other)
 		} else if !best.IsPacked() && len(best.Trial.Decl.Bases) == 0 && !slices.ContainsFunc(best.Trial.Decl.Members, mayOverlap) {
 			break // what one value pulls together, a lower one does too
@@ -255,7 +246,7 @@ func (s *Solver) Reproduces(r *model.Record, change func(*rules.Trial)) bool {
 	}
 	other := &Reading{Trial: best.Trial}
 	change(&other.Trial)
-	return s.run(other) != nil && s.mismatch(other) == nil
+	return s.matches(other)
 }
 
 // repack returns a reading with other packing, or nil if the engine refuses it.
@@ -263,6 +254,26 @@ func (s *Solver) repack(r *Reading, pack model.Bytes, attribute bool) *Reading {
 	other := &Reading{Trial: r.Trial, Assumptions: r.Assumptions}
 	other.Trial.Decl.Pack, other.Trial.Decl.Packed = pack, attribute
 	return s.run(other)
+}
+
+// matchingUnder returns a reading under another pack value, if it then matches.
+func (s *Solver) matchingUnder(r *Reading, pack model.Bytes) *Reading {
+	other := *r
+	other.Trial.Decl.Pack, other.Trial.Decl.Packed = pack, false
+	if !s.matches(&other) {
+		return nil
+	}
+	kept := other
+	return &kept
+}
+
+// matches runs a reading, and leaves it its shape only if that is the observed one.
+func (s *Solver) matches(r *Reading) bool {
+	if s.run(r) != nil && s.mismatch(r) != nil {
+		r.Shape.Discard()
+		r.Shape = nil
+	}
+	return r.Shape != nil
 }
 
 // run predicts a reading's layout. It returns nil if the engine refuses.
@@ -293,7 +304,7 @@ func (s *Solver) fitPacked(f *Fit, plain *Reading) bool {
 		}
 		found := readings[0]
 		// The packing must do some of the work.
-		if unpacked := s.repack(found, 0, false); found.cost() > 0 && !f.Proven && unpacked != nil && s.mismatch(unpacked) == nil {
+		if found.cost() > 0 && !f.Proven && s.matchingUnder(found, 0) != nil {
 			continue
 		}
 		f.Readings = append(f.Readings, readings...)
@@ -368,7 +379,7 @@ func (s *Solver) doubtRecordedAlignment(f *Fit) {
 			continue
 		}
 		other := &Reading{Trial: reading.Trial, Assumptions: reading.Assumptions}
-		if other.Trial.Decl.Align = 0; s.run(other) == nil || s.mismatch(other) != nil {
+		if other.Trial.Decl.Align = 0; !s.matches(other) {
 			continue
 		}
 		if gcc := other.Trial.Dialect.GCC; i == 0 && (gcc && other.Shape.Required != 0 || !gcc && other.IsPacked()) {

@@ -4,6 +4,7 @@ package reorder
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -28,28 +29,40 @@ type Result struct {
 // Smallest returns the smallest order that it finds, or nil if that saves nothing.
 // The shape is the trial's own.
 func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, options Options) *Result {
-	if trial.Decl.Kind == model.Union || len(trial.Decl.Members) < 2 {
+	p := &planner{engine: engine, trial: trial, shape: shape, Options: options}
+	best, segments, size := p.smallest()
+	if best == nil {
 		return nil
 	}
-	p := &planner{engine: engine, trial: trial, shape: shape, Options: options}
-	var best *Result
-	var bestSegments []segment
-	for _, way := range []grouping{{}, {joinRuns: true}, {freeLast: true}, {joinRuns: true, freeLast: true}} {
-		segments := p.segments(way)
-		if segments == nil {
-			continue
-		}
-		found := p.confirm(p.shrink(segments))
-		if found != nil && found.Shape.Size < shape.Size && (best == nil || found.Shape.Size < best.Shape.Size) {
-			best, bestSegments = found, segments
+	if options.FewestMoves {
+		if gentler := p.moveFewest(segments, size); p.sizeOf(gentler) == size {
+			best = gentler
 		}
 	}
-	if best != nil && options.FewestMoves {
-		if gentler := p.confirm(p.moveFewest(bestSegments, best.Shape.Size)); gentler != nil && gentler.Shape.Size == best.Shape.Size {
-			return gentler
+	return p.result(best)
+}
+
+// Saving returns what the order that Smallest finds by default would save.
+func Saving(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape) model.Bytes {
+	_, _, size := (&planner{engine: engine, trial: trial, shape: shape}).smallest()
+	return shape.Size - size
+}
+
+// smallest returns no order if none is smaller than the declared one.
+func (p *planner) smallest() (best []*unit, bestSegments []segment, least model.Bytes) {
+	if least = p.shape.Size; p.trial.Decl.Kind == model.Union || len(p.trial.Decl.Members) < 2 {
+		return nil, nil, least
+	}
+	p.start = p.endOf(&p.trial.Decl, probe) - 8
+	for _, way := range [...]grouping{{}, {joinRuns: true}, {freeLast: true}, {joinRuns: true, freeLast: true}} {
+		if segments := p.segments(way); segments != nil {
+			order := p.shrink(segments)
+			if size := p.sizeOf(order); size < least {
+				best, bestSegments, least = order, segments, size
+			}
 		}
 	}
-	return best
+	return best, bestSegments, least
 }
 
 type planner struct {
@@ -88,16 +101,19 @@ func (p *planner) segments(way grouping) []segment {
 	members, places := p.trial.Decl.Members, p.shape.Layout.Members
 	last := len(members) - 1
 	count, endsInArray := finalArray(members[last].Type)
-	if way.freeLast && (!endsInArray || count != 1) {
+	isBitField := func(m model.Member) bool { return m.BitField }
+	if way.freeLast && (!endsInArray || count != 1) || way.joinRuns && !slices.ContainsFunc(members, isBitField) {
 		return nil
 	}
 	staysLast := endsInArray && count <= 1 && !way.freeLast
-	segments := []segment{{}}
+	segments := []segment{{free: make([]*unit, 0, len(members))}}
+	units, numbers := make([]unit, len(members)), make([]int, len(members))
 	var run *unit
 	joined := false
 	for i := range members {
 		current := &segments[len(segments)-1]
-		u := &unit{members: []int{i}, size: places[i].Size, align: max(places[i].Align, 1).Bits()}
+		u := &units[i]
+		numbers[i], *u = i, unit{members: numbers[i : i+1 : i+1], size: places[i].Size, align: max(places[i].Align, 1).Bits()}
 		if members[i].BitField {
 			u.ends = map[model.Bits]model.Bits{}
 		} else if i+1 < len(places) && members[i].NoUniqueAddress {
@@ -119,7 +135,6 @@ func (p *planner) segments(way grouping) []segment {
 	if way.joinRuns && !joined {
 		return nil
 	}
-	p.start = p.endOf(&p.trial.Decl, []model.Member{{Name: "probe", Type: byteType}}) - 8
 	return segments
 }
 
@@ -141,7 +156,10 @@ func finalArray(t *model.Type) (count int64, ok bool) {
 	return t.Count, t.Kind == model.KindArray
 }
 
-var byteType = &model.Type{Kind: model.KindScalar, Scalar: model.Char, Name: "char"}
+var (
+	byteType = &model.Type{Kind: model.KindScalar, Scalar: model.Char, Name: "char"}
+	probe    = []model.Member{{Name: "probe", Type: byteType}}
+)
 
 // endOf returns where the last of the members ends in a record like decl.
 func (p *planner) endOf(decl *model.Declaration, members []model.Member) model.Bits {
@@ -152,6 +170,7 @@ func (p *planner) endOf(decl *model.Declaration, members []model.Member) model.B
 	if err != nil {
 		return model.MaxSize.Bits()
 	}
+	defer shape.Discard()
 	return shape.Layout.Members[len(members)-1].End()
 }
 
@@ -194,22 +213,41 @@ func (p *planner) reach(order []*unit, start model.Bits) model.Bits {
 	return start
 }
 
-// confirm lays out the members in a new order.
-func (p *planner) confirm(order []*unit) *Result {
+// layOut asks the engine for the layout of the members in a new order. It
+// appends them to the room that it is given.
+func (p *planner) layOut(order []*unit, room []model.Member) (model.Declaration, *rules.Shape) {
 	trial := *p.trial
-	trial.Decl.Members = make([]model.Member, 0, len(p.trial.Decl.Members))
-	var origins []int
 	for _, u := range order {
 		for _, i := range u.members {
-			trial.Decl.Members, origins = append(trial.Decl.Members, p.trial.Decl.Members[i]), append(origins, i)
+			room = append(room, p.trial.Decl.Members[i])
 		}
 	}
-	shape, err := p.engine.Try(&trial)
-	if err != nil {
-		return nil
+	trial.Decl.Members = room
+	shape, _ := p.engine.Try(&trial) // nil if the engine refuses
+	return trial.Decl, shape
+}
+
+// memberRoom saves an audit a copy of each type's members.
+var memberRoom = sync.Pool{New: func() any { return new([]model.Member) }}
+
+func (p *planner) sizeOf(order []*unit) model.Bytes {
+	room := memberRoom.Get().(*[]model.Member)
+	defer memberRoom.Put(room)
+	decl, shape := p.layOut(order, (*room)[:0])
+	if *room = decl.Members; shape == nil {
+		return model.MaxSize
 	}
-	result := &Result{Decl: trial.Decl, Shape: shape}
-	if p.FewestMoves {
+	defer shape.Discard()
+	return shape.Size
+}
+
+func (p *planner) result(order []*unit) *Result {
+	result := &Result{}
+	if result.Decl, result.Shape = p.layOut(order, nil); p.FewestMoves {
+		var origins []int
+		for _, u := range order {
+			origins = append(origins, u.members...)
+		}
 		result.Moved = movedAmong(origins)
 	}
 	return result

@@ -27,6 +27,9 @@ func (p *planner) shrink(segments []segment) (order []*unit) {
 	at := p.start
 	for _, s := range segments {
 		best := s.withFixed(p.tightest(s.free, at))
+		if len(segments) == 1 {
+			return best
+		}
 		order, at = append(order, best...), p.reach(best, at)
 	}
 	return order
@@ -61,43 +64,50 @@ func (p *planner) tightest(units []*unit, start model.Bits) []*unit {
 // byAlignment leaves no hole at all if it starts aligned and sizes are
 // multiples of alignments.
 func byAlignment(units []*unit) []*unit {
-	return slices.SortedStableFunc(slices.Values(units), func(a, b *unit) int { return cmp.Compare(b.align, a.align) })
+	sorted := slices.Clone(units)
+	slices.SortStableFunc(sorted, func(a, b *unit) int { return cmp.Compare(b.align, a.align) })
+	return sorted
 }
 
 // fillGreedily takes, at each step, the unit that wastes least, and of those the
 // most aligned. It looks only at the first of each kind.
 func (p *planner) fillGreedily(units []*unit, at model.Bits) (order []*unit) {
-	type kind struct {
-		align, oddSize model.Bits
-		run            bool
+	sameKind := func(a, b *unit) bool {
+		return a.align == b.align && a.size%64 == b.size%64 && (a.ends == nil) == (b.ends == nil)
 	}
-	var queues [][]*unit
-	index := map[kind]int{}
-	for _, u := range byAlignment(units) {
-		k := kind{u.align, u.size % 64, u.ends != nil}
-		i, known := index[k]
-		if !known {
-			i, index[k], queues = len(queues), len(queues), append(queues, nil)
+	// A queue is a list through next, with the positions of its first and last unit.
+	type queue struct{ first, last int }
+	sorted, next, queues := byAlignment(units), make([]int, len(units)), make([]queue, 0, 16)
+	for at, u := range sorted {
+		if i := slices.IndexFunc(queues, func(q queue) bool { return sameKind(sorted[q.first], u) }); i < 0 {
+			queues = append(queues, queue{at, at})
+		} else {
+			next[queues[i].last], queues[i].last = at, at
 		}
-		queues[i] = append(queues[i], u)
 	}
 	// Within one alignment, a unit that ends better aligned comes first.
-	rank := func(queue []*unit) (waste, align model.Bits, evenness int) {
-		end := p.place(queue[0], at)
-		return end - at - queue[0].size, queue[0].align, min(bits.TrailingZeros64(uint64(end)), 6)
+	type rank struct {
+		waste, align model.Bits
+		evenness     int
 	}
+	order = make([]*unit, 0, len(units))
 	for len(queues) > 0 {
-		best := 0
-		for i := range queues {
-			waste, align, evenness := rank(queues[i])
-			bestWaste, bestAlign, bestEvenness := rank(queues[best])
-			if cmp.Or(cmp.Compare(waste, bestWaste), cmp.Compare(bestAlign, align), bestEvenness-evenness) < 0 {
-				best = i
+		var best int
+		var top rank
+		for i, q := range queues {
+			u := sorted[q.first]
+			end := p.place(u, at)
+			r := rank{end - at - u.size, u.align, min(bits.TrailingZeros64(uint64(end)), 6)}
+			if i == 0 || cmp.Or(cmp.Compare(r.waste, top.waste), cmp.Compare(top.align, r.align), top.evenness-r.evenness) < 0 {
+				best, top = i, r
 			}
 		}
-		order, at = append(order, queues[best][0]), p.place(queues[best][0], at)
-		if queues[best] = queues[best][1:]; len(queues[best]) == 0 {
+		q := &queues[best]
+		order, at = append(order, sorted[q.first]), p.place(sorted[q.first], at)
+		if q.first == q.last {
 			queues = slices.Delete(queues, best, best+1)
+		} else {
+			q.first = next[q.first]
 		}
 	}
 	return order

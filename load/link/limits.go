@@ -22,12 +22,12 @@ type extent struct {
 
 func (l *linker) checkLimits(c *candidate) {
 	for part := range c.Decl.Parts() {
-		inner := l.byRecord[part]
+		inner := l.byRecord.Get(part)
 		c.depth, inner.held = max(c.depth, inner.depth+1), true
 	}
 	// A virtual base is there once, however many paths lead to it.
 	for _, base := range c.Decl.Bases {
-		if inner := l.byRecord[base.Type.Record]; inner != nil && !base.Virtual {
+		if inner := l.byRecord.Get(base.Type.Record); inner != nil && !base.Virtual {
 			c.subobjects, c.fields = c.subobjects+1+inner.subobjects, c.fields+inner.fields
 		}
 	}

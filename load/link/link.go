@@ -31,7 +31,7 @@ type candidate struct {
 
 type linker struct {
 	sorted    []*candidate // by name
-	byRecord  map[*model.Record]*candidate
+	byRecord  model.PerRecord[*candidate]
 	scratch   []byte
 	nesting   int
 	inherited int   // fields, over all records
@@ -44,11 +44,13 @@ type linker struct {
 func Program(p *model.Program, found model.Harvest) error {
 	records, aliases := found.Records, found.Aliases
 	nameByTypedefs(records, aliases)
-	l := &linker{sorted: make([]*candidate, len(records)), byRecord: make(map[*model.Record]*candidate, len(records))}
+	l := &linker{sorted: make([]*candidate, len(records)), byRecord: model.NewPerRecord[*candidate](records)}
+	model.NumberRecords(records)
 	store := make([]candidate, len(records))
 	for i, r := range records {
 		store[i] = candidate{Record: r, first: cmp.Or(r.Units.First(), nowhere), position: i}
-		l.sorted[i], l.byRecord[r] = &store[i], &store[i]
+		l.sorted[i] = &store[i]
+		l.byRecord.Set(r, &store[i])
 	}
 	slices.SortFunc(l.sorted, compareCandidates)
 	for _, c := range l.sorted {
@@ -64,6 +66,7 @@ func Program(p *model.Program, found model.Harvest) error {
 	}
 	slices.SortStableFunc(distinct, func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) })
 	p.Records = distinct
+	model.NumberRecords(distinct)
 	attachDeclarations(p, found.Declared)
 	return nil
 }
@@ -105,8 +108,8 @@ func (l *linker) identify(c *candidate) {
 	}
 	c.visiting = true
 	if l.nesting++; l.nesting <= model.MaxNesting {
-		for part := range c.Decl.Parts() {
-			l.identify(l.byRecord[part])
+		for part := range c.Needs() {
+			l.identify(l.byRecord.Get(part))
 		}
 		l.resolveDeclarations(c)
 	}
@@ -133,7 +136,7 @@ func (l *linker) hashLayout(r *model.Record) uint64 {
 	storage := func(t *model.Type) {
 		switch elem, count := t.Element(); {
 		case elem.Record != nil:
-			number(int64(l.byRecord[elem.Record].layout))
+			number(int64(l.byRecord.Get(elem.Record).layout))
 			number(count)
 		case elem.Kind == model.KindRecord:
 			text(elem.Name)
@@ -198,12 +201,12 @@ func (l *linker) merge() (distinct []*model.Record) {
 	for _, r := range distinct {
 		for t := range r.Decl.PartTypes() {
 			if elem, _ := t.Element(); elem.Record != nil {
-				elem.Record = l.byRecord[elem.Record].merged
+				elem.Record = l.byRecord.Get(elem.Record).merged
 			}
 		}
 		for i := range r.Layout.VirtualBases {
 			if t := r.Layout.VirtualBases[i].Type; t.Record != nil {
-				t.Record = l.byRecord[t.Record].merged
+				t.Record = l.byRecord.Get(t.Record).merged
 			}
 		}
 	}
@@ -226,7 +229,7 @@ func absorb(kept, copied *model.Record) {
 
 func (l *linker) attachAliases(aliases []model.Alias) {
 	for _, alias := range aliases {
-		named := []*candidate{l.byRecord[alias.Type.Record]}
+		named := []*candidate{l.byRecord.Get(alias.Type.Record)}
 		if alias.Type.Record == nil {
 			named = l.named(alias.Type.Name)
 		}

@@ -1,0 +1,94 @@
+package pdbread
+
+import (
+	"bytes"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/structlens/structlens/model"
+)
+
+// definitions pairs forward references with the definitions of their key. Both
+// lists are by type index, and hold zero for none.
+type definitions struct {
+	first []typeIndex // the first definition with the record's key
+	next  []typeIndex // for a definition, the next one with its key
+}
+
+// of returns the first definition of a tagged record, and whether it is the only one.
+func (d *definitions) of(i typeIndex) (first typeIndex, only bool) {
+	first = d.first[i-firstIndex]
+	return first, first != 0 && d.next[first-firstIndex] == 0
+}
+
+// after returns the first definition that follows a forward reference, or zero.
+func (d *definitions) after(forward typeIndex) typeIndex {
+	i := d.first[forward-firstIndex]
+	for i != 0 && i < forward {
+		i = d.next[i-firstIndex]
+	}
+	return i
+}
+
+func (r *reader) headOf(i typeIndex) (head tagged, ok, damaged bool) {
+	kind, c := r.types.record(i)
+	head, ok = readTagged(kind, &c)
+	return head, ok, c.bad
+}
+
+// pairDefinitions goes through the tagged records once, and returns those that
+// define a struct, class or union.
+func (r *reader) pairDefinitions() (defined []typeIndex) {
+	const typesPerKey = 4
+	count := len(r.types.starts)
+	d := definitions{make([]typeIndex, count), make([]typeIndex, count)}
+	type namesakes struct{ first, last typeIndex }
+	var groups []namesakes
+	groupOf, byKey := make([]int32, count), make(map[xxh3.Uint128]int32, count/typesPerKey)
+	var forward []typeIndex
+	for i := firstIndex; r.types.holds(i); i++ {
+		head, ok, damaged := r.headOf(i)
+		if !ok {
+			continue
+		}
+		if damaged {
+			r.fail(i, "the record is cut short")
+			continue
+		}
+		hash := xxh3.Hash128(head.key)
+		g, known := byKey[hash]
+		if !known {
+			g, groups = int32(len(groups)), append(groups, namesakes{})
+			byKey[hash] = g
+		}
+		groupOf[i-firstIndex] = g + 1
+		if head.isForward() {
+			if head.kind != leafEnum {
+				forward = append(forward, i)
+			}
+			continue
+		}
+		if group := &groups[g]; group.first == 0 {
+			group.first, group.last = i, i
+		} else {
+			d.next[group.last-firstIndex], group.last = i, i
+		}
+		if head.kind != leafEnum {
+			defined = append(defined, i)
+		}
+		r.Itanium = r.Itanium || bytes.HasPrefix(head.key, []byte("_ZTS"))
+	}
+	for i, g := range groupOf {
+		if g != 0 {
+			d.first[i] = groups[g-1].first
+		}
+	}
+	for _, i := range forward {
+		if d.first[i-firstIndex] == 0 {
+			head, _, _ := r.headOf(i)
+			r.Declared = append(r.Declared, model.Declared{Name: plainName(head.name)})
+		}
+	}
+	r.definitions = d
+	return defined
+}
