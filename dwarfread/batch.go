@@ -12,7 +12,7 @@ const (
 	batchSize = 512 << 10
 	// maxWaitingBatches lets the inflater run ahead while the workers inflate
 	// the other sections.
-	maxWaitingBatches = 128
+	maxWaitingBatches = 32
 )
 
 // batch is a run of whole units.

@@ -52,7 +52,8 @@ func (u *unit) index() {
 	starts := slices.Grow(u.starts[:0], words)[:words]
 	before := slices.Grow(u.before[:0], words)[:words]
 	clear(starts)
-	nodes, open := u.nodes[:0], u.scopes[:0]
+	const bytesPerNode = 32 // in C++; growing step by step would leave five times the garbage
+	nodes, open := slices.Grow(u.nodes[:0], len(u.data)/bytesPerNode), u.scopes[:0]
 	data, dense, scope := u.data, u.abbrevs.dense, int32(noNode)
 	c := cursor{data: data, bigEndian: u.source.BigEndian}
 

@@ -175,7 +175,7 @@ func (b *itanium) eachCarried(a anchor, offset model.Bytes, visit func(anchor, m
 
 func (b *itanium) placeBase(a anchor, primary bool) {
 	s, base := b.shape, b.shapeAt(a)
-	var parts []subobject
+	parts := make([]subobject, 0, 2)
 	b.eachCarried(a, 0, func(carried anchor, offset model.Bytes) {
 		parts = append(parts, subobject{shape: b.shapeAt(carried), offset: offset, count: 1})
 	})

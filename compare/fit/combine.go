@@ -22,6 +22,7 @@ type combination struct {
 	start     *Reading
 	questions []question
 	answers   []int
+	spare     edit      // holds the latest reading
 	furthest  *mismatch // of all that were tried
 }
 
@@ -92,7 +93,7 @@ func (c *combination) distance() int {
 }
 
 func (c *combination) reading() *Reading {
-	e := editOf(c.start)
+	e := c.spare.restart(c.start)
 	for i, answer := range c.answers {
 		if answer != 0 {
 			c.questions[i][answer-1](e)

@@ -14,9 +14,13 @@ type edit struct {
 	ownMembers bool
 }
 
-func editOf(r *Reading) *edit {
-	e := &edit{Reading: Reading{Trial: r.Trial, Assumptions: slices.Clip(r.Assumptions)}}
-	e.Trial.StandIns = slices.Clip(e.Trial.StandIns)
+func editOf(r *Reading) *edit { return new(edit).restart(r) }
+
+// restart makes e a copy of r, in the room that it has. Most edits are dropped.
+func (e *edit) restart(r *Reading) *edit {
+	assumptions, standIns := append(e.Assumptions[:0], r.Assumptions...), append(e.Trial.StandIns[:0], r.Trial.StandIns...)
+	*e = edit{Reading: Reading{Trial: r.Trial, Assumptions: assumptions}}
+	e.Trial.StandIns = standIns
 	return e
 }
 

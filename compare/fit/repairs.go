@@ -25,14 +25,19 @@ func (r *repairs) try(change func(*edit)) {
 	if r.effort <= 0 {
 		return
 	}
-	e := editOf(r.from.Reading)
+	e := r.spare.restart(r.from.Reading)
 	change(e)
 	added := e.Assumptions[len(r.from.Assumptions):]
 	if len(added) == 0 || slices.ContainsFunc(added, func(a Assumption) bool { return a.Weight > r.limit }) {
 		return
 	}
-	if r.effort -= effortPerRun + len(e.Trial.Decl.Members); r.Solver.run(&e.Reading) != nil {
-		r.add(&e.Reading, r.from)
+	if r.effort -= effortPerRun + len(e.Trial.Decl.Members); r.Solver.run(&e.Reading) == nil {
+		return
+	}
+	if r.add(&e.Reading, r.from) {
+		r.spare = &edit{}
+	} else {
+		e.Shape.Discard()
 	}
 }
 

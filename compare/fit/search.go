@@ -45,7 +45,7 @@ func (s *Solver) search(limit Weight, starts ...*Reading) []*Reading {
 	}
 	// Detours multiply the work, and few layouts need one.
 	for _, detours := range []int{0, maxDetour} {
-		r := run{Solver: s, limit: limit, detours: detours, effort: searchEffort, seen: map[outlook]int{}}
+		r := run{Solver: s, limit: limit, detours: detours, effort: searchEffort, seen: map[outlook]int{}, spare: &edit{}}
 		if found := r.from(starts); found != nil || !r.declinedDetour {
 			return found
 		}
@@ -59,6 +59,7 @@ type run struct {
 	detours        int
 	declinedDetour bool
 	effort         int
+	spare          *edit
 	open           []*state        // the most promising last
 	seen           map[outlook]int // the least cost at which each was met
 }
@@ -82,38 +83,41 @@ func (r *run) from(starts []*Reading) (found []*Reading) {
 	return found
 }
 
-func (r *run) add(reading *Reading, parent *state) {
-	st := &state{Reading: reading, miss: r.mismatch(reading), cost: reading.cost()}
+// add keeps a reading, unless one as good is known.
+func (r *run) add(reading *Reading, parent *state) (kept bool) {
+	st := state{Reading: reading, miss: r.mismatch(reading), cost: reading.cost()}
 	if st.furthest = st.miss; st.miss != nil {
 		if parent != nil && !parent.furthest.isBefore(st.miss) {
 			st.furthest, st.detour = parent.furthest, parent.detour+1
 		}
 		if st.detour > r.detours {
 			r.declinedDetour = true
-			return
+			return false
 		}
 		key := outlook{*st.miss, st.Shape.Traits, st.Trial.Dialect, st.Trial.Decl.Pack, 0}
 		if st.detour > 0 {
-			key.detour = r.detourKey(st)
+			key.detour = detourKey(reading)
 		}
 		key.miss.member = 0
 		if cost, met := r.seen[key]; met && cost <= st.cost {
-			return
+			return false
 		}
 		r.seen[key] = st.cost
 	}
 	// Among equals the earlier stays ahead, so repairs are offered likeliest first.
-	at, _ := slices.BinarySearchFunc(r.open, st, r.comparePromise)
-	r.open = slices.Insert(r.open, at, st)
+	opened := new(st)
+	at, _ := slices.BinarySearchFunc(r.open, opened, r.comparePromise)
+	r.open = slices.Insert(r.open, at, opened)
+	return true
 }
 
 // detourKey tells apart the detours that have had no visible effect yet.
-func (r *run) detourKey(st *state) (key int) {
-	for _, standIn := range st.Trial.StandIns {
+func detourKey(r *Reading) (key int) {
+	for _, standIn := range r.Trial.StandIns {
 		key = key*31 + int(standIn.BaseSize)*7 + int(standIn.BaseAlign)*3 + len(standIn.Class.Name) + int(standIn.Size)*11
 	}
-	for i := range st.Trial.Decl.Members {
-		if m := &st.Trial.Decl.Members[i]; m.NoUniqueAddress || m.Packed {
+	for i := range r.Trial.Decl.Members {
+		if m := &r.Trial.Decl.Members[i]; m.NoUniqueAddress || m.Packed {
 			key = key*31 + i + 1
 		}
 	}
