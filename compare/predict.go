@@ -54,7 +54,7 @@ type Predictor struct {
 	engine     *rules.Engine
 	retargeter rules.Retargeter
 	flattener  *model.Flattener
-	parts      map[*model.Record]*Prediction
+	parts      model.PerRecord[*Prediction]
 	producers  map[*model.Producer]*model.Producer
 }
 
@@ -64,7 +64,7 @@ type Predictor struct {
 func (a *Auditor) NewPredictor(target *model.Target, packing Packing) *Predictor {
 	p := &Predictor{
 		auditor: a, packing: packing, engine: rules.New(target), flattener: model.NewFlattener(),
-		parts: map[*model.Record]*Prediction{}, producers: map[*model.Producer]*model.Producer{},
+		parts: model.NewPerRecord[*Prediction](a.Program.Records), producers: map[*model.Producer]*model.Producer{},
 	}
 	p.retargeter = rules.Retargeter{
 		From: a.Program.Target, To: target,
@@ -88,14 +88,14 @@ func (p *Predictor) Predict(r *model.Record) *Prediction {
 }
 
 func (p *Predictor) part(r *model.Record) *Prediction {
-	result := p.parts[r]
+	result := p.parts.Get(r)
 	if result == nil {
 		packing := p.packing
 		if p.auditor.isSystem(r) {
 			packing = OwnPacking
 		}
 		result = p.predict(r, packing)
-		p.parts[r] = result
+		p.parts.Set(r, result)
 	}
 	return result
 }
@@ -208,7 +208,11 @@ func (p *Predictor) retargetStandIn(standIn *rules.Shape) *rules.Shape {
 func (p *Predictor) judge(result *Prediction, f *fit.Fit, shape *rules.Shape) {
 	same := func(pack model.Bytes) bool {
 		other := p.repacked(result.trial, pack, false)
-		return other != nil && other.Layout.SamePlaces(&shape.Layout)
+		if other == nil {
+			return false
+		}
+		defer other.Discard()
+		return other.Layout.SamePlaces(&shape.Layout)
 	}
 	unpacked := result.trial.Decl.Pack == 0 && !result.trial.Decl.Packed
 	for _, pack := range fit.PackValues {

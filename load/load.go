@@ -155,6 +155,7 @@ func (l *loader) advance(done, total int64) {
 // builder gathers the inputs of one ABI.
 type builder struct {
 	scanner *dwarfread.Scanner
+	copies  link.Copies
 
 	mutex   sync.Mutex
 	program model.Program

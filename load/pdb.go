@@ -32,7 +32,7 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 		return fmt.Errorf("it is a compiler's PDB, which does not name its machine; give the linked binary's PDB, or --abi")
 	}
 	result, err := pdb.Read(pdbread.Options{Path: in.name, Pointer: target.Pointer})
-	return l.addCodeView(model.File{Path: in.name, Format: "PDB"}, target, result, err)
+	return l.addCodeView(in, model.File{Path: in.name, Format: "PDB"}, target, result, err)
 }
 
 // hasBinaryBeside reports whether a folder that holds a PDB also holds the
@@ -53,7 +53,7 @@ func hasBinaryBeside(pdbPath string, pdb *pdbread.PDB) bool {
 	})
 }
 
-func (l *loader) addCodeView(file model.File, target *model.Target, result *pdbread.Result, err error) error {
+func (l *loader) addCodeView(in input, file model.File, target *model.Target, result *pdbread.Result, err error) error {
 	switch {
 	case result == nil:
 		return err
@@ -64,7 +64,11 @@ func (l *loader) addCodeView(file model.File, target *model.Target, result *pdbr
 			target = mingw
 		}
 	}
-	l.builderFor(target).add(contribution{files: []model.File{file}, units: result.Units, found: result.Harvest})
+	b, found := l.builderFor(target), result.Harvest
+	if !l.alone || in.depth > 0 {
+		found = b.copies.Drop(found)
+	}
+	b.add(contribution{files: []model.File{file}, units: result.Units, found: found})
 	return err
 }
 
@@ -118,7 +122,7 @@ func (b *binary) readLinkedPDB(link *object.Link) error {
 	if err != nil {
 		err = &InputError{path, err}
 	}
-	return b.addCodeView(model.File{Path: b.in.name, Format: b.file.Format + ", PDB", DebugFile: model.Printable(path)}, b.file.Target, result, err)
+	return b.addCodeView(b.in, model.File{Path: b.in.name, Format: b.file.Format + ", PDB", DebugFile: model.Printable(path)}, b.file.Target, result, err)
 }
 
 // readCodeView reads the types of an object.
@@ -140,7 +144,7 @@ func (b *binary) readCodeView() error {
 	if result != nil && len(result.Records) == 0 && err == nil && b.in.found {
 		return nil // it has debug info, and uses no records
 	}
-	return b.addCodeView(model.File{Path: b.in.name, Format: "COFF, CodeView"}, b.file.Target, result, err)
+	return b.addCodeView(b.in, model.File{Path: b.in.name, Format: "COFF, CodeView"}, b.file.Target, result, err)
 }
 
 // firstToAsk keeps the many objects that share a compiler's PDB from each reading it.

@@ -31,9 +31,21 @@ func (c *cursor) uint(width int) (value uint64) {
 	return value
 }
 
-func (c *cursor) u16() uint16      { return uint16(c.uint(2)) }
-func (c *cursor) u32() uint32      { return uint32(c.uint(4)) }
-func (c *cursor) index() typeIndex { return typeIndex(c.uint(4)) }
+func (c *cursor) u16() uint16 {
+	if b := c.take(2); b != nil {
+		return le.Uint16(b)
+	}
+	return 0
+}
+
+func (c *cursor) u32() uint32 {
+	if b := c.take(4); b != nil {
+		return le.Uint32(b)
+	}
+	return 0
+}
+
+func (c *cursor) index() typeIndex { return typeIndex(c.u32()) }
 
 func (c *cursor) cstring() []byte {
 	text, rest, found := bytes.Cut(c.rest, []byte{0})

@@ -33,14 +33,6 @@ func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
 	f.output.add(cmd, formatText, formatJSON)
 }
 
-// detailWriter writes types one by one, in some format.
-type detailWriter interface {
-	Add(*report.Detail)
-	AddComparison([]*report.Detail)
-	AddUnpredicted(*compare.Prediction)
-	Close() error
-}
-
 // chosen is a record that the command line names.
 type chosen struct {
 	auditor *compare.Auditor
@@ -66,10 +58,11 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 			show := report.NewShow(w, style, f.output.view)
 			out, show.NameABI = show, len(in.Programs) > 1
 		}
+		behind := writeBehind(out)
 		for _, c := range records {
-			write(out, c)
+			write(behind, c)
 		}
-		return out.Close()
+		return behind.Close()
 	})
 	return in.finish(errors.Join(err, misses))
 }
