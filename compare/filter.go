@@ -40,11 +40,11 @@ func (a *Auditor) Types(f *Filter) []*Type {
 // filter asks about the result.
 func (a *Auditor) Selected(f *Filter) []*model.Record {
 	named, contained := selected(f.Names, a.Program.Records), selected(f.Contains, a.Program.Records)
-	holders := map[*model.Record]bool{}
+	isOrHolds := model.Within(func(r *model.Record) bool { return contained[r] })
 	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
 		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
 		return len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
-			len(f.Contains) > 0 && !holds(r, contained, holders)
+			len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
 	})
 	if len(f.Verdicts) == 0 && f.MinPadding == 0 && !f.HasVPtr {
 		return records
@@ -64,20 +64,6 @@ func selected(patterns []*Pattern, records []*model.Record) map[*model.Record]bo
 		}
 	}
 	return set
-}
-
-func holds(r *model.Record, wanted, known map[*model.Record]bool) bool {
-	result, ok := known[r]
-	if ok {
-		return result
-	}
-	for part := range r.Decl.Parts() {
-		if result = wanted[part] || holds(part, wanted, known); result {
-			break
-		}
-	}
-	known[r] = result
-	return result
 }
 
 // Order is a way to rank types.

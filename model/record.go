@@ -76,6 +76,30 @@ func (d *Declaration) Parts() iter.Seq[*Record] {
 	}
 }
 
+// AnyPart reports whether a record that d holds directly passes a test.
+func (d *Declaration) AnyPart(test func(*Record) bool) bool {
+	for part := range d.Parts() {
+		if test(part) {
+			return true
+		}
+	}
+	return false
+}
+
+// Within widens a test to the records that hold, at any depth, one that passes it.
+// The result remembers its answers.
+func Within(test func(*Record) bool) (wider func(*Record) bool) {
+	known := map[*Record]bool{}
+	return func(r *Record) bool {
+		result, ok := known[r]
+		if !ok {
+			result = test(r) || r.Decl.AnyPart(wider)
+			known[r] = result
+		}
+		return result
+	}
+}
+
 // Needs yields the records that must be known before r: its parts, and the
 // virtual bases that a reader found behind a base that is only declared.
 func (r *Record) Needs() iter.Seq[*Record] {

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+
 	"github.com/structlens/structlens/model"
 )
 
@@ -126,7 +128,7 @@ func (b *itanium) placeMemberNumber(i int) {
 		b.occupyPart(offset + x.Size)
 	}
 	if takesNoRoom && b.Dialect.GCC {
-		choice.align = max(choice.align, m.Align)
+		choice.align = cmp.Or(m.Align, choice.align) // even if its type asks for more
 	}
 	b.raise(choice.align, x.Natural)
 	b.placeMember(i, offset.Bits(), x.Size.Bits(), choice.align)

@@ -22,9 +22,10 @@ func Draft(auditors []*compare.Auditor, findings []compare.Finding) *Policy {
 	}
 	isFaulty := func(r *model.Record) bool { return faulty[r.Name] }
 	policy, pinned := &Policy{}, map[string]bool{}
+	holdsFaulty := model.Within(isFaulty)
 	for _, a := range auditors {
 		for _, t := range a.Types(&compare.Filter{Verdicts: []fit.Verdict{fit.Packed}}) {
-			if t.System || t.Anonymous || t.Local || pinned[t.Name] || isRuntimeOnly(t.Record) || holdsAny(t.Record, isFaulty) {
+			if t.System || t.Anonymous || t.Local || pinned[t.Name] || isRuntimeOnly(t.Record) || holdsFaulty(t.Record) {
 				continue
 			}
 			if rule, ok := pin(t, auditors); ok {

@@ -216,7 +216,7 @@ func (r *requirement) portabilityProblem() string {
 			return problem
 		case first == nil:
 			first, firstAuditor = t, a
-		case first.Target.BigEndian != target.BigEndian && holdsAny(t.Record, hasBitFields):
+		case first.Target.BigEndian != target.BigEndian && model.Within(hasBitFields)(t.Record):
 			return "has bit-fields, whose order differs between " + first.Target.Name + " and " + target.Name
 		case !compare.SameLayout(first.Record, t.Record):
 			if change := diff.NewComparer(firstAuditor, a).Records(first.Record, t.Record); change != nil && change.Kind != diff.Renamed {
@@ -231,22 +231,6 @@ func (r *requirement) portabilityProblem() string {
 
 func hasBitFields(r *model.Record) bool {
 	return slices.ContainsFunc(r.Decl.Members, func(m model.Member) bool { return m.BitField })
-}
-
-// holdsAny reports whether a record passes a test, or any that it holds by value.
-func holdsAny(r *model.Record, test func(*model.Record) bool) bool {
-	seen := map[*model.Record]bool{r: true}
-	for queue := []*model.Record{r}; len(queue) > 0; queue = queue[1:] {
-		if test(queue[0]) {
-			return true
-		}
-		for part := range queue[0].Decl.Parts() {
-			if !seen[part] {
-				seen[part], queue = true, append(queue, part)
-			}
-		}
-	}
-	return false
 }
 
 func (r *requirement) on(target *model.Target) (*compare.Auditor, *compare.Type, string) {

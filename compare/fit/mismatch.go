@@ -57,10 +57,7 @@ func (s *Solver) mismatch(r *Reading) *mismatch {
 		if r.Trial.Decl.Members[i].BitField && !r.Trial.Class.Decl.Members[seen].BitField && got.Offset.Floor() == want.Offset.Floor() {
 			got.Offset = want.Offset // see widenToBitField
 		}
-		// GCC records an empty member's attribute even where its type asks for more.
-		alignsOtherwise := want.Align != 0 && got.Align != 0 && got.Align != want.Align &&
-			(!r.Trial.Decl.Members[i].NoUniqueAddress || got.Align < want.Align || r.Trial.Decl.Pack != 0)
-		if got.Offset != want.Offset || alignsOtherwise {
+		if got.Offset != want.Offset || want.Align != 0 && got.Align != 0 && got.Align != want.Align {
 			return &mismatch{place: atMember, agreed: seen, member: i, predicted: got.Offset, observed: want.Offset}
 		}
 		seen++
