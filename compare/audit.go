@@ -184,20 +184,6 @@ func (a *Auditor) countAlignedPadding(t *Type, best *fit.Reading) {
 	t.AlignedPadding = min(t.AlignedPadding, t.Object.Padding())
 }
 
-// mayShrink reports whether a type has enough padding for its size, which is a
-// multiple of its alignment, to fall.
-func mayShrink(t *Type, best *fit.Reading) bool { return t.Object.Padding() >= best.Shape.Align.Bits() }
-
-// Reorder returns a smallest order of the members that moves few, or nil if
-// none is smaller.
-func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
-	best := a.solver.Solve(t.Record).Best
-	if t.Verdict > fit.Adjusted || !mayShrink(t, best) {
-		return nil
-	}
-	return reorder.Smallest(a.solver.Engine, &best.Trial, best.Shape, reorder.Options{AcrossAligned: acrossAligned, FewestMoves: true})
-}
-
 // Step is one decision of the engine, in words.
 type Step = rules.Step
 

@@ -46,6 +46,7 @@ func (p *Predictor) addDoubts(result *Prediction, f *fit.Fit, shape *rules.Shape
 	p.doubtPacking(result, shape)
 	p.doubtBases(result, shape)
 	p.doubtMembers(result, shape)
+	p.doubtGCCRecord(result, f, shape)
 	for part := range r.Decl.Parts() {
 		for _, doubt := range p.part(part).Doubts {
 			result.doubt(doubt)
@@ -114,16 +115,43 @@ func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
 			result.doubt(fmt.Sprintf("%s::%s is wider than its type on %s", result.Name, m.Label(), to.Name))
 		}
 		elem, _ := m.Type.Element()
-		if elem.Kind == model.KindEnum && elem.Elem != nil && elem.Scalar != model.Int {
+		if elem.Kind == model.KindEnum && elem.Elem != nil && (elem.Scalar != model.Int || from.Microsoft() && elem.Elem.Name != "int") {
 			elem = elem.Elem
 		}
 		switch {
 		case m.BitField || !p.mayBeTypedef(elem):
 		case from.Microsoft() && m.Type.Kind != model.KindTypedef:
 			result.doubt(fmt.Sprintf("%s::%s is recorded as %s, which may stand for a typedef such as size_t or DWORD: a PDB keeps none", result.Name, m.Label(), elem.Name))
+		case comesFromTemplate(m.Type):
+			result.doubt(fmt.Sprintf("%s::%s gets %s through a template, which in the source may be a typedef such as size_t or int64_t", result.Name, m.Label(), elem.Name))
 		case elem.Scalar != model.Int && strings.Contains(arguments, "long"), elem.Scalar == model.Int && strings.Contains(arguments, elem.Name):
 			result.doubt(fmt.Sprintf("%s is instantiated with %s, which in the source may be a typedef such as size_t or int64_t", cmp.Or(template, "a template"), elem.Name))
 		}
+	}
+}
+
+// comesFromTemplate reports whether a type is named by a typedef in a template's
+// instance, as a trait's result is. Arguments lose their own typedefs.
+func comesFromTemplate(t *model.Type) bool {
+	for ; t != nil; t = t.Elem {
+		if t.Kind == model.KindTypedef && strings.Contains(t.Name, "<") {
+			return true
+		}
+	}
+	return false
+}
+
+// doubtGCCRecord speaks for what Microsoft's rules need and GCC does not record.
+func (p *Predictor) doubtGCCRecord(result *Prediction, f *fit.Fit, shape *rules.Shape) {
+	if !f.Best.Trial.Dialect.GCC || !p.retargeter.To.Microsoft() {
+		return
+	}
+	hasVtordisp := func(base model.VirtualBase) bool { return base.Vtordisp }
+	if slices.ContainsFunc(shape.Layout.VirtualBases, hasVtordisp) && len(result.Decl.Virtuals) > 0 {
+		result.doubt(result.Name + " is taken to need a vtordisp; it needs none for an override that is pure, which GCC does not record")
+	}
+	if pack := f.Best.Trial.Decl.Pack; pack != 0 && result.Source.Layout.Align == pack {
+		result.doubt(fmt.Sprintf("GCC records an alignment in %s only as packing leaves it; on %s its attribute may ask for more", result.Name, p.retargeter.To.Name))
 	}
 }
 
@@ -132,5 +160,6 @@ func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
 func (p *Predictor) mayBeTypedef(t *model.Type) bool {
 	from, to := p.retargeter.From, p.retargeter.To
 	pointerSized := from.Pointer == 8 && from.Long < 8 && t.Scalar == model.LongLong || from.Pointer == from.Int && t.Name == "unsigned int"
-	return t.Kind == model.KindScalar && (pointerSized && from.Pointer != to.Pointer || t.Scalar == model.Long && from.Long != to.Long)
+	return t.Kind == model.KindScalar &&
+		(pointerSized && from.Pointer != to.Pointer || t.Scalar == model.Long && from.Long != to.Long || t.Scalar == model.Int && from.Int != to.Int)
 }

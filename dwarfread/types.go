@@ -161,7 +161,7 @@ func (u *unit) scalarType(t *model.Type, e *entry) *model.Type {
 	encoding := e.number(slotVariety)
 	switch {
 	case t.Name == "decltype(nullptr)":
-		return model.NullPointer(model.Bytes(u.addressSize))
+		return model.NullPointer(0) // AVR's addresses are wider than its pointers
 	case t.Size == 0 && e.tag == dwarf.TagUnspecifiedType:
 		t.Kind = model.KindOpaque
 	case t.Size == 0: // Rust's unit type

@@ -26,12 +26,12 @@ var targets = []*Target{
 	row("mips64el", "linux", lp64, strict, func(t *Target) { t.MaxAtomicSize = 8 }),
 	row("avr", "none", avr),
 	row("x86_64", "apple", lp64, func(t *Target) { t.MaxVectorAlign = 16 }),
-	row("aarch64", "apple", lp64, plainLongDouble, func(t *Target) { t.MaxVectorAlign, t.TailPaddingPOD11 = 16, true }),
+	row("aarch64", "apple", lp64, arm64, plainLongDouble, func(t *Target) { t.TailPaddingPOD11 = true }),
 	row("x86_64", "mingw", lp64, windows),
 	row("i386", "mingw", ilp32, windows, x87),
 	row("x86_64", "msvc", lp64, windows, plainLongDouble),
 	row("i386", "msvc", ilp32, windows),
-	row("aarch64", "msvc", lp64, windows, plainLongDouble, func(t *Target) { t.MaxVectorAlign = 16 }),
+	row("aarch64", "msvc", lp64, windows, arm64, plainLongDouble),
 }
 
 func row(arch, system string, traits ...func(*Target)) *Target {
@@ -59,10 +59,8 @@ func strict(t *Target)          { t.StrictAlignment = true }
 func wordAtomics(t *Target)     { t.MaxAtomicSize = 4 }
 func windows(t *Target)         { t.Long, t.WChar, t.MicrosoftBitFields = 4, 2, true }
 func aapcs32(t *Target)         { t.UnnamedBitFieldsAlign, t.MaxVectorAlign = true, 8 }
-
-func aapcs64(t *Target) {
-	t.UnnamedBitFieldsAlign, t.MaxVectorAlign, t.MaxBitIntAlign = true, 16, 16
-}
+func arm64(t *Target)           { t.MaxVectorAlign, t.MaxBitIntAlign = 16, 16 }
+func aapcs64(t *Target)         { t.UnnamedBitFieldsAlign = true; arm64(t) }
 
 func avr(t *Target) {
 	t.Pointer, t.Int, t.Long, t.WChar, t.Double, t.LongDouble = 2, 2, 4, 2, 4, 4

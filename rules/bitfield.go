@@ -19,7 +19,7 @@ func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
 	if f.last = i == len(b.Decl.Members)-1; b.isUnion() {
 		b.run = bitFieldRun{}
 	}
-	start := b.nextBit()
+	start, opens := b.nextBit(), b.run.opens(f.unit, f.width)
 	var offset model.Bits
 	switch {
 	case f.width > f.unit && b.Decl.Language == model.CPlusPlus:
@@ -39,7 +39,7 @@ func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
 		b.reach = max(b.reach, (offset + min(f.width, f.unit)).Ceil())
 	}
 	if b.Explain {
-		b.explainBitField(m, x, start, offset, b.Dialect.MicrosoftBitFields, f.packed || f.pack != 0)
+		b.explainBitField(m, x, start, offset, b.Dialect.MicrosoftBitFields, opens, f.packed || f.pack != 0)
 	}
 }
 

@@ -12,6 +12,11 @@ type bitFieldRun struct {
 	zeroWidth bool // GCC lets a zero-width bit-field open a run
 }
 
+// opens reports whether a bit-field needs a new unit.
+func (r bitFieldRun) opens(unit, width model.Bits) bool {
+	return r.unit != unit || r.zeroWidth || r.remaining < width
+}
+
 // closeRun gives up what is left of the open unit.
 func (b *itanium) closeRun() {
 	if b.Dialect.GCC && b.run.unit != 0 && !b.run.zeroWidth && !b.isUnion() {
@@ -61,7 +66,7 @@ func (b *itanium) placeClangMicrosoftBitField(f bitField) model.Bits {
 	}
 	align = capped(align, f.pack)
 	b.raiseBits(align, f)
-	if b.run.unit != f.unit || b.run.remaining < f.width {
+	if b.run.opens(f.unit, f.width) {
 		b.occupy(model.AlignUp(b.end, align) + f.unit)
 		b.run = bitFieldRun{unit: f.unit, remaining: f.unit}
 	}
@@ -88,7 +93,7 @@ func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
 	}
 
 	sameUnit := afterBits && before.unit == f.unit
-	if !sameUnit || f.width == 0 || before.remaining < f.width {
+	if f.width == 0 || before.opens(f.unit, f.width) {
 		b.closeRun()
 		b.end = model.AlignUp(b.end, capped(f.request, f.pack))
 		if f.packed {

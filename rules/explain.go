@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/structlens/structlens/model"
@@ -79,7 +80,7 @@ func bitPosition(bit model.Bits) string {
 	return fmt.Sprintf("byte %d bit %d", bit/8, bit%8)
 }
 
-func (b *builder) explainBitField(m *model.Member, x Extent, start, offset model.Bits, microsoftRule, mayStraddle bool) {
+func (b *builder) explainBitField(m *model.Member, x Extent, start, offset model.Bits, microsoftRule, opensUnit, mayStraddle bool) {
 	unit, at := x.Size.Bits(), bitPosition(offset)
 	var text string
 	switch {
@@ -89,13 +90,15 @@ func (b *builder) explainBitField(m *model.Member, x Extent, start, offset model
 		text = "in a union it starts at 0"
 	case m.Width > unit:
 		text = "wider than its type, so it aligns like the largest integer that fits, at " + at
-	case microsoftRule && offset != start:
+	case microsoftRule && opensUnit:
 		text = fmt.Sprintf("by Microsoft's rule it opens a new %d-bit unit, at %s", unit, at)
+	case microsoftRule:
+		text = fmt.Sprintf("it fits in the open %d-bit unit, at %s", unit, at)
 	case offset != start && m.Align == 0:
 		text = fmt.Sprintf("from %s it would straddle a %d-bit unit, so it moves to %s", bitPosition(start), unit, at)
 	case offset != start:
 		text = fmt.Sprintf("aligned %d, so it moves to %s", m.Align, at)
-	case !microsoftRule && mayStraddle && offset%x.Align.Bits()+m.Width > unit:
+	case mayStraddle && offset%x.Align.Bits()+m.Width > unit:
 		text = fmt.Sprintf("packing lets it straddle a %d-bit unit, so it follows on at %s", unit, at)
 	default:
 		text = fmt.Sprintf("it fits in the %d-bit unit, at %s", unit, at)
@@ -152,6 +155,12 @@ func (b *builder) explainInjection(kind model.FieldKind, site, offset, by model.
 	}
 	b.step(kind.String(), fmt.Sprintf("%s, so it goes in at %d; what stood from %d on moves up by %d, a multiple of the class's alignment",
 		reason, offset, site, by))
+}
+
+// explainLatePointers warns that the steps so far give offsets that have since moved.
+func (b *builder) explainLatePointers() {
+	first := Step{"order", "bases and members are placed as if there were no hidden pointer, and then moved to make room for it"}
+	b.shape.Steps = slices.Insert(b.shape.Steps, 0, first)
 }
 
 // explainVtordisp returns the end of the vtordisp.

@@ -79,10 +79,11 @@ func (b *microsoft) placeMemberNumber(i int) {
 	c := b.memberAlignment(m, x)
 	if m.BitField {
 		start := b.size.Bits() - b.run.remaining
+		opens := b.run.opens(x.Size.Bits(), m.Width)
 		offset := b.placeBitField(min(m.Width, x.Size.Bits()), x, c.align)
 		b.placeMember(i, offset, min(m.Width, x.Size.Bits()), 0)
 		if b.Explain {
-			b.explainBitField(m, x, start, offset, true, false)
+			b.explainBitField(m, x, start, offset, true, opens, false)
 		}
 		return
 	}
@@ -115,7 +116,7 @@ func (b *microsoft) placeBitField(width model.Bits, x Extent, align model.Bytes)
 		b.size, b.run = model.AlignUp(b.size, align), bitFieldRun{}
 		b.raise(align, x.Natural)
 		return b.size.Bits()
-	case b.run.unit != unit || b.run.remaining < width:
+	case b.run.opens(unit, width):
 		b.size, b.run = model.AlignUp(b.size, align)+x.Size, bitFieldRun{unit: unit, remaining: unit}
 		b.raise(align, x.Natural)
 	}

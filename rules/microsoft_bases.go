@@ -101,6 +101,9 @@ func (b *microsoft) injectPointers(plan pointerPlan) {
 	}
 	if plan.vbptr || plan.vfptr {
 		b.raise(align, align)
+		if b.Explain {
+			b.explainLatePointers()
+		}
 	}
 }
 

@@ -69,6 +69,8 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 	case model.KindScalar:
 		if ScalarSize(t.Scalar, r.To) != 0 {
 			t.Size = 0
+		} else if t.Scalar == model.BitInt {
+			return r.rewriteBitInt(t)
 		} else if strings.HasSuffix(t.Name, "__int128") && (r.To.Pointer < 8 || r.To.Microsoft()) && r.To.Arch != "x32" {
 			return "there is no __int128 on " + r.To.Name
 		}
@@ -131,26 +133,45 @@ func (r *Retargeter) rewriteStandard(t *model.Type) bool {
 
 func plainTypedefName(t *model.Type) string { return strings.TrimPrefix(t.Name, "atomic_") }
 
+// rewriteBitInt pads a long _BitInt to the target's unit. Its width is not recorded.
+func (r *Retargeter) rewriteBitInt(t *model.Type) (doubt string) {
+	const longestExact = 8
+	if t.Size <= longestExact {
+		return ""
+	}
+	if t.Size = model.AlignUp(t.Size, r.To.MaxBitIntAlign); r.To.MaxBitIntAlign < r.From.MaxBitIntAlign {
+		return "the binary does not give the width of a _BitInt, which may take less on " + r.To.Name
+	}
+	return ""
+}
+
 // rewriteEnum sizes an enum like int, or like its values, unless it has a fixed
 // underlying type.
 func (r *Retargeter) rewriteEnum(t *model.Type) (doubt string) {
 	least := model.Bytes(t.Count)
 	usual := t.Size == max(r.From.Int, least) || r.From.ShortEnums && t.Size == least
-	if t.Scalar != model.Int || !usual || t.Elem != nil && t.Elem.Kind == model.KindTypedef {
+	// No compiler chooses a typedef, or a long that is no wider than int.
+	written := t.Elem != nil && (t.Elem.Kind == model.KindTypedef || t.Elem.Scalar == model.Long && t.Size == r.From.Int)
+	if t.Scalar != model.Int || !usual || written {
 		if t.Elem != nil && t.Elem.RecordedSize() == t.Size {
 			t.Size = 0
 			t.Elem, doubt = r.Type(t.Elem)
 		}
 		return doubt
 	}
+	short := t.Size < r.From.Int
 	switch t.Size = max(r.To.Int, least); {
 	case r.To.Microsoft():
-		t.Size = r.To.Int
+		t.Size, short = r.To.Int, false // the attribute does nothing there
 	case r.To.ShortEnums && least < t.Size:
 		doubt = fmt.Sprintf("enums are taken as short, GCC's default on %s; under clang or -fno-short-enums, %s takes %s", r.To.Name, t, t.Size.Amount())
 		t.Size = least
+		return doubt
 	}
-	return doubt
+	if short {
+		return fmt.Sprintf("%s is taken as an ordinary enum, which %s makes short; if it is packed, it keeps its %s", t, r.From.Name, least.Amount())
+	}
+	return ""
 }
 
 // Producer returns the compiler to assume on the other target: the same one,

@@ -24,6 +24,9 @@ type Result struct {
 	Decl  model.Declaration // with its members in the new order
 	Moved []bool            // for each of those
 	Shape *rules.Shape
+	// Unnamed is for the caller to fill with the declarations of the records in it
+	// that have no name, and so must be written out with it.
+	Unnamed map[*model.Record]model.Declaration
 }
 
 // Smallest returns the smallest order that it finds, or nil if that saves nothing.
@@ -109,8 +112,11 @@ func (p *planner) segments(way grouping) []segment {
 	segments := []segment{{free: make([]*unit, 0, len(members))}}
 	units, numbers := make([]unit, len(members)), make([]int, len(members))
 	var run *unit
-	joined := false
+	joined, reserved := false, false
 	for i := range members {
+		if i == 0 || members[i].BitField != members[i-1].BitField {
+			reserved = startsReservedRun(members[i:])
+		}
 		current := &segments[len(segments)-1]
 		u := &units[i]
 		numbers[i], *u = i, unit{members: numbers[i : i+1 : i+1], size: places[i].Size, align: max(places[i].Align, 1).Bits()}
@@ -120,7 +126,7 @@ func (p *planner) segments(way grouping) []segment {
 			u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))
 		}
 		switch {
-		case p.isFixed(i) || i == last && staysLast:
+		case p.isFixed(i) || reserved || i == last && staysLast:
 			current.fixed, run = u, nil
 			segments = append(segments, segment{})
 		case members[i].BitField && run != nil && (way.joinRuns || members[i-1].BitField):
@@ -138,11 +144,22 @@ func (p *planner) segments(way grouping) []segment {
 	return segments
 }
 
+// startsReservedRun reports whether members start with a run of bit-fields that has
+// an unnamed one. Such a run maps a register or a wire format, and stays as it is.
+func startsReservedRun(members []model.Member) bool {
+	for i := 0; i < len(members) && members[i].BitField; i++ {
+		if members[i].IsUnnamedBitField() {
+			return true
+		}
+	}
+	return false
+}
+
 // isFixed reports whether nothing may move past a member.
 func (p *planner) isFixed(i int) bool {
 	m := &p.trial.Decl.Members[i]
-	if m.IsUnnamedBitField() || m.Type.IsFlexible() {
-		return true // reserved space, or the mark of a place
+	if m.Type.IsFlexible() {
+		return true // the mark of a place
 	}
 	x, err := p.engine.Measure(p.trial, m.Type)
 	return err != nil || !p.AcrossAligned && p.shape.Layout.Members[i].Align > x.Natural

@@ -15,9 +15,8 @@ func (b *builder) addReordered(e *entry, s subject) {
 	if s.Saving == 0 {
 		return
 	}
-	solver, fewMoves := b.auditors[s.Record].Solver(), len(s.Decl.Members) <= mostMembersForFewMoves
-	best := solver.Solve(s.Record).Best
-	order := reorder.Smallest(solver.Engine, &best.Trial, best.Shape, reorder.Options{FewestMoves: fewMoves})
+	fewMoves := len(s.Decl.Members) <= mostMembersForFewMoves
+	order := b.auditors[s.Record].ReorderWith(s.Type, reorder.Options{FewestMoves: fewMoves})
 	if order == nil {
 		return
 	}
