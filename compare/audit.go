@@ -119,11 +119,25 @@ func (a *Auditor) Type(r *model.Record) *Type {
 		if mayShrink(t, f.Best) {
 			t.Saving = reorder.Saving(a.solver.Engine, &f.Best.Trial, f.Best.Shape)
 		}
+	case f.Verdict == fit.Incomplete:
+		a.noteAmbiguity(t)
 	case f.Best != nil:
 		t.Predicted = &f.Best.Shape.Layout
 	}
 	a.inspect(t)
 	return t
+}
+
+// noteAmbiguity tells a declaration with several definitions from one with none.
+func (a *Auditor) noteAmbiguity(t *Type) {
+	for part := range t.Decl.PartTypes() {
+		if elem, _ := part.Element(); elem.Kind == model.KindRecord && elem.Record == nil && len(a.Program.Named(elem.Name)) > 1 {
+			note := fmt.Sprintf("%d types are named %s, and the debug info does not say which is meant", len(a.Program.Named(elem.Name)), elem.Name)
+			if !slices.Contains(t.Notes, note) {
+				t.Notes = append(slices.Clip(t.Notes), note)
+			}
+		}
+	}
 }
 
 func (t *Type) describeReading(f *fit.Fit) {

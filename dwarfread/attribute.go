@@ -86,7 +86,7 @@ func roleOf(tag dwarf.Tag) role {
 		dwarf.TagImmutableType, dwarf.TagPackedType, dwarf.TagSharedType,
 		dwarf.TagArrayType, dwarf.TagSubroutineType, dwarf.TagSubrangeType:
 		return roleDerived
-	case dwarf.TagNamespace, dwarf.TagModule, dwarf.TagSubprogram:
+	case dwarf.TagNamespace, dwarf.TagSubprogram:
 		return roleScope
 	case dwarf.TagImportedUnit:
 		return roleImport

@@ -51,7 +51,7 @@ func (r ref) naming(e *entry) naming {
 	// C has no qualified names: a nested or local struct is known by its tag.
 	if r.origin.Language != model.C {
 		n.scope = r.parent()
-		n.simplified = e.role == roleRecord && r.origin.Producer.Compiler == model.Clang &&
+		n.simplified = e.role == roleRecord && r.origin.Producer.Compiler != model.GCC && r.origin.Language == model.CPlusPlus &&
 			!bytes.HasSuffix(n.name.bytes(), []byte(">")) && n.owner.hasTemplateParameters()
 	}
 	return n

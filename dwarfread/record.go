@@ -120,7 +120,27 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		r.Layout.Members = []model.Placement{{Span: model.Span{Size: model.Unknown}}}
 	}
 	r.NoteUnlistedVirtuals()
+	if r.Decl.Language == model.CPlusPlus && strings.HasPrefix(b.origin.Producer.Text, "GNU GIMPLE") {
+		allowForLinkTimeLoss(r)
+	}
 	return r
+}
+
+// allowForLinkTimeLoss serves a class that GCC describes only at link time, as it
+// does for PE. It then leaves out bases, and the template arguments in names.
+func allowForLinkTimeLoss(r *model.Record) {
+	r.Local = true
+	var at model.Bytes
+	switch members := r.Layout.Members; {
+	case len(r.Decl.Bases) > 0:
+		return
+	case len(r.Layout.Pointers) > 0:
+		at = r.Layout.Pointers[0].Span().End().Ceil()
+	case len(members) > 0 && members[0].Offset == 0, len(members) == 0 && r.Layout.Size <= 1:
+		return
+	}
+	r.Decl.Bases = []model.Base{{Type: &model.Type{Kind: model.KindRecord, Name: "(any that -flto left out)"}}}
+	r.Layout.Bases = []model.Bytes{at}
 }
 
 func (b *recordBuilder) access(e *entry) model.Access {

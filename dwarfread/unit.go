@@ -58,7 +58,7 @@ func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*ab
 		u.id = uint64(root.number(slotDwoID))
 	}
 	u.strOffsetsBase = share.strOffsets + uint64(root.number(slotStrOffsetsBase))
-	if s.Skeletons != nil && u.version == 5 {
+	if s.Skeletons != nil && u.version == 5 && !root.holds(slotStrOffsetsBase) {
 		u.strOffsetsBase += 2 * uint64(u.offsetSize) // the table's header
 	}
 	if offset, ok := root.constant(slotStmtList); ok {
@@ -77,7 +77,10 @@ func (u *unit) describe(root *entry) *model.Unit {
 		Producer: u.worker.producer(u.text(root, slotProducer)),
 	}
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
-		described.Dir, described.Position, u.lines = skeleton.Unit.Dir, skeleton.Unit.Position, skeleton.lines
+		// A module of clang's has a line table of its own.
+		if described.Dir, described.Position = skeleton.Unit.Dir, skeleton.Unit.Position; !root.holds(slotStmtList) {
+			u.lines = skeleton.lines
+		}
 	}
 	described.Name = model.SiteOf(model.PrintablePath(u.text(root, slotName)), described.Dir).File
 	dwoName := model.PrintablePath(u.text(root, slotDwoName))

@@ -83,7 +83,7 @@ func describeOther(name string, data []byte) error {
 	case slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(name))):
 		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
 	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
-		return fmt.Errorf("%w: it is LLVM bitcode; give the linked binary, or build without -flto", ErrNoDebugInfo)
+		return errBitcode
 	case starts("\x00asm"):
 		return fmt.Errorf("%w that structlens reads: it is WebAssembly; give an ELF, PE or Mach-O build", ErrNotBinary)
 	default:
@@ -107,6 +107,10 @@ func (l *loader) readSnapshot(in input, data []byte) error {
 
 func (l *loader) readArchive(in input, data []byte) error {
 	members, err := object.ArchiveMembers(data)
+	// Archivers flatten those. One that named itself would multiply the work at each level.
+	if in.external && slices.ContainsFunc(members, func(m object.Member) bool { return m.External }) {
+		return errors.New("it is a thin archive within a thin archive")
+	}
 	l.readMembers(in, members)
 	return err
 }
@@ -127,6 +131,7 @@ func (l *loader) readMembers(archive input, members []object.Member) {
 	repeats := map[string]int{}
 	for _, m := range members {
 		in := input{name: archive.name + "(" + model.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1}
+		in.inNamedArchive, in.external = !archive.found || archive.inNamedArchive, archive.external
 		if repeats[m.Name]++; repeats[m.Name] > 1 {
 			in.name += fmt.Sprintf("#%d", repeats[m.Name])
 		}
@@ -147,9 +152,7 @@ func (l *loader) readMember(in input, m object.Member) error {
 	if !m.External {
 		return dwarfread.WithMapping(func() error { return l.readContents(in, m.Data) })
 	}
-	// Archivers flatten thin archives, so a member is never a container. One
-	// that named its own archive would multiply the work at each level.
-	in.path, in.depth = besides(in.path, m.Name), maxContainerDepth
+	in.path, in.external = besides(in.path, m.Name), true
 	return l.readPath(in)
 }
 

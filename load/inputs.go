@@ -18,6 +18,9 @@ type input struct {
 	path  string // of the file on disk
 	found bool   // in a folder or an archive, not named by the user
 	depth int    // of containers around it
+
+	inNamedArchive bool
+	external       bool // reached through a thin archive
 }
 
 // listInputs walks the folders among paths. A file that links make appear

@@ -63,7 +63,8 @@ var (
 	// ErrNoDebugInfo is wrapped by the error for a binary without debug info.
 	ErrNoDebugInfo = errors.New("no debug info")
 	// errLinked is ErrNoDebugInfo for an executable or a shared library.
-	errLinked = fmt.Errorf("%w", ErrNoDebugInfo)
+	errLinked  = fmt.Errorf("%w", ErrNoDebugInfo)
+	errBitcode = fmt.Errorf("%w: it is LLVM bitcode; give the linked binary, or build without -flto", ErrNoDebugInfo)
 	// ErrNotBinary is wrapped by the error for a file of some other kind.
 	ErrNotBinary = errors.New("not a binary")
 )
@@ -139,7 +140,8 @@ func (l *loader) settle(in input, err error) {
 	case err == nil:
 	case in.found && errors.Is(err, ErrNotBinary):
 		l.result.NonBinaries++
-	case in.found && errors.Is(err, ErrNoDebugInfo):
+	// A build folder holds bitcode beside what was linked from it; an archive does not.
+	case in.found && errors.Is(err, ErrNoDebugInfo) && (!in.inNamedArchive || !errors.Is(err, errBitcode)):
 		l.result.Stripped = append(l.result.Stripped, Stripped{in.name, errors.Is(err, errLinked)})
 	default:
 		l.losses = append(l.losses, &InputError{in.name, err})

@@ -36,7 +36,7 @@ func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
 	}
 	packages := &search{binary: r.binary}
 	if r.scan(r.debug, all) != nil {
-		_ = slices.ContainsFunc(r.packagePlaces(), func(path string) bool { return packages.try(path, r.scanFor(all)) })
+		_ = slices.ContainsFunc(r.packagePlaces(), func(path string) bool { return packages.try(path, r.scanFor(all, false)) })
 	}
 	done := map[int64]bool{}
 	for _, unit := range r.units {
@@ -80,14 +80,16 @@ func (r *splitReader) readOwnFile(skeleton *dwarfread.Skeleton) *search {
 	for _, dir := range append([]string{filepath.Dir(r.in.path)}, r.DebugDirs...) {
 		paths = append(paths, filepath.Join(dir, skeleton.Name), filepath.Join(dir, path.Base(skeleton.Name)))
 	}
-	s, accept := &search{binary: own}, r.scanFor(map[uint64]*dwarfread.Skeleton{skeleton.ID: skeleton})
+	// Under -gmodules a skeleton stands for a module, whose sections are ordinary ones.
+	isModule := slices.Contains([]string{".pcm", ".pch", ".gch"}, path.Ext(skeleton.Name))
+	s, accept := &search{binary: own}, r.scanFor(map[uint64]*dwarfread.Skeleton{skeleton.ID: skeleton}, isModule)
 	if slices.ContainsFunc(paths, func(path string) bool { return s.try(path, accept) }) {
 		return nil
 	}
 	return s
 }
 
-func (r *splitReader) scanFor(skeletons map[uint64]*dwarfread.Skeleton) func([]byte) error {
+func (r *splitReader) scanFor(skeletons map[uint64]*dwarfread.Skeleton, isModule bool) func([]byte) error {
 	return func(data []byte) error {
 		parse := parserFor(data)
 		if parse == nil {
@@ -96,6 +98,9 @@ func (r *splitReader) scanFor(skeletons map[uint64]*dwarfread.Skeleton) func([]b
 		file, err := parse(data)
 		if err != nil {
 			return err
+		}
+		if isModule {
+			file.Split = file.Sections
 		}
 		return r.scan(file, skeletons)
 	}

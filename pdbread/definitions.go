@@ -8,11 +8,14 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// definitions pairs forward references with the definitions of their key. Both
+// definitions pairs forward references with the definitions of their key. The two
 // lists are by type index, and hold zero for none.
 type definitions struct {
 	first []typeIndex // the first definition with the record's key
 	next  []typeIndex // for a definition, the next one with its key
+	// smallest holds, for a first definition whose namesakes differ from it in
+	// size, the least of those sizes.
+	smallest map[typeIndex]model.Bytes
 }
 
 // of returns the first definition of a tagged record, and whether it is the only one.
@@ -41,8 +44,11 @@ func (r *reader) headOf(i typeIndex) (head tagged, ok, damaged bool) {
 func (r *reader) pairDefinitions() (defined []typeIndex) {
 	const typesPerKey = 4
 	count := len(r.types.starts)
-	d := definitions{make([]typeIndex, count), make([]typeIndex, count)}
-	type namesakes struct{ first, last typeIndex }
+	d := definitions{make([]typeIndex, count), make([]typeIndex, count), map[typeIndex]model.Bytes{}}
+	type namesakes struct {
+		first, last typeIndex
+		least       int64
+	}
 	var groups []namesakes
 	groupOf, byKey := make([]int32, count), make(map[xxh3.Uint128]int32, count/typesPerKey)
 	var forward []typeIndex
@@ -69,9 +75,13 @@ func (r *reader) pairDefinitions() (defined []typeIndex) {
 			continue
 		}
 		if group := &groups[g]; group.first == 0 {
-			group.first, group.last = i, i
+			*group = namesakes{i, i, head.size}
 		} else {
 			d.next[group.last-firstIndex], group.last = i, i
+			if head.size != group.least {
+				group.least = min(group.least, head.size)
+				d.smallest[group.first] = model.Bytes(group.least)
+			}
 		}
 		if head.kind != leafEnum {
 			defined = append(defined, i)

@@ -126,7 +126,8 @@ func (b *recordBuilder) addMember(f *field) {
 		index = c.index()
 		m.BitField, m.Width, m.offset = true, model.Bits(c.uint(1)), model.Bits(c.uint(1))
 	}
-	m.Type, m.size = b.typeOf(index, byValue), max(b.sizeOf(index), 0)
+	size, _ := b.sizeOf(index) // too small a size invents no overlap
+	m.Type, m.size = b.typeOf(index, byValue), max(size, 0)
 	m.offset += m.unit.Bits()
 	b.members = append(b.members, m)
 }

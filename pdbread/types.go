@@ -107,12 +107,12 @@ func (r *reader) array(i typeIndex, c *cursor, v view) *model.Type {
 	index := c.index()
 	c.take(4) // the type of the subscript
 	t, size := &model.Type{Kind: model.KindArray, Elem: r.typeOf(index, v)}, model.Bytes(c.numeric())
-	switch each := r.sizeOf(index); {
+	switch each, sure := r.sizeOf(index); {
 	case size < 0 || size > model.MaxSize:
 		r.fail(i, "the array's size is out of range")
 	case size == 0:
 		t.Count = model.Flexible
-	case each > 0 && size%each == 0:
+	case each > 0 && size%each == 0 && (sure || size < 2*each):
 		t.Count = int64(size / each)
 	default:
 		return &model.Type{Kind: model.KindOpaque, Name: t.Elem.String() + "[?]", Size: size}
@@ -121,27 +121,37 @@ func (r *reader) array(i typeIndex, c *cursor, v view) *model.Type {
 }
 
 // sizeOf returns a type's size without building a record, which an array behind
-// a pointer must not do. It is zero or less if the size is not known.
-func (r *reader) sizeOf(i typeIndex) model.Bytes {
+// a pointer must not do. It is zero or less if the size is not known, and the
+// least if a reference could mean records of several sizes.
+func (r *reader) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
 	for range model.MaxNesting {
 		kind, c := r.types.record(i)
 		switch t, ok := readTagged(kind, &c); {
 		case ok && t.kind == leafEnum:
 			i = cmp.Or(t.underlying, primitiveInt)
 		case ok && t.isForward() && r.definitions.first[i-firstIndex] != 0:
-			i = r.definitions.first[i-firstIndex]
+			first := r.definitions.first[i-firstIndex]
+			least, differ := r.definitions.smallest[first]
+			switch {
+			case !differ:
+				i = first
+			case isAnonymous(string(t.name)) && r.definitions.after(i) != 0:
+				i = r.definitions.after(i)
+			default:
+				return least, false
+			}
 		case ok:
-			return model.Bytes(t.size)
+			return model.Bytes(t.size), true
 		case kind == leafModifier:
 			i = c.index()
 		case kind == leafArray:
 			c.take(8)
-			return model.Bytes(c.numeric())
+			return model.Bytes(c.numeric()), true
 		default:
-			return r.typeOf(i, byName).RecordedSize()
+			return r.typeOf(i, byName).RecordedSize(), true
 		}
 	}
-	return model.Unknown
+	return model.Unknown, false
 }
 
 func (r *reader) function(kind uint16, c *cursor) *model.Type {

@@ -23,9 +23,15 @@ func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
 
 	anonymous := map[outline][]*model.Record{}
 	for _, r := range records {
-		if o, ok := outlineOf(r); ok && r.Anonymous {
+		if !r.Anonymous {
+			continue
+		}
+		if o, ok := outlineOf(r); ok {
 			anonymous[o] = append(anonymous[o], r)
 		}
+	}
+	if len(anonymous) == 0 {
+		return
 	}
 	for _, named := range records {
 		if o, ok := outlineOf(named); ok && !named.Anonymous {
@@ -40,20 +46,21 @@ func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
 
 // outline recognises a declaration without its name.
 type outline struct {
-	file        string
+	scope, file string
 	line        int
 	size        model.Bytes
 	first, last string
 }
 
-// outlineOf describes a record at file scope. The instances of a template
-// share their outlines.
+// outlineOf describes a record outside templates, whose instances share their
+// outlines.
 func outlineOf(r *model.Record) (outline, bool) {
 	members := r.Decl.Members
-	if len(r.Sites) == 0 || len(members) == 0 || members[0].Name == "" || strings.ContainsAny(r.Name, ":<") {
+	if len(r.Sites) == 0 || len(members) == 0 || members[0].Name == "" || strings.Contains(r.Name, "<") {
 		return outline{}, false
 	}
-	return outline{r.Sites[0].File, r.Sites[0].Line, r.Layout.Size, members[0].Name, members[len(members)-1].Name}, true
+	scope := strings.TrimSuffix(r.Name, model.Unqualified(r.Name))
+	return outline{scope, r.Sites[0].File, r.Sites[0].Line, r.Layout.Size, members[0].Name, members[len(members)-1].Name}, true
 }
 
 // nameByHolders describes each anonymous record by the member that has it as

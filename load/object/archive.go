@@ -29,7 +29,8 @@ func IsArchive(data []byte) bool {
 // it is damaged, those before the damage are returned beside the error.
 func ArchiveMembers(data []byte) (members []Member, err error) {
 	thin := bytes.HasPrefix(data, []byte(thinArchiveMagic))
-	var longNames []byte
+	var longNames, index []byte
+	listed := map[string]bool{}
 	for at := uint64(len(archiveMagic)); at < uint64(len(data)); at += at & 1 {
 		header, err := slice(data, at, memberHeaderSize)
 		if err != nil {
@@ -42,7 +43,9 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 		at += memberHeaderSize
 
 		m := Member{Name: strings.TrimSpace(string(header[:16]))}
-		nameOffset, err := strconv.ParseUint(strings.TrimPrefix(m.Name, "/"), 10, 63)
+		// A thin archive lists each member of an ordinary one as "/name:offset".
+		number, _, nested := strings.Cut(strings.TrimPrefix(m.Name, "/"), ":")
+		nameOffset, err := strconv.ParseUint(number, 10, 63)
 		isTable := strings.HasPrefix(m.Name, "/") && err != nil
 		if m.External = thin && !isTable; !m.External {
 			if m.Data, err = slice(data, at, size); err != nil {
@@ -53,6 +56,8 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 		switch {
 		case m.Name == "//":
 			longNames = m.Data
+		case m.Name == "/" && index == nil:
+			index = m.Data
 		case isTable:
 		case strings.HasPrefix(m.Name, "/"):
 			m.Name = longName(longNames, nameOffset)
@@ -61,11 +66,32 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 			length = min(length, uint64(len(m.Data)))
 			m.Name, m.Data = string(cstring(m.Data[:length], 0)), m.Data[length:]
 		}
-		if m.Name = strings.TrimSuffix(m.Name, "/"); !isTable && !strings.HasPrefix(m.Name, "__.SYMDEF") {
+		if m.Name = strings.TrimSuffix(m.Name, "/"); !isTable && !strings.HasPrefix(m.Name, "__.SYMDEF") && !listed[m.Name] {
 			members = append(members, m)
+			if nested && thin {
+				listed[m.Name] = true
+			}
 		}
 	}
+	if !reachesAll(index, len(data)) {
+		return members, errTruncated
+	}
 	return members, nil
+}
+
+// reachesAll reports whether an archive of some size holds every member that its
+// symbol index points to. Nothing else shows a cut between two members.
+func reachesAll(index []byte, size int) bool {
+	if len(index) < 4 {
+		return true
+	}
+	offsets, _ := slice(index, 4, 4*readUint(index[:4], true)) // a damaged index costs no member
+	for ; len(offsets) > 0; offsets = offsets[4:] {
+		if readUint(offsets[:4], true) >= uint64(size) {
+			return false
+		}
+	}
+	return true
 }
 
 func longName(table []byte, offset uint64) string {

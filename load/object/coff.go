@@ -85,12 +85,14 @@ func ParseCOFF(data []byte) (*File, error) {
 	if c.linked {
 		f.Format = "PE"
 	}
-	j := newJoiner(len(data))
+	j, split := newJoiner(len(data)), newJoiner(len(data))
 	for i, s := range c.sections {
 		switch name := dwarfName(s.name); {
 		case name != "":
 			section, err := plainSection(s.name, s.data)
-			if err == nil {
+			if err == nil && isSplit(s.name) {
+				err = split.add(i+1, name, section)
+			} else if err == nil {
 				err = j.add(i+1, name, section)
 			}
 			if err != nil {
@@ -104,10 +106,10 @@ func ParseCOFF(data []byte) (*File, error) {
 			f.DebugLink = debugLink(s.data, false)
 		}
 	}
-	f.Sections = j.sections
+	f.Sections, f.Split = j.sections, split.sections
 	// Only MSVC and its imitators start names with a question mark.
 	system := "mingw"
-	if f.Sections.UnitBytes() == 0 && f.DebugLink == nil || len(c.definedSymbols("?")) > 0 {
+	if f.Sections.UnitBytes()+f.Split.UnitBytes() == 0 && f.DebugLink == nil || len(c.definedSymbols("?")) > 0 || hasMicrosoftName(f.Sections["str"].Data) {
 		system = "msvc"
 	}
 	f.Target = COFFTarget(c.machine, system)
@@ -115,6 +117,13 @@ func ParseCOFF(data []byte) (*File, error) {
 		return f, c.relocate(j)
 	}
 	return f, nil
+}
+
+// hasMicrosoftName reports whether a table of strings has one that starts as only
+// MSVC's mangled names do. It serves an image without symbols.
+func hasMicrosoftName(table []byte) bool {
+	_, rest, _ := bytes.Cut(table, []byte("\x00?"))
+	return bytes.Contains(cstring(rest, 0), []byte("@@"))
 }
 
 func (c *coffFile) readHeaders() error {

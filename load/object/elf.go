@@ -92,7 +92,6 @@ func (e *elfFile) named(name string) []byte {
 // debugSections returns the ordinary DWARF sections and those split from them.
 // An object built with -gsplit-dwarf=single has both.
 func (e *elfFile) debugSections() (ordinary, split Sections, err error) {
-	isSplit := func(name string) bool { return strings.HasSuffix(name, ".dwo") || strings.HasSuffix(name, "_index") }
 	// A fat LTO object repeats its types in sections for the linker.
 	fat := e.Section(".debug_info") != nil
 	ordinary, err = e.join(func(name string) bool {

@@ -82,6 +82,11 @@ func dwarfName(section string) string {
 	return ""
 }
 
+// isSplit reports whether a debug section belongs to a .dwo or .dwp file.
+func isSplit(section string) bool {
+	return strings.HasSuffix(section, ".dwo") || strings.HasSuffix(section, "_index")
+}
+
 // slice returns size bytes of data from offset.
 func slice(data []byte, offset, size uint64) ([]byte, error) {
 	if offset > uint64(len(data)) || size > uint64(len(data))-offset {
