@@ -45,14 +45,11 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 
 // begin starts the shape and finds its bases.
 func (b *builder) begin() {
-	s := newShape(len(b.Decl.Members))
+	s := newShape(&b.Decl)
 	b.shape, s.Class, s.Align, s.NaturalAlign, s.Packed = s, b.Class, 1, 1, b.Decl.Packed
 	s.declaredBases, s.virtuals = b.Decl.Bases, b.Decl.Virtuals
 	s.polymorphic = len(b.Decl.Virtuals) > 0
 	s.dynamic, s.Empty = s.polymorphic, b.Decl.Language == model.CPlusPlus
-	if len(b.Decl.Bases) > 0 {
-		s.bases, s.Layout.Bases = make([]*Shape, len(b.Decl.Bases)), make([]model.Bytes, len(b.Decl.Bases))
-	}
 	for i, base := range b.Decl.Bases {
 		shape := b.shapeOf(base.Type)
 		if shape == nil {

@@ -108,6 +108,12 @@ func (t *Trial) standIn(class *model.Record) *Shape {
 	return nil
 }
 
+// Ignores reports whether a pack value has no effect on the target. Microsoft's
+// rules ignore one above the size of a pointer.
+func (e *Engine) Ignores(pack model.Bytes) bool {
+	return e.target.Microsoft() && pack > e.target.Pointer
+}
+
 // Unlimited reports whether a pack value is sure to change nothing in the shape
 // of an unpacked trial, which saves trying it.
 func (e *Engine) Unlimited(t *Trial, shape *Shape, pack model.Bytes) bool {

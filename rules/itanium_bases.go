@@ -112,7 +112,7 @@ func (b *itanium) placeNonVirtualBases() {
 		b.placeBase(primary, true)
 	}
 	if s.dynamic && (!hasPrimary || primary.virtual) {
-		s.Layout.Pointers = []model.Pointer{{Kind: model.FieldVPtr, Size: b.target.Pointer, Borrowed: hasPrimary}}
+		s.Layout.Pointers = append(s.Layout.Pointers, model.Pointer{Kind: model.FieldVPtr, Size: b.target.Pointer, Borrowed: hasPrimary})
 	}
 	if hasPrimary && primary.virtual {
 		s.virtualPrimary = b.shapeAt(primary).Class

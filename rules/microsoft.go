@@ -19,10 +19,9 @@ type microsoft struct {
 
 func (b *microsoft) layOut() {
 	s := b.shape
-	// A pack value above the size of a pointer is ignored.
 	if b.Decl.Packed {
 		b.pack = 1
-	} else if b.Decl.Pack <= b.target.Pointer {
+	} else if !b.engine.Ignores(b.Decl.Pack) {
 		b.pack = b.Decl.Pack
 	}
 	// Only on 64-bit targets is the size rounded up again after virtual bases.

@@ -28,18 +28,24 @@ type Shape struct {
 // discarded holds shapes for reuse. Most trials are looked at once.
 var discarded sync.Pool
 
-func newShape(members int) *Shape {
+func newShape(decl *model.Declaration) *Shape {
 	s, _ := discarded.Get().(*Shape)
 	if s == nil {
 		s = &Shape{}
 	}
-	places := s.Layout.Members
-	if *s = (Shape{}); cap(places) < members {
-		places = make([]model.Placement, members)
-	}
-	s.Layout.Members = places[:members]
-	clear(s.Layout.Members)
+	room, bases, virtualBases := s.Layout, s.bases, s.virtualBases
+	*s = Shape{bases: zeroed(bases, len(decl.Bases)), virtualBases: virtualBases[:0]}
+	s.Layout.Members, s.Layout.Bases = zeroed(room.Members, len(decl.Members)), zeroed(room.Bases, len(decl.Bases))
+	s.Layout.VirtualBases, s.Layout.Pointers = room.VirtualBases[:0], room.Pointers[:0]
 	return s
+}
+
+func zeroed[T any](room []T, n int) []T {
+	if cap(room) < n {
+		return make([]T, n)
+	}
+	clear(room[:n])
+	return room[:n]
 }
 
 // Discard lets the engine reuse a result of Try, of which nothing may be kept.

@@ -108,7 +108,9 @@ func (r *repairs) fillEnd() {
 	switch {
 	case !ok || free > size:
 	case len(r.from.Shape.Layout.VirtualBases) > 0:
-		for n := model.Bytes(0); n <= min(size-free, maxFiller); n++ {
+		// What follows moves by the filler's length, give or take its alignment.
+		gap, slack := (r.from.miss.observed - r.from.miss.predicted).Floor(), r.from.Shape.Align
+		for n := max(gap-slack, 0); n <= min(size-free, maxFiller, gap+slack); n++ {
 			try(byteFillers(n)...)
 		}
 	case size-free <= maxFiller:

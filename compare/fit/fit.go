@@ -55,9 +55,10 @@ type Fit struct {
 	Readings []*Reading
 	Notes    []string
 
-	shape        *rules.Shape // as others see it
-	alternatives []alternative
-	collect      sync.Once
+	shape          *rules.Shape // as others see it
+	alternatives   []alternative
+	guesses        *guesses
+	collect, guess sync.Once
 }
 
 // Reading is one way to read a record's debug info as a declaration.
@@ -297,7 +298,11 @@ func (s *Solver) packings(plain *Reading) (all []*Reading) {
 }
 
 func (s *Solver) fitPacked(f *Fit, plain *Reading) bool {
+	others := s.search(PartPacked, plain)
 	for _, start := range s.packings(plain) {
+		if others == nil && s.Engine.Ignores(start.Trial.Decl.Pack) {
+			continue
+		}
 		readings := s.search(PartPacked, start)
 		if readings == nil {
 			continue
@@ -324,7 +329,7 @@ func (s *Solver) fitPacked(f *Fit, plain *Reading) bool {
 		return int((a.Trial.Decl.Pack-1)&31 - (b.Trial.Decl.Pack-1)&31)
 	})
 	f.Verdict = Packed
-	if others := s.search(PartPacked, plain); others != nil && !f.Proven {
+	if others != nil && !f.Proven {
 		f.Readings = append(f.Readings, others...)
 		for _, a := range others[0].Assumptions {
 			if a.Weight == PartPacked {
@@ -355,6 +360,9 @@ func (s *Solver) fitAdjusted(f *Fit, plain *Reading) bool {
 	}
 	for _, start := range starts {
 		for _, packed := range s.packings(start) {
+			if s.Engine.Ignores(packed.Trial.Decl.Pack) {
+				continue
+			}
 			packed.Assumptions = append(slices.Clip(packed.Assumptions), Assumption{Weight: Assumed, Text: "the type is packed"})
 			starts = append(starts, packed)
 		}

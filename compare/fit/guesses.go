@@ -17,6 +17,19 @@ func (g guess) about(class *rules.Shape) alternative {
 	return alternative{shape: g.change(class), Assumption: Assumption{Assumed, g.text, class.Class}}
 }
 
+// guesses are all that can be made about one class, by what they change.
+type guesses struct{ alignment, attribute, end, memberEnd []guess }
+
+func (s *Solver) guessesAbout(class *model.Record) *guesses {
+	f, target := s.fits.Get(class), s.Engine.Target()
+	f.guess.Do(func() {
+		f.guesses = &guesses{
+			alignmentGuesses(f.shape, target), attributeGuesses(f.shape, target), endGuesses(f.shape, target, false), endGuesses(f.shape, target, true),
+		}
+	})
+	return f.guesses
+}
+
 func alignmentGuess(class *model.Record, align model.Bytes) guess {
 	return guess{fmt.Sprintf("%s is aligned to %d, which is not recorded", class.Name, align), func(class *rules.Shape) *rules.Shape {
 		shape := *class
@@ -60,11 +73,23 @@ func attributeGuesses(class *rules.Shape, target *model.Target) (guesses []guess
 // endGuesses vary where the data of a class ends: as a base, or as a member that
 // is [[no_unique_address]], where its virtual bases count too.
 func endGuesses(class *rules.Shape, target *model.Target, asMember bool) (guesses []guess) {
-	least := visibleEnd(class.Class, asMember)
-	for end := max(least, 1); !class.Empty && end <= min(class.Size, least+maxFiller); end++ {
-		where, change := "", func(class *rules.Shape) *rules.Shape { return class.WithDataEnd(end, target) }
-		if asMember {
-			where, change = " of a member", func(class *rules.Shape) *rules.Shape { return class.WithMemberEnd(end) }
+	if asMember && target.Microsoft() {
+		return nil
+	}
+	least, where := visibleEnd(class.Class, asMember), ""
+	if asMember {
+		where = " of a member"
+	}
+	for end := max(least, 1); end <= min(class.Size, least+maxFiller); end++ {
+		change := func(class *rules.Shape) *rules.Shape {
+			switch {
+			case class.Empty:
+				return class
+			case asMember:
+				return class.WithMemberEnd(end)
+			default:
+				return class.WithDataEnd(end, target)
+			}
 		}
 		text := fmt.Sprintf("the data of %s ends at byte %d%s, through an unnamed bit-field or [[no_unique_address]] in it", class.Class.Name, end, where)
 		guesses = append(guesses, guess{text, change})

@@ -131,3 +131,20 @@ func (r *Reading) disagreement() (n int) {
 	}
 	return n
 }
+
+// scalarsFollowOn reports whether each plain member that holds no record lies where
+// its alignment puts it after the one before. No choice among the readings of
+// parts can mend one that does not.
+func (r *Reading) scalarsFollowOn() bool {
+	class := r.Trial.Class
+	members, observed, predicted := class.Decl.Members, class.Layout.Members, r.Shape.Layout.Members
+	for i := 1; i < len(members) && class.Decl.Kind != model.Union; i++ {
+		if m := &members[i]; m.BitField || members[i-1].BitField || m.Align != 0 || m.Type.Stored() != nil {
+			continue
+		}
+		if observed[i].Offset != model.AlignUp(observed[i-1].Offset+predicted[i-1].Size, predicted[i].Align.Bits()) {
+			return false
+		}
+	}
+	return true
+}

@@ -62,10 +62,8 @@ func (s *Solver) questionsAbout(part *rules.Shape) []question {
 	for _, alt := range s.alternatives(part.Class)[1:] {
 		which = append(which, func(e *edit) { e.use(alt) })
 	}
-	all, target := []question{which}, s.Engine.Target()
-	for _, guesses := range [][]guess{
-		alignmentGuesses(part, target), attributeGuesses(part, target), endGuesses(part, target, false), endGuesses(part, target, true),
-	} {
+	all, about := []question{which}, s.guessesAbout(part.Class)
+	for _, guesses := range [][]guess{about.alignment, about.attribute, about.end, about.memberEnd} {
 		var q question
 		for _, guess := range guesses {
 			q = append(q, func(e *edit) {

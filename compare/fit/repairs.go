@@ -70,7 +70,9 @@ func (r *repairs) offer() {
 }
 
 func (r *repairs) varyPart(part *model.Record) {
-	if part == nil {
+	// Within one detour a second choice for a part only undoes the first.
+	chosen := func(standIn *rules.Shape) bool { return standIn.Class == part }
+	if part == nil || slices.ContainsFunc(r.from.Trial.StandIns[r.from.settled:], chosen) {
 		return
 	}
 	current, err := r.Engine.ShapeIn(&r.from.Trial, part)
@@ -108,10 +110,12 @@ func (r *repairs) guess(part *rules.Shape, change func(*edit)) {
 	if r.limit < Assumed {
 		return
 	}
-	target := r.Engine.Target()
-	for _, guess := range slices.Concat(alignmentGuesses(part, target), attributeGuesses(part, target), endGuesses(part, target, false)) {
-		if alt := guess.about(part); alt.shape.Traits != part.Traits {
-			r.try(func(e *edit) { change(e); e.use(alt) })
+	all := r.guessesAbout(part.Class)
+	for _, guesses := range [][]guess{all.alignment, all.attribute, all.end} {
+		for _, guess := range guesses {
+			if alt := guess.about(part); alt.shape.Traits != part.Traits {
+				r.try(func(e *edit) { change(e); e.use(alt) })
+			}
 		}
 	}
 }

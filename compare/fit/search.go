@@ -12,6 +12,9 @@ const (
 	// searchEffort bounds one search, in members laid out. The real types that
 	// need most use a hundredth of it.
 	searchEffort = 2_000_000
+	// lightEffort bounds the detours of a search that may only choose among the
+	// readings of parts. Most such searches must fail; those that succeed do so early.
+	lightEffort = 100_000
 	// effortPerRun is what a run of the engine costs beside its members.
 	effortPerRun = 50
 	// maxDetour is how many assumptions in a row may bring no progress.
@@ -25,6 +28,7 @@ type state struct {
 	furthest *mismatch // of it and the states that it came from
 	cost     int
 	detour   int
+	settled  int // how many of its stand-ins came before the detour
 }
 
 // outlook is all about a state that its future depends on, near enough.
@@ -43,9 +47,15 @@ func (s *Solver) search(limit Weight, starts ...*Reading) []*Reading {
 	if len(starts) == 1 && s.mismatch(starts[0]) == nil {
 		return starts
 	}
+	if limit < Assumed && !starts[0].scalarsFollowOn() {
+		return nil
+	}
 	// Detours multiply the work, and few layouts need one.
 	for _, detours := range []int{0, maxDetour} {
 		r := run{Solver: s, limit: limit, detours: detours, effort: searchEffort, seen: map[outlook]int{}, spare: &edit{}}
+		if detours > 0 && limit < Assumed {
+			r.effort = lightEffort
+		}
 		if found := r.from(starts); found != nil || !r.declinedDetour {
 			return found
 		}
@@ -85,10 +95,10 @@ func (r *run) from(starts []*Reading) (found []*Reading) {
 
 // add keeps a reading, unless one as good is known.
 func (r *run) add(reading *Reading, parent *state) (kept bool) {
-	st := state{Reading: reading, miss: r.mismatch(reading), cost: reading.cost()}
+	st := state{Reading: reading, miss: r.mismatch(reading), cost: reading.cost(), settled: len(reading.Trial.StandIns)}
 	if st.furthest = st.miss; st.miss != nil {
 		if parent != nil && !parent.furthest.isBefore(st.miss) {
-			st.furthest, st.detour = parent.furthest, parent.detour+1
+			st.furthest, st.detour, st.settled = parent.furthest, parent.detour+1, parent.settled
 		}
 		if st.detour > r.detours {
 			r.declinedDetour = true
@@ -114,7 +124,8 @@ func (r *run) add(reading *Reading, parent *state) (kept bool) {
 // detourKey tells apart the detours that have had no visible effect yet.
 func detourKey(r *Reading) (key int) {
 	for _, standIn := range r.Trial.StandIns {
-		key = key*31 + int(standIn.BaseSize)*7 + int(standIn.BaseAlign)*3 + len(standIn.Class.Name) + int(standIn.Size)*11
+		// A sum, as their order does not matter.
+		key += int(standIn.BaseSize*7+standIn.BaseAlign*3+standIn.Size*11) * (2*int(standIn.Class.Number) + 1) * 0x9e3779b1
 	}
 	for i := range r.Trial.Decl.Members {
 		if m := &r.Trial.Decl.Members[i]; m.NoUniqueAddress || m.Packed {

@@ -15,9 +15,10 @@ import (
 // would copy.
 type elfFile struct {
 	*elf.File
-	data      []byte
-	bigEndian bool
-	wordSize  int
+	data        []byte
+	bigEndian   bool
+	wordSize    int
+	wideNumbers *elf.Section // the sections of symbols, where there are too many for 16 bits
 }
 
 // ParseELF reads an ELF file.
@@ -27,6 +28,7 @@ func ParseELF(data []byte) (*File, error) {
 		return nil, err
 	}
 	e := &elfFile{File: headers, data: data, bigEndian: headers.Data == elf.ELFDATA2MSB, wordSize: 4}
+	e.wideNumbers = e.SectionByType(elf.SHT_SYMTAB_SHNDX)
 	if e.Class == elf.ELFCLASS64 {
 		e.wordSize = 8
 	}

@@ -30,10 +30,8 @@ func (e *elfFile) symbols(number uint32) elfSymbols {
 	if int(table.Link) < len(e.Sections) {
 		s.names, _ = e.stored(e.Sections[table.Link])
 	}
-	if len(e.Sections) >= int(elf.SHN_LORESERVE) {
-		if wide := e.SectionByType(elf.SHT_SYMTAB_SHNDX); wide != nil {
-			s.wideSections, _ = e.stored(wide)
-		}
+	if e.wideNumbers != nil {
+		s.wideSections, _ = e.stored(e.wideNumbers)
 	}
 	return s
 }
