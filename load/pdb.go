@@ -2,12 +2,14 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
@@ -31,8 +33,27 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 	case target == nil:
 		return fmt.Errorf("it is a compiler's PDB, which does not name its machine; give the linked binary's PDB, or --abi")
 	}
-	result, err := pdb.Read(pdbread.Options{Path: in.name, Pointer: target.Pointer})
+	result, err := pdb.Read(l.codeViewOptions(in, target))
 	return l.addCodeView(in, model.File{Path: in.name, Format: "PDB"}, target, result, err)
+}
+
+// codeViewOptions gives all cores to an input that has no other to share them with.
+func (l *loader) codeViewOptions(in input, target *model.Target) pdbread.Options {
+	options := pdbread.Options{Path: in.name, Pointer: target.Pointer}
+	if l.alone && in.depth == 0 {
+		options.Parallel, options.Cores = sideBySide, cap(l.slots)
+	}
+	return options
+}
+
+func sideBySide(jobs []func()) error {
+	var tasks sync.WaitGroup
+	errs := make([]error, len(jobs))
+	for i, job := range jobs {
+		tasks.Go(func() { errs[i] = dwarfread.WithMapping(func() error { job(); return nil }) })
+	}
+	tasks.Wait()
+	return cmp.Or(errs...)
 }
 
 // hasBinaryBeside reports whether a folder that holds a PDB also holds the
@@ -117,7 +138,8 @@ func (b *binary) readLinkedPDB(link *object.Link) error {
 	if err != nil {
 		return err
 	}
-	options := pdbread.Options{Path: b.in.name, Pointer: b.file.Target.Pointer, Image: b.file.Image.Sections}
+	options := b.codeViewOptions(b.in, b.file.Target)
+	options.Image = b.file.Image.Sections
 	result, err := pdb.Read(options)
 	if err != nil {
 		err = &InputError{path, err}
@@ -133,7 +155,8 @@ func (b *binary) readCodeView() error {
 		}
 		return b.readLinkedPDB(&object.Link{Name: name, ID: guid})
 	}
-	options := pdbread.Options{Path: b.in.name, Pointer: b.file.Target.Pointer, VBTables: map[string][]byte{}}
+	options := b.codeViewOptions(b.in, b.file.Target)
+	options.VBTables = map[string][]byte{}
 	if symbols := b.file.Image.Symbols(pdbread.VBTablePrefix); len(symbols) > 0 {
 		memory := b.file.Image.Memory()
 		for _, s := range symbols {

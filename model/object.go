@@ -18,7 +18,7 @@ type Object struct {
 	Nested        Bits
 	NestedPartial bool
 
-	size Bits
+	size, padding Bits
 }
 
 // VPtr is a pointer to a vtable.
@@ -28,7 +28,7 @@ type VPtr struct {
 }
 
 // Padding returns the size of all holes.
-func (o *Object) Padding() Bits { return Total(o.Holes) }
+func (o *Object) Padding() Bits { return o.padding }
 
 // Tail returns the padding after the last data.
 func (o *Object) Tail() Bits {
@@ -149,6 +149,7 @@ func (f *Flattener) Object(r *Record) *Object {
 	if hidden := unplaced || c.openBase && !r.Layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
 		object.setApartUnknown(c.unsized, hidden, f.subobject(r))
 	}
+	object.padding = Total(object.Holes)
 	object.Nested, object.NestedPartial = object.Padding()+c.inner, c.partial || len(object.Unknown) > 0
 	if c.inner > 0 && c.dataBits != Total(c.data) {
 		f.recountOverlapping(r, object)

@@ -119,7 +119,7 @@ func dividing(align, n model.Bytes) model.Bytes {
 }
 
 // naturalAlignment estimates a type's alignment, which CodeView does not record.
-func (r *reader) naturalAlignment(t *model.Type) model.Bytes {
+func (r *builder) naturalAlignment(t *model.Type) model.Bytes {
 	elem, _ := t.Element()
 	class := elem.Record
 	switch size := elem.RecordedSize(); {
@@ -166,7 +166,7 @@ func (b *recordBuilder) anonymous(holder *model.Record, kind model.RecordKind, m
 	for i := range r.Decl.Members {
 		r.Decl.Members[i].Access = model.Public
 	}
-	b.Records = append(b.Records, r)
+	b.found.Records = append(b.found.Records, r)
 	t := &model.Type{Kind: model.KindRecord, Keyword: kind.String(), Record: r}
 	return &member{Member: model.Member{Type: t, Access: members[0].Access}, offset: start.Bits()}
 }

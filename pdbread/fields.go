@@ -43,7 +43,7 @@ func (f *field) isNewVirtual() bool {
 }
 
 // eachField visits the entries of a field list and of those that continue it.
-func (r *reader) eachField(list typeIndex, visit func(*field)) {
+func (r *builder) eachField(list typeIndex, visit func(*field)) {
 	var f field
 	for list != 0 {
 		kind, c := r.types.record(list)
@@ -98,7 +98,7 @@ func readField(c *cursor, f *field) {
 	}
 }
 
-func (r *reader) eachOverload(overloads *field, visit func(*field)) {
+func (r *builder) eachOverload(overloads *field, visit func(*field)) {
 	kind, c := r.types.record(overloads.index)
 	for kind == leafMethodList && len(c.rest) >= 8 {
 		method := field{kind: fieldMethod, attributes: uint16(c.u32()), index: c.index(), name: overloads.name}

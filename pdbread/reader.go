@@ -1,6 +1,7 @@
 package pdbread
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,9 @@ type Options struct {
 	// object's tables by symbol. Both may be nil.
 	Image    Image
 	VBTables map[string][]byte
+	// Parallel, if not nil, runs jobs on up to Cores cores, and waits for them.
+	Parallel func(jobs []func()) error
+	Cores    int
 }
 
 // Image is a linked binary's data.
@@ -32,6 +36,7 @@ type Result struct {
 	Itanium bool
 }
 
+// reader holds what is known of a file's types before any is built.
 type reader struct {
 	Options
 	Result
@@ -45,61 +50,60 @@ type reader struct {
 	typedefs  []typedef
 	vbtables  map[string][]vbtable // by class
 
-	places []place // that origins refer to
-
-	// These are by type index.
-	origins []origin
-	built   [viewCount][]*model.Type
-
+	places      []place
+	origins     []origin // by type index
 	definitions definitions
-	keys        map[*model.Record]string // of those with virtual bases
-	alignments  map[*model.Record]model.Bytes
-	paths       map[*model.Record][]vbptrPath
-	slots       map[*model.Record][]virtualBase
-	spare       []member // room to reuse
-	depth       int
-	err         error // the first
-	failures    int
+	damage
+}
+
+// damage counts the records that could not be read.
+type damage struct {
+	err      error // the first
+	failures int
+}
+
+func (d *damage) fail(at typeIndex, problem string) {
+	if d.failures++; d.err == nil {
+		d.err = fmt.Errorf("type %#x: %s", uint32(at), problem)
+	}
 }
 
 func newReader(options Options) *reader {
-	r := &reader{
-		Options: options, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{},
-		paths: map[*model.Record][]vbptrPath{}, slots: map[*model.Record][]virtualBase{},
-		alignments: map[*model.Record]model.Bytes{}, keys: map[*model.Record]string{},
-	}
+	r := &reader{Options: options, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{}}
 	for name, contents := range options.VBTables {
 		r.addVBTable(name, contents)
 	}
 	return r
 }
 
-func (r *reader) fail(at typeIndex, problem string) {
-	if r.failures++; r.err == nil {
-		r.err = fmt.Errorf("type %#x: %s", uint32(at), problem)
+// each runs jobs, side by side if the caller allows.
+func (r *reader) each(jobs ...func()) error {
+	if r.Parallel != nil {
+		return r.Parallel(jobs)
 	}
+	for _, job := range jobs {
+		job()
+	}
+	return nil
 }
 
 func (r *reader) finish() (*Result, error) {
-	count := len(r.types.starts)
-	r.origins = make([]origin, count)
-	for v := range r.built {
-		r.built[v] = make([]*model.Type, count)
-	}
 	r.chooseUsualUnit()
-	r.readOrigins()
-	defined := r.pairDefinitions()
-	r.Records = make([]*model.Record, 0, len(defined))
-	for _, i := range defined {
-		r.typeOf(i, byValue)
+	var defined []typeIndex
+	if err := r.each(r.readOrigins, func() { defined = r.pairDefinitions() }); err != nil {
+		return nil, err
 	}
-	seen := map[typeIndex][]string{}
-	for _, alias := range r.typedefs {
-		if t := r.typeOf(alias.target, byValue).Underlying(); t.Kind == model.KindRecord {
-			if name := plainName(alias.name); name != t.Name && !isAnonymous(name) && !slices.Contains(seen[alias.target], name) {
-				r.Aliases, seen[alias.target] = append(r.Aliases, model.Alias{Name: name, Type: t}), append(seen[alias.target], name)
-			}
-		}
+	builders := r.share(defined)
+	var jobs []func()
+	for _, b := range builders {
+		jobs = append(jobs, b.buildAll)
+	}
+	if err := r.each(jobs...); err != nil {
+		return nil, err
+	}
+	for _, b := range builders {
+		r.Add(b.found)
+		r.err = cmp.Or(r.err, b.err)
 	}
 	r.Units = slices.DeleteFunc(r.units, func(u *model.Unit) bool { return u.Producer.Text == "" && u != r.usual })
 	if r.err != nil {

@@ -9,7 +9,7 @@ import (
 
 // recordBuilder reads one definition.
 type recordBuilder struct {
-	*reader
+	*builder
 	index         typeIndex
 	record        *model.Record
 	className     string // as its constructors have it
@@ -26,7 +26,7 @@ type member struct {
 	size   model.Bytes // of that; zero if it is not known
 }
 
-func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
+func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	o := r.origins[i-firstIndex]
 	place := &r.places[o.place]
 	site, unit := place.site, place.unit
@@ -45,7 +45,7 @@ func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
 	}
 
 	failures := r.failures
-	b := recordBuilder{reader: r, index: i, record: record, members: r.spare[:0]}
+	b := recordBuilder{builder: r, index: i, record: record, members: r.spare[:0]}
 	r.spare = nil // a member's own record may be read meanwhile
 	defer func() { r.spare = b.members }()
 	b.className, _, _ = strings.Cut(model.Unqualified(name), "<")
@@ -57,13 +57,13 @@ func (r *reader) record(i typeIndex, head *tagged, name string) *model.Record {
 	b.addVirtualBases(head)
 	b.rebuild(record, b.members, 0)
 	record.NoteUnlistedVirtuals()
-	r.Records = append(r.Records, record)
+	r.found.Records = append(r.found.Records, record)
 	return record
 }
 
 // languageOf tells Rust's types, in a PDB that has some, by their unique names:
 // those are hashes, where C++ has mangled names.
-func (r *reader) languageOf(head *tagged, unit *model.Unit, site model.Site) model.Language {
+func (r *builder) languageOf(head *tagged, unit *model.Unit, site model.Site) model.Language {
 	isHash := func() bool { return len(head.key) >= 16 && strings.Trim(string(head.key), "0123456789abcdef") == "" }
 	if r.hasRust && (isHash() || strings.HasSuffix(site.File, ".rs")) {
 		return model.OtherLanguage

@@ -132,6 +132,7 @@ func (r *reader) readOrigins() {
 		name, dir string
 	}
 	places, sites := map[placeKey]uint32{}, map[fileKey]model.Site{}
+	r.origins = make([]origin, len(r.types.starts))
 	r.addPlace(model.Site{}, r.usual)
 	for i := range r.ids.starts {
 		kind, c := r.ids.record(firstIndex + typeIndex(i))

@@ -25,7 +25,7 @@ var (
 	underway = &model.Type{Kind: model.KindOpaque}
 )
 
-func (r *reader) typeOf(i typeIndex, v view) *model.Type {
+func (r *builder) typeOf(i typeIndex, v view) *model.Type {
 	if i < firstIndex {
 		return primitive(i, r.Pointer)
 	}
@@ -51,7 +51,7 @@ func (r *reader) typeOf(i typeIndex, v view) *model.Type {
 	return *slot
 }
 
-func (r *reader) build(i typeIndex, kind uint16, c *cursor, v view) *model.Type {
+func (r *builder) build(i typeIndex, kind uint16, c *cursor, v view) *model.Type {
 	if t, ok := readTagged(kind, c); ok {
 		return r.taggedType(i, &t, v)
 	}
@@ -81,7 +81,7 @@ func qualified(t *model.Type, isConst, isVolatile bool) *model.Type {
 	return t
 }
 
-func (r *reader) pointer(c *cursor) *model.Type {
+func (r *builder) pointer(c *cursor) *model.Type {
 	const kind32, kind64 = 0x0a, 0x0c
 	t := &model.Type{Elem: r.typeOf(c.index(), byName)}
 	attributes := c.u32()
@@ -103,7 +103,7 @@ func (r *reader) pointer(c *cursor) *model.Type {
 }
 
 // array works out the number of elements, as CodeView gives the size in bytes.
-func (r *reader) array(i typeIndex, c *cursor, v view) *model.Type {
+func (r *builder) array(i typeIndex, c *cursor, v view) *model.Type {
 	index := c.index()
 	c.take(4) // the type of the subscript
 	t, size := &model.Type{Kind: model.KindArray, Elem: r.typeOf(index, v)}, model.Bytes(c.numeric())
@@ -123,7 +123,7 @@ func (r *reader) array(i typeIndex, c *cursor, v view) *model.Type {
 // sizeOf returns a type's size without building a record, which an array behind
 // a pointer must not do. It is zero or less if the size is not known, and the
 // least if a reference could mean records of several sizes.
-func (r *reader) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
+func (r *builder) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
 	for range model.MaxNesting {
 		kind, c := r.types.record(i)
 		switch t, ok := readTagged(kind, &c); {
@@ -154,7 +154,7 @@ func (r *reader) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
 	return model.Unknown, false
 }
 
-func (r *reader) function(kind uint16, c *cursor) *model.Type {
+func (r *builder) function(kind uint16, c *cursor) *model.Type {
 	t := &model.Type{Kind: model.KindFunction, Elem: r.typeOf(c.index(), byName)}
 	if kind == leafMemberFunction {
 		c.take(4) // its class
@@ -172,7 +172,7 @@ func (r *reader) function(kind uint16, c *cursor) *model.Type {
 	return t
 }
 
-func (r *reader) taggedType(i typeIndex, head *tagged, v view) *model.Type {
+func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
 	if definition, only := r.definitions.of(i); v == byValue && head.isForward() && only {
 		return r.typeOf(definition, v)
 	}
@@ -213,7 +213,7 @@ func recordKind(leaf uint16) model.RecordKind {
 	}
 }
 
-func (r *reader) completeEnum(t *model.Type, head *tagged) {
+func (r *builder) completeEnum(t *model.Type, head *tagged) {
 	t.Elem = r.typeOf(cmp.Or(head.underlying, primitiveInt), byValue)
 	t.Size = max(t.Elem.RecordedSize(), 0)
 	if t.Elem.Scalar != model.Int {

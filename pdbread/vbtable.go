@@ -37,7 +37,7 @@ const maxVBPtrs = 256
 
 // vbptrPaths works out how MSVC names a class's tables: by as few bases as tell
 // them apart.
-func (r *reader) vbptrPaths(class *model.Record) (paths []vbptrPath) {
+func (r *builder) vbptrPaths(class *model.Record) (paths []vbptrPath) {
 	if known, ok := r.paths[class]; ok || !hasVirtualBases(class) {
 		return known
 	}

@@ -114,6 +114,9 @@ func dropOrphans(kept []*model.Record, all []*candidate) []*model.Record {
 			orphans[c.merged] = true
 		}
 	}
+	if len(orphans) == 0 {
+		return kept
+	}
 	var adopt func(holder *model.Record)
 	adopt = func(holder *model.Record) {
 		for part := range holder.Decl.Parts() {

@@ -1,0 +1,64 @@
+package pdbread
+
+import (
+	"math"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// builder makes the types of one stretch of the table, and all that they hold.
+// Builders share nothing that changes: what two of them make is merged later,
+// like the copies in two units.
+type builder struct {
+	*reader
+	damage
+	defined  []typeIndex
+	from, to typeIndex
+	found    model.Harvest
+
+	built      [viewCount][]*model.Type // by type index
+	keys       map[*model.Record]string // of those with virtual bases
+	alignments map[*model.Record]model.Bytes
+	paths      map[*model.Record][]vbptrPath
+	slots      map[*model.Record][]virtualBase
+	spare      []member // room to reuse
+	depth      int
+}
+
+// share divides the definitions among builders.
+func (r *reader) share(defined []typeIndex) (builders []*builder) {
+	const leastEach, most = 100, 8
+	count := max(min(r.Cores, len(defined)/leastEach, most), 1)
+	for n := range count {
+		b := &builder{reader: r, defined: defined[len(defined)*n/count : len(defined)*(n+1)/count], to: math.MaxUint32}
+		if n > 0 {
+			b.from, builders[n-1].to = b.defined[0], b.defined[0]
+		}
+		builders = append(builders, b)
+	}
+	return builders
+}
+
+func (r *builder) buildAll() {
+	for v := range r.built {
+		r.built[v] = make([]*model.Type, len(r.types.starts))
+	}
+	r.keys, r.alignments = map[*model.Record]string{}, map[*model.Record]model.Bytes{}
+	r.paths, r.slots = map[*model.Record][]vbptrPath{}, map[*model.Record][]virtualBase{}
+	r.found.Records = make([]*model.Record, 0, len(r.defined))
+	for _, i := range r.defined {
+		r.typeOf(i, byValue)
+	}
+	seen := map[typeIndex][]string{}
+	for _, alias := range r.typedefs {
+		if alias.target < r.from || alias.target >= r.to {
+			continue
+		}
+		if t := r.typeOf(alias.target, byValue).Underlying(); t.Kind == model.KindRecord {
+			if name := plainName(alias.name); name != t.Name && !isAnonymous(name) && !slices.Contains(seen[alias.target], name) {
+				r.found.Aliases, seen[alias.target] = append(r.found.Aliases, model.Alias{Name: name, Type: t}), append(seen[alias.target], name)
+			}
+		}
+	}
+}
