@@ -18,12 +18,13 @@ type abbrev struct {
 	tail     int32
 	role     role
 	children bool
-	// jump is set if the children can hold no type and the entry's last four
-	// bytes point to its sibling.
-	jump bool
-	tag  dwarf.Tag
-	has  uint32 // a bit for each slot that read fills
-	skip []step
+	// jump is set if the children can hold no type and the entry's last value
+	// points to its sibling. That has siblingWidth bytes, or is a ULEB if it has none.
+	jump         bool
+	siblingWidth uint8
+	tag          dwarf.Tag
+	has          uint32 // a bit for each slot that read fills
+	skip         []step
 
 	read     []step
 	readTail int32
@@ -112,7 +113,8 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		case form == formFlagPresent:
 			s.implicit = 1
 		}
-		endsInSibling = attr == dwarf.AttrSibling && s.encoding == encoding{storedFixed, 4, classUnitRef}
+		endsInSibling = attr == dwarf.AttrSibling && s.class == classUnitRef
+		a.siblingWidth = s.width
 
 		fixed := s.storage == storedFixed || s.storage == storedImplicit
 		s.masked = fixed && s.width <= 8 && !bigEndian

@@ -81,11 +81,16 @@ func (u *unit) index() {
 			break
 		}
 
+		var last uint64
 		if len(a.skip) > 0 {
 			c.pos = pos
 			for i := range a.skip {
-				c.skip(uint64(a.skip[i].before))
-				c.read(a.skip[i].encoding, u.format)
+				s := &a.skip[i]
+				if c.skip(uint64(s.before)); s.storage == storedULEB {
+					last = c.uleb()
+				} else {
+					c.read(s.encoding, u.format)
+				}
 			}
 			pos = c.pos
 		}
@@ -93,8 +98,12 @@ func (u *unit) index() {
 
 		opens := a.children
 		if a.jump && pos <= len(data) {
-			c.pos = pos - 4
-			if sibling := c.uint(4); sibling > uint64(pos) && sibling <= uint64(len(data)) {
+			sibling := last
+			if a.siblingWidth != 0 {
+				c.pos = pos - int(a.siblingWidth)
+				sibling = c.uint(int(a.siblingWidth))
+			}
+			if sibling > uint64(pos) && sibling <= uint64(len(data)) {
 				pos, opens = int(sibling), false
 			}
 		}

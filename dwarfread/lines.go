@@ -38,13 +38,31 @@ type sourceFile struct {
 var noFile = &sourceFile{}
 
 func (u *unit) fileTable() *fileTable {
+	if u.files == nil {
+		u.files = u.sharedFileTable()
+	}
 	if !u.files.loaded {
 		u.files.loaded = true
 		if u.lines.source != nil && len(u.lines.source.line) > 0 && !u.readFileTable() {
 			u.fail(u.root, "the unit's line table is damaged")
 		}
 	}
-	return &u.files
+	return u.files
+}
+
+// sharedFileTable serves the units that others refer to. Many partial units or
+// type units use one line table.
+func (u *unit) sharedFileTable() *fileTable {
+	f, key := u.worker.foreignUnits(u.source), fileTableKey{u.lines, u.origin.Dir}
+	if f.files[key] == nil {
+		f.files[key] = new(fileTable)
+	}
+	return f.files[key]
+}
+
+type fileTableKey struct {
+	lineSource
+	dir string
 }
 
 // folders returns the directories in the unit's line table.
@@ -97,7 +115,7 @@ func (w *worker) internFile(compDir string, dir, name, md5 []byte) *sourceFile {
 
 // readFileTable reads a line table's header (DWARF 5, section 6.2.4).
 func (u *unit) readFileTable() (ok bool) {
-	s, t := u.lines.source, &u.files
+	s, t := u.lines.source, u.files
 	c := cursor{data: s.line, bigEndian: s.BigEndian}
 	c.skip(u.lines.offset)
 	c.data, c.pos = c.data[c.pos:], 0 // keeps the offsets of inline strings small

@@ -133,6 +133,7 @@ func (d *directory) resolve(value uint64, kind class) (*header, uint64) {
 type foreignUnits struct {
 	units   map[foreignKey]*unit
 	abbrevs map[abbrevKey]*abbrevTable
+	files   map[fileTableKey]*fileTable
 	owners  map[lineSource]*model.Unit // compile units by their line table
 	first   *model.Unit
 }
@@ -156,7 +157,7 @@ func (f *foreignUnits) abbrevTable(key abbrevKey) (*abbrevTable, error) {
 func (w *worker) foreignUnits(s *source) *foreignUnits {
 	f := &s.foreign[w.id]
 	if f.units == nil {
-		f.units, f.abbrevs = map[foreignKey]*unit{}, map[abbrevKey]*abbrevTable{}
+		f.units, f.abbrevs, f.files = map[foreignKey]*unit{}, map[abbrevKey]*abbrevTable{}, map[fileTableKey]*fileTable{}
 	}
 	return f
 }

@@ -21,7 +21,7 @@ type unit struct {
 	origin         *model.Unit // the translation unit that its types are credited to
 	strOffsetsBase uint64
 	lines          lineSource
-	files          fileTable
+	files          *fileTable
 
 	borrowsTypes bool     // from another compile unit, as after full LTO
 	harvested    *harvest // of a partial unit
@@ -41,7 +41,7 @@ func (u *unit) fail(offset int, message string, numbers ...int64) {
 // open reads the root entry of the unit with header h.
 func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*abbrevTable, error), root *entry) bool {
 	share := s.contributions[h.key]
-	*u = unit{header: h, nodeIndex: u.nodeIndex, files: fileTable{names: u.files.names[:0], dirs: u.files.dirs[:0]}, source: s, worker: w}
+	*u = unit{header: h, nodeIndex: u.nodeIndex, source: s, worker: w}
 	var err error
 	if u.abbrevs, err = abbrevs(abbrevKey{s, h.abbrevOffset + share.abbrev, h.format}); err != nil {
 		w.abort(err)

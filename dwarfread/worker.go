@@ -8,13 +8,15 @@ import (
 
 // worker scans one unit at a time. Nothing in it is shared, so nothing is locked.
 type worker struct {
-	id      int
-	scanner *Scanner
-	unit    unit
-	abbrevs abbrevTable
-	current harvest
-	err     error // the first of the current unit
-	depth   int
+	id       int
+	scanner  *Scanner
+	unit     unit
+	abbrevs  abbrevTable
+	ownFiles fileTable // of unit
+	current  harvest
+	err      error // the first of the current unit
+	depth    int
+	ordered  [2]*model.Unit // the last two that were found to be in order
 
 	// All of these are keyed by fingerprint.
 	types   map[uint64]*model.Type
@@ -84,6 +86,7 @@ func (w *worker) scan(s *source, b batch, lose func(error)) error {
 			// Fingerprints taken after the error are worthless.
 			for file := s; file != nil; file = file.supplement {
 				clear(file.foreign[w.id].units)
+				clear(file.foreign[w.id].files)
 			}
 		}
 	})
@@ -95,6 +98,10 @@ func (w *worker) scanUnit(s *source, h header) {
 	// A partial unit is read through those that import it.
 	if !u.open(w, s, h, w.abbrevs.reuse, &root) || u.tag == dwarf.TagPartialUnit {
 		return
+	}
+	if u.tag != dwarf.TagTypeUnit {
+		w.ownFiles = fileTable{names: w.ownFiles.names[:0], dirs: w.ownFiles.dirs[:0]}
+		u.files = &w.ownFiles
 	}
 	if !u.prepare(&root, nil) {
 		return
@@ -130,7 +137,7 @@ func (w *worker) useOf(r ref) *use {
 	key := r.fingerprint(byStorage)
 	// A worker meets the units of one file in order.
 	known := w.uses.get(key)
-	if known != nil && (known.checked == r.source.number || known.stands(r.origin)) {
+	if known != nil && (known.checked == r.source.number || w.precedes(known.from, r.origin) || known.stands(r.origin)) {
 		known.checked = r.source.number
 		return known
 	}
@@ -151,6 +158,18 @@ func (w *worker) useOf(r ref) *use {
 		w.uses.set(key, known)
 	}
 	return known
+}
+
+// precedes reports whether a record from one unit stands in another. Most come
+// from the same few, so the last answer is kept.
+func (w *worker) precedes(from, origin *model.Unit) bool {
+	if pair := [2]*model.Unit{from, origin}; pair != w.ordered {
+		if from == nil || model.CompareUnits(from, origin) > 0 {
+			return false
+		}
+		w.ordered = pair
+	}
+	return true
 }
 
 func (w *worker) importUnit(r ref) *unit {

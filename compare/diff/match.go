@@ -19,8 +19,12 @@ type match struct {
 
 var (
 	templateArgument = regexp.MustCompile(`[<,][A-Za-z_][\w:]*`)
-	// unstable matches the names that depend on the compiler or on a line number.
-	unstable = regexp.MustCompile(`<lambda|\(lambda |\((unnamed|anonymous) (struct|class|union|enum)|<unnamed|<anonymous|\._anon_|::__l\d|` + "`")
+	// unstableMarks are in the names that depend on the compiler or on a line number.
+	unstableMarks = []string{
+		"<lambda", "(lambda ", "(unnamed ", "(anonymous struct", "(anonymous class", "(anonymous union", "(anonymous enum",
+		"<unnamed", "<anonymous", "._anon_", "`",
+	}
+	numberedScope = regexp.MustCompile(`::__l\d`)
 )
 
 // key returns what the names of one type have in common across compilers.
@@ -42,7 +46,9 @@ func (c *Comparer) key(name string) string {
 }
 
 func isStable(r *model.Record) bool {
-	return !r.Anonymous && (!strings.ContainsAny(r.Name, "<(.`") && !r.Local || !unstable.MatchString(r.Name))
+	marked := func(mark string) bool { return strings.Contains(r.Name, mark) }
+	return !r.Anonymous && (!strings.ContainsAny(r.Name, "<(.`") && !r.Local ||
+		!slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(r.Name))
 }
 
 // match pairs the named types of the two builds. Anonymous ones are compared as

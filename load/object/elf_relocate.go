@@ -92,10 +92,7 @@ func (e *elfFile) relocations(table []byte, kind elf.SectionType) iter.Seq[elfRe
 }
 
 func (e *elfFile) word(data []byte) uint64 {
-	if e.wordSize == 8 {
-		return e.ByteOrder.Uint64(data)
-	}
-	return uint64(e.ByteOrder.Uint32(data))
+	return readUint(data[:e.wordSize], e.bigEndian)
 }
 
 // offsetWidth returns how many bytes a relocation fills if it stores an offset
@@ -177,11 +174,14 @@ func (e *elfFile) relocateSection(j *joiner, s *elf.Section, into piece, targets
 	symbols := e.symbols(s.Link)
 	count := symbols.count()
 	inPlace := s.Type == elf.SHT_REL || e.Machine == elf.EM_XTENSA
+	last, symbol, width := elfRelocation{symbol: -1}, elfSymbol{}, uint64(0)
 	for r := range e.relocations(table, s.Type) {
 		if r.symbol >= count {
 			return fmt.Errorf("a relocation names symbol %d of %d", r.symbol, count)
 		}
-		symbol, width := symbols.at(r.symbol), offsetWidth(e.Machine, r.kind)
+		if r.symbol != last.symbol || r.kind != last.kind { // nearly all are into .debug_str
+			last, symbol, width = r, symbols.at(r.symbol), offsetWidth(e.Machine, r.kind)
+		}
 		if width == 0 || symbol.section >= len(targets) || targets[symbol.section] == nil {
 			continue
 		}

@@ -145,6 +145,12 @@ func plainSection(name string, data []byte) (dwarfread.Section, error) {
 
 // readUint decodes up to eight bytes.
 func readUint(data []byte, bigEndian bool) (value uint64) {
+	switch {
+	case len(data) == 8 && !bigEndian:
+		return le.Uint64(data)
+	case len(data) == 4 && !bigEndian:
+		return uint64(le.Uint32(data))
+	}
 	for i, b := range data {
 		if bigEndian {
 			value = value<<8 | uint64(b)
