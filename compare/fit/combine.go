@@ -32,12 +32,13 @@ type combination struct {
 func (s *Solver) combine(starts []*Reading) []*Reading {
 	plain := starts[0]
 	first := s.mismatch(plain)
-	if first == nil || plain.Trial.Decl.Language != model.CPlusPlus {
-		return nil // a C record has too few unknowns to hide one behind another
+	walks := searchEffort / (stepsPerWalk * (effortPerRun + len(plain.Trial.Decl.Members)))
+	// A C record has too few unknowns to hide one behind another.
+	if first == nil || walks == 0 || plain.Trial.Decl.Language != model.CPlusPlus {
+		return nil
 	}
 	c := combination{Solver: s, questions: s.questions(plain), furthest: first}
 	random := rand.New(rand.NewPCG(0, 0))
-	walks := searchEffort / (stepsPerWalk * (effortPerRun + len(plain.Trial.Decl.Members)))
 	for n := 0; n < walks && (n < hopelessWalks || c.furthest != first); n++ {
 		c.start, c.answers = plain, make([]int, len(c.questions))
 		if c.walk(starts, random) {

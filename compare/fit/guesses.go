@@ -80,6 +80,7 @@ func endGuesses(class *rules.Shape, target *model.Target, asMember bool) (guesse
 	if asMember {
 		where = " of a member"
 	}
+	// The name is cut short, as each guess keeps a copy.
 	for end := max(least, 1); end <= min(class.Size, least+maxFiller); end++ {
 		change := func(class *rules.Shape) *rules.Shape {
 			switch {
@@ -91,7 +92,7 @@ func endGuesses(class *rules.Shape, target *model.Target, asMember bool) (guesse
 				return class.WithDataEnd(end, target)
 			}
 		}
-		text := fmt.Sprintf("the data of %s ends at byte %d%s, through an unnamed bit-field or [[no_unique_address]] in it", class.Class.Name, end, where)
+		text := fmt.Sprintf("the data of %.1000s ends at byte %d%s, through an unnamed bit-field or [[no_unique_address]] in it", class.Class.Name, end, where)
 		guesses = append(guesses, guess{text, change})
 	}
 	return guesses
