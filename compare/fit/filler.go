@@ -116,4 +116,8 @@ func (r *repairs) fillEnd() {
 	case size-free <= maxFiller:
 		try(byteFillers(size - free)...)
 	}
+	// Under GCC a class that only a zero width makes larger is still nearly empty.
+	if len(r.from.Trial.Class.Decl.Members) == 0 && r.from.Shape.Dynamic() {
+		try(filler(8, 0))
+	}
 }

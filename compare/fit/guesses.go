@@ -108,7 +108,7 @@ func visibleEnd(class *model.Record, complete bool) (end model.Bytes) {
 		case field.Type == nil || field.Type.Underlying().Record == nil:
 			end = field.End().Ceil()
 		default:
-			if inner := visibleEnd(field.Type.Underlying().Record, false); inner > 0 || i < len(fields)-lookBack {
+			if inner := visibleEnd(field.Type.Underlying().Record, field.Member != nil); inner > 0 || i < len(fields)-lookBack {
 				end = field.Offset.Floor() + max(inner, 1)
 			}
 		}

@@ -100,18 +100,17 @@ func (r *repairs) varyBases() {
 		r.varyPart(base.Class)
 	}
 	for _, base := range shapes {
-		r.guess(base, func(*edit) {})
+		if r.limit == Assumed {
+			about := r.guessesAbout(base.Class)
+			r.guess(base, func(*edit) {}, about.alignment, about.attribute, about.end)
+		}
 	}
 }
 
 // guess tries, each after another change, what could be true of a base or an
 // overlapping member without showing in its own layout.
-func (r *repairs) guess(part *rules.Shape, change func(*edit)) {
-	if r.limit < Assumed {
-		return
-	}
-	all := r.guessesAbout(part.Class)
-	for _, guesses := range [][]guess{all.alignment, all.attribute, all.end} {
+func (r *repairs) guess(part *rules.Shape, change func(*edit), kinds ...[]guess) {
+	for _, guesses := range kinds {
 		for _, guess := range guesses {
 			if alt := guess.about(part); alt.shape.Traits != part.Traits {
 				r.try(func(e *edit) { change(e); e.use(alt) })
@@ -184,7 +183,8 @@ func (r *repairs) overlap(i int) {
 		}
 	}
 	if shape, err := r.Engine.ShapeIn(&r.from.Trial, class); err == nil && r.from.miss.predicted > r.from.miss.observed {
-		r.guess(shape, mark)
+		about := r.guessesAbout(class)
+		r.guess(shape, mark, about.alignment, about.end, about.memberEnd)
 	}
 }
 
