@@ -54,6 +54,13 @@ func (u *unit) decode(offset int, e *entry) bool {
 			e.values[s.slot] = binary.LittleEndian.Uint64(data[pos:])&widthMasks[s.width&15] | s.implicit
 			e.classes[s.slot] = s.class
 			pos += int(s.width)
+		} else if s.storage == storedULEB && pos+2 <= len(data) && data[pos]&data[pos+1] < 0x80 {
+			// Split DWARF and dwz write names and references so, in one byte or two.
+			value := uint64(data[pos])
+			if pos++; value >= 0x80 {
+				value, pos = value&0x7f|uint64(data[pos])<<7, pos+1
+			}
+			e.values[s.slot], e.classes[s.slot] = value, s.class
 		} else {
 			pos = u.decodeValue(s, pos, e)
 		}

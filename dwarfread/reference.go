@@ -204,7 +204,7 @@ func (w *worker) ownerOf(typeUnit *unit) *model.Unit {
 	f := w.foreignUnits(s)
 	if f.owners == nil {
 		f.owners = map[lineSource]*model.Unit{}
-		w.eachCompileUnit(s, func(u *unit, root *entry) {
+		w.eachCompileUnit(s, new(abbrevTable), func(u *unit, root *entry) {
 			owner := u.describe(root)
 			if f.owners[u.lines] = owner; f.first == nil {
 				f.first = owner

@@ -92,7 +92,8 @@ func (s *Scanner) withWorker(job func(*worker) error) error {
 
 func (w *worker) checkSkeletons(s *source) error {
 	w.err = s.loadTables()
-	w.eachCompileUnit(s, func(u *unit, _ *entry) {
+	// The scan of a .dwo file then finds its table compiled.
+	w.eachCompileUnit(s, &w.abbrevs, func(u *unit, _ *entry) {
 		if s.Skeletons[u.id] == nil {
 			w.abort(ErrOtherBuild)
 		}

@@ -226,7 +226,7 @@ func (w *worker) noteAlias(r ref) {
 }
 
 // eachCompileUnit opens the compile units of a file in turn, without indexing.
-func (w *worker) eachCompileUnit(s *source, visit func(u *unit, root *entry)) {
+func (w *worker) eachCompileUnit(s *source, table *abbrevTable, visit func(u *unit, root *entry)) {
 	dir, err := s.directory()
 	if err != nil {
 		w.abort(err)
@@ -234,7 +234,6 @@ func (w *worker) eachCompileUnit(s *source, visit func(u *unit, root *entry)) {
 	}
 	var u unit
 	var root entry
-	var table abbrevTable
 	for _, h := range dir.info {
 		if !h.isTypeUnit && u.open(w, s, *h, table.reuse, &root) && u.tag == dwarf.TagCompileUnit {
 			visit(&u, &root)
