@@ -59,16 +59,8 @@ func (s *Scanner) Scan(file *File) (Summary, error) {
 			return Summary{}, err
 		}
 	}
-	queue := make(chan batch, maxWaitingBatches)
 	var losses lossLog
-	var group sync.WaitGroup
-	size := file.Info.Len() + file.Types.Len()
-	for range min(int64(len(s.workers)), size/batchSize+1) {
-		group.Go(func() { s.work(source, queue, &losses) })
-	}
-	err := WithMapping(func() error { return feed(source, queue) })
-	losses.add(unitKey{typesSection + 1, 0}, err, 0)
-	group.Wait()
+	losses.add(unitKey{typesSection + 1, 0}, s.scanBatches(source, &losses), 0)
 
 	summary := Summary{Skeletons: source.skeletons, LostUnits: losses.units}
 	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
@@ -101,27 +93,41 @@ func (w *worker) checkSkeletons(s *source) error {
 	return w.err
 }
 
-func feed(source *source, queue chan<- batch) error {
-	defer close(queue)
-	for _, id := range []sectionID{infoSection, typesSection} {
-		if err := source.batches(id, func(b batch) { queue <- b }); err != nil {
+// scanBatches hands the units to the workers. A file of one batch, as most objects
+// are, is not worth waking another goroutine for.
+func (s *Scanner) scanBatches(source *source, losses *lossLog) error {
+	emit := func(b batch) { s.work(source, b, losses) }
+	if size := source.Info.Len() + source.Types.Len(); size > batchSize {
+		queue := make(chan batch, maxWaitingBatches)
+		var group sync.WaitGroup
+		for range min(int64(len(s.workers)), size/batchSize+1) {
+			group.Go(func() {
+				for b := range queue {
+					s.work(source, b, losses)
+				}
+			})
+		}
+		defer group.Wait()
+		defer close(queue)
+		emit = func(b batch) { queue <- b }
+	}
+	return WithMapping(func() error {
+		if err := source.batches(infoSection, emit); err != nil {
 			return err
 		}
-	}
-	return nil
+		return source.batches(typesSection, emit)
+	})
 }
 
-func (s *Scanner) work(source *source, queue <-chan batch, losses *lossLog) {
-	for b := range queue {
-		err := s.withWorker(func(w *worker) error {
-			return w.scan(source, b, func(err error) { losses.add(b.start, err, 1) })
-		})
-		losses.add(b.start, err, 0)
-		if s.progress != nil {
-			s.progress(int64(len(b.data)))
-		}
-		b.release()
+func (s *Scanner) work(source *source, b batch, losses *lossLog) {
+	err := s.withWorker(func(w *worker) error {
+		return w.scan(source, b, func(err error) { losses.add(b.start, err, 1) })
+	})
+	losses.add(b.start, err, 0)
+	if s.progress != nil {
+		s.progress(int64(len(b.data)))
 	}
+	b.release()
 }
 
 // lossLog keeps the error that comes first in the file, whichever worker

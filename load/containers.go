@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/ulikunitz/xz"
@@ -124,28 +125,45 @@ func (l *loader) readFat(in input, data []byte) error {
 	return err
 }
 
-// readMembers reads the members of an archive, on other cores too if any are free.
+// readMembers reads the members of an archive, on other cores too as they come free.
 func (l *loader) readMembers(archive input, members []object.Member) {
-	var tasks sync.WaitGroup
-	defer tasks.Wait()
+	inputs := memberInputs(archive, members)
+	var next atomic.Int64
+	readNext := func() bool {
+		i := int(next.Add(1)) - 1
+		if i < len(members) {
+			l.settle(inputs[i], l.readMember(inputs[i], members[i]))
+		}
+		return i+1 < len(members)
+	}
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	for more := len(members) > 0; more; more = readNext() {
+		select {
+		case l.slots <- struct{}{}:
+			helpers.Go(func() {
+				defer func() { <-l.slots }()
+				for readNext() {
+				}
+			})
+		default:
+		}
+	}
+}
+
+func memberInputs(archive input, members []object.Member) (inputs []input) {
 	repeats := map[string]int{}
 	for _, m := range members {
-		in := input{name: archive.name + "(" + model.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1}
-		in.inNamedArchive, in.external = !archive.found || archive.inNamedArchive, archive.external
+		in := input{
+			name: archive.name + "(" + model.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1,
+			inNamedArchive: !archive.found || archive.inNamedArchive, external: archive.external,
+		}
 		if repeats[m.Name]++; repeats[m.Name] > 1 {
 			in.name += fmt.Sprintf("#%d", repeats[m.Name])
 		}
-		read := func() { l.settle(in, l.readMember(in, m)) }
-		select {
-		case l.slots <- struct{}{}:
-			tasks.Go(func() {
-				defer func() { <-l.slots }()
-				read()
-			})
-		default:
-			read()
-		}
+		inputs = append(inputs, in)
 	}
+	return inputs
 }
 
 func (l *loader) readMember(in input, m object.Member) error {

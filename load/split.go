@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
@@ -46,9 +47,10 @@ func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
 
 	failures := make([]*search, len(rest))
 	var tasks sync.WaitGroup
-	for first, step := 0, runtime.GOMAXPROCS(0); first < step; first++ {
+	var next atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
 		tasks.Go(func() {
-			for i := first; i < len(rest); i += step {
+			for i := next.Add(1) - 1; i < int64(len(rest)); i = next.Add(1) - 1 {
 				failures[i] = r.readOwnFile(rest[i])
 			}
 		})

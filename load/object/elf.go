@@ -11,26 +11,11 @@ import (
 	"github.com/structlens/structlens/dwarfread"
 )
 
-// elfFile reads sections straight from the mapped bytes, which debug/elf
-// would copy.
-type elfFile struct {
-	*elf.File
-	data        []byte
-	bigEndian   bool
-	wordSize    int
-	wideNumbers *elf.Section // the sections of symbols, where there are too many for 16 bits
-}
-
 // ParseELF reads an ELF file.
 func ParseELF(data []byte) (*File, error) {
-	headers, err := guarded(elf.NewFile, data)
+	e, err := readELFHeaders(data)
 	if err != nil {
 		return nil, err
-	}
-	e := &elfFile{File: headers, data: data, bigEndian: headers.Data == elf.ELFDATA2MSB, wordSize: 4}
-	e.wideNumbers = e.SectionByType(elf.SHT_SYMTAB_SHNDX)
-	if e.Class == elf.ELFCLASS64 {
-		e.wordSize = 8
 	}
 	f := &File{Format: "ELF", Linked: e.Type != elf.ET_REL, Image: e.image()}
 	if f.Target, err = e.target(); err != nil {
@@ -44,15 +29,15 @@ func ParseELF(data []byte) (*File, error) {
 }
 
 // stored returns a section's bytes as they lie in the file.
-func (e *elfFile) stored(s *elf.Section) ([]byte, error) {
+func (e *elfFile) stored(s *elfSection) ([]byte, error) {
 	if s.Type == elf.SHT_NOBITS {
 		return nil, nil
 	}
-	return slice(e.data, s.Offset, s.FileSize)
+	return slice(e.data, s.Offset, s.Size)
 }
 
 // contents returns a section, to be inflated if it is compressed.
-func (e *elfFile) contents(s *elf.Section) (dwarfread.Section, error) {
+func (e *elfFile) contents(s *elfSection) (dwarfread.Section, error) {
 	data, err := e.stored(s)
 	if err != nil || data == nil {
 		return dwarfread.Section{}, err
@@ -64,11 +49,11 @@ func (e *elfFile) contents(s *elf.Section) (dwarfread.Section, error) {
 	if len(data) < headerSize {
 		return dwarfread.Section{}, errTruncated
 	}
-	switch method := elf.CompressionType(e.ByteOrder.Uint32(data)); method {
+	switch method, size := elf.CompressionType(e.u32(data)), e.word(data[e.wordSize:]); method {
 	case elf.COMPRESS_ZLIB:
-		return compressedSection(data[headerSize:], s.Size, zlib.NewReader)
+		return compressedSection(data[headerSize:], size, zlib.NewReader)
 	case elf.COMPRESS_ZSTD:
-		return compressedSection(data[headerSize:], s.Size, InflateZstd)
+		return compressedSection(data[headerSize:], size, InflateZstd)
 	default:
 		return dwarfread.Section{}, fmt.Errorf("unknown compression method %d", method)
 	}
@@ -76,7 +61,7 @@ func (e *elfFile) contents(s *elf.Section) (dwarfread.Section, error) {
 
 // named returns the contents of a small section, or nil if there are none to be had.
 func (e *elfFile) named(name string) []byte {
-	s := e.Section(name)
+	s := e.sectionNamed(name)
 	if s == nil {
 		return nil
 	}
@@ -95,7 +80,7 @@ func (e *elfFile) named(name string) []byte {
 // An object built with -gsplit-dwarf=single has both.
 func (e *elfFile) debugSections() (ordinary, split Sections, err error) {
 	// A fat LTO object repeats its types in sections for the linker.
-	fat := e.Section(".debug_info") != nil
+	fat := e.sectionNamed(".debug_info") != nil
 	ordinary, err = e.join(func(name string) bool {
 		return !isSplit(name) && (!fat || !strings.HasPrefix(name, ".gnu.debuglto_"))
 	})
@@ -136,13 +121,13 @@ func (e *elfFile) buildID() []byte {
 		}
 		notes, _ := e.stored(s) // a file cut short there has no ID
 		for len(notes) >= headerSize {
-			nameSize, size := uint64(e.ByteOrder.Uint32(notes)), uint64(e.ByteOrder.Uint32(notes[4:]))
+			nameSize, size := uint64(e.u32(notes)), uint64(e.u32(notes[4:]))
 			start := headerSize + (nameSize+3)&^3
 			id, err := slice(notes, start, size)
 			if err != nil {
 				break
 			}
-			if e.ByteOrder.Uint32(notes[8:]) == noteBuildID && bytes.HasPrefix(notes[headerSize:], []byte("GNU\x00")) {
+			if e.u32(notes[8:]) == noteBuildID && bytes.HasPrefix(notes[headerSize:], []byte("GNU\x00")) {
 				return id
 			}
 			notes = notes[min(start+(size+3)&^3, uint64(len(notes))):]

@@ -14,7 +14,7 @@ func (e *elfFile) image() Image {
 	return image
 }
 
-func holdsData(s *elf.Section) bool {
+func holdsData(s *elfSection) bool {
 	return s.Type == elf.SHT_PROGBITS && s.Flags&elf.SHF_ALLOC != 0 && s.Size > 0
 }
 
@@ -26,9 +26,9 @@ func (e *elfFile) address(section int, value uint64) uint64 {
 }
 
 func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
-	table := e.SectionByType(elf.SHT_SYMTAB)
+	table := e.sectionOfType(elf.SHT_SYMTAB)
 	if table == nil {
-		table = e.SectionByType(elf.SHT_DYNSYM)
+		table = e.sectionOfType(elf.SHT_DYNSYM)
 	}
 	symbols := e.symbols(uint32(max(slices.Index(e.Sections, table), 0)))
 	for i := range symbols.count() {
@@ -71,7 +71,7 @@ func (e *elfFile) memory() *Memory {
 
 // relocatesData reports whether a table of relocations is still to be applied
 // to the program's data.
-func (e *elfFile) relocatesData(table *elf.Section) bool {
+func (e *elfFile) relocatesData(table *elfSection) bool {
 	if e.Type != elf.ET_REL {
 		return table.Flags&elf.SHF_ALLOC != 0
 	}

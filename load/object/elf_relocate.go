@@ -39,16 +39,15 @@ func (e *elfFile) symbols(number uint32) elfSymbols {
 func (s *elfSymbols) count() int { return len(s.table) / (8 + 2*s.wordSize) }
 
 func (s *elfSymbols) at(i int) (symbol elfSymbol) {
-	order := s.ByteOrder
 	if s.wordSize == 8 {
 		raw := s.table[i*elf.Sym64Size:]
-		symbol = elfSymbol{order.Uint32(raw), int(order.Uint16(raw[6:])), order.Uint64(raw[8:]), order.Uint64(raw[16:])}
+		symbol = elfSymbol{s.u32(raw), int(s.u16(raw[6:])), s.word(raw[8:]), s.word(raw[16:])}
 	} else {
 		raw := s.table[i*elf.Sym32Size:]
-		symbol = elfSymbol{order.Uint32(raw), int(order.Uint16(raw[14:])), uint64(order.Uint32(raw[4:])), uint64(order.Uint32(raw[8:]))}
+		symbol = elfSymbol{s.u32(raw), int(s.u16(raw[14:])), uint64(s.u32(raw[4:])), uint64(s.u32(raw[8:]))}
 	}
 	if symbol.section == int(elf.SHN_XINDEX) && 4*i+4 <= len(s.wideSections) {
-		symbol.section = int(order.Uint32(s.wideSections[4*i:]))
+		symbol.section = int(s.u32(s.wideSections[4*i:]))
 	} else if symbol.section >= int(elf.SHN_LORESERVE) {
 		symbol.section = 0
 	}
@@ -61,7 +60,7 @@ type elfRelocation struct {
 	symbol         int
 }
 
-func isRelocations(s *elf.Section) bool { return s.Type == elf.SHT_REL || s.Type == elf.SHT_RELA }
+func isRelocations(s *elfSection) bool { return s.Type == elf.SHT_REL || s.Type == elf.SHT_RELA }
 
 func (e *elfFile) relocations(table []byte, kind elf.SectionType) iter.Seq[elfRelocation] {
 	size := 2 * e.wordSize
@@ -80,7 +79,7 @@ func (e *elfFile) relocations(table []byte, kind elf.SectionType) iter.Seq[elfRe
 			case e.wordSize == 4:
 				r.symbol, r.kind, r.addend = int(info>>8), uint32(info&0xff), uint64(int32(r.addend))
 			case e.Machine == elf.EM_MIPS: // a 32-bit symbol, then four single bytes
-				r.symbol, r.kind = int(e.ByteOrder.Uint32(table[8:])), uint32(table[15])
+				r.symbol, r.kind = int(e.u32(table[8:])), uint32(table[15])
 			default:
 				r.symbol, r.kind = int(info>>32), uint32(info)
 			}
@@ -89,10 +88,6 @@ func (e *elfFile) relocations(table []byte, kind elf.SectionType) iter.Seq[elfRe
 			}
 		}
 	}
-}
-
-func (e *elfFile) word(data []byte) uint64 {
-	return readUint(data[:e.wordSize], e.bigEndian)
 }
 
 // offsetWidth returns how many bytes a relocation fills if it stores an offset
@@ -158,7 +153,7 @@ func (e *elfFile) relocate(j *joiner) error {
 // sectionCompactRelocations is LLVM's SHT_CREL.
 const sectionCompactRelocations elf.SectionType = 0x40000014
 
-func (e *elfFile) relocateSection(j *joiner, s *elf.Section, into piece, targets []*piece) error {
+func (e *elfFile) relocateSection(j *joiner, s *elfSection, into piece, targets []*piece) error {
 	section, err := e.contents(s)
 	if err != nil {
 		return err

@@ -66,6 +66,9 @@ func (s Sections) UnitBytes() int64 { return s["info"].Len() + s["types"].Len() 
 
 // dwarfName returns the bare name of a section that the reader uses, or "".
 func dwarfName(section string) string {
+	if strings.HasPrefix(section, ".text") || strings.HasPrefix(section, ".rel") || section == ".group" {
+		return "" // nearly all of a C++ object's
+	}
 	for _, prefix := range []string{".debug_", ".zdebug_", "__debug_", "__zdebug_", ".gnu.debuglto_.debug_"} {
 		name, ok := strings.CutPrefix(section, prefix)
 		if !ok {
