@@ -107,11 +107,11 @@ func (l *loader) readSnapshot(in input, data []byte) error {
 }
 
 func (l *loader) readArchive(in input, data []byte) error {
-	members, err := object.ArchiveMembers(data)
 	// Archivers flatten those. One that named itself would multiply the work at each level.
-	if in.external && slices.ContainsFunc(members, func(m object.Member) bool { return m.External }) {
+	if in.external && object.IsThinArchive(data) {
 		return errors.New("it is a thin archive within a thin archive")
 	}
+	members, err := object.ArchiveMembers(data)
 	l.readMembers(in, members)
 	return err
 }

@@ -43,7 +43,7 @@ func TestAFileThatShrinksWhileMappedIsAnError(t *testing.T) {
 func TestAThinArchiveThatListsItselfEnds(t *testing.T) {
 	member := fmt.Sprintf("%-48s%-10d`\n", "loop.a/", 0)
 	_, err := Paths([]string{oracle.Write(t, t.TempDir(), "loop.a", "!<thin>\n"+strings.Repeat(member, 50))}, Options{})
-	if err == nil || !strings.Contains(err.Error(), "nest deeper") {
+	if err == nil || !strings.Contains(err.Error(), "within a thin archive") {
 		t.Error(err)
 	}
 }

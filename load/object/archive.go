@@ -22,13 +22,16 @@ const (
 
 // IsArchive reports whether data starts like a static library.
 func IsArchive(data []byte) bool {
-	return bytes.HasPrefix(data, []byte(archiveMagic)) || bytes.HasPrefix(data, []byte(thinArchiveMagic))
+	return bytes.HasPrefix(data, []byte(archiveMagic)) || IsThinArchive(data)
 }
+
+// IsThinArchive reports whether data starts like an archive that only names its members.
+func IsThinArchive(data []byte) bool { return bytes.HasPrefix(data, []byte(thinArchiveMagic)) }
 
 // ArchiveMembers lists the files of a GNU, BSD, thin or Microsoft archive. If
 // it is damaged, those before the damage are returned beside the error.
 func ArchiveMembers(data []byte) (members []Member, err error) {
-	thin := bytes.HasPrefix(data, []byte(thinArchiveMagic))
+	thin := IsThinArchive(data)
 	var longNames, index []byte
 	listed := map[string]bool{}
 	for at := uint64(len(archiveMagic)); at < uint64(len(data)); at += at & 1 {
