@@ -94,8 +94,9 @@ func (b *itanium) placeMemberNumber(i int) {
 
 	choice := b.memberAlignment(m, x)
 	if takesNoRoom && b.Dialect.GCC {
-		// GCC places it like an empty base, and lets bit-fields go on past it.
-		choice = alignChoice{align: x.Align, ofType: x.Align}
+		// GCC places it like an empty base, and lets bit-fields go on past it. Packing
+		// lowers no attribute here, and the member's own wins over its type's.
+		choice.align = cmp.Or(m.Align, max(choice.align, x.Required, x.shape.Required))
 	} else {
 		b.closeRun()
 		b.end = b.dataSize().Bits()
@@ -107,7 +108,7 @@ func (b *itanium) placeMemberNumber(i int) {
 	case b.isUnion():
 		start = 0
 	case takesNoRoom && b.Dialect.GCC:
-		offset = b.offsetForEmpty(part, choice.align, max(choice.align, m.Align))
+		offset = b.offsetForEmpty(part, x.Align, cmp.Or(m.Align, x.Align))
 	case takesNoRoom:
 		offset = b.offsetForEmpty(part, choice.align, choice.align)
 	default:
@@ -126,9 +127,6 @@ func (b *itanium) placeMemberNumber(i int) {
 		b.padded = max(b.padded, offset+x.Size)
 	default:
 		b.occupyPart(offset + x.Size)
-	}
-	if takesNoRoom && b.Dialect.GCC {
-		choice.align = cmp.Or(m.Align, choice.align) // even if its type asks for more
 	}
 	b.raise(choice.align, x.Natural)
 	b.placeMember(i, offset.Bits(), x.Size.Bits(), choice.align)

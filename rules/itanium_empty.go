@@ -156,7 +156,7 @@ func (b *itanium) offsetForEmpty(part subobject, align, step model.Bytes) model.
 	if b.Dialect.GCC {
 		start = b.end.Floor()
 	}
-	return b.firstFreeOffset(parts, start, align, step)
+	return b.firstFreeOffset(parts, model.AlignUp(start, align), 1, step)
 }
 
 // offsetForData returns the first aligned offset after the data at which parts
