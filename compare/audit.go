@@ -77,11 +77,15 @@ func sizeMemberPointers(program *model.Program) {
 	for _, r := range program.Records {
 		for i := range r.Decl.Members {
 			pointer, _ := r.Decl.Members[i].Type.Element()
-			if pointer.Kind != model.KindMemberPointer || pointer.Size != 0 || len(program.Named(pointer.Class.Name)) == 0 {
+			if pointer.Kind != model.KindMemberPointer || pointer.Size != 0 {
+				continue
+			}
+			classes := program.Named(pointer.Class.Name)
+			if len(classes) == 0 {
 				continue
 			}
 			known := *pointer
-			known.Class = &model.Type{Kind: model.KindRecord, Record: program.Named(pointer.Class.Name)[0]}
+			known.Class = &model.Type{Kind: model.KindRecord, Record: classes[0]}
 			if x, err := engine.Measure(engine.TrialOf(r), &known); err == nil {
 				pointer.Size = x.Size
 			}
@@ -131,8 +135,12 @@ func (a *Auditor) Type(r *model.Record) *Type {
 // noteAmbiguity tells a declaration with several definitions from one with none.
 func (a *Auditor) noteAmbiguity(t *Type) {
 	for part := range t.Decl.PartTypes() {
-		if elem, _ := part.Element(); elem.Kind == model.KindRecord && elem.Record == nil && len(a.Program.Named(elem.Name)) > 1 {
-			note := fmt.Sprintf("%d types are named %s, and the debug info does not say which is meant", len(a.Program.Named(elem.Name)), elem.Name)
+		elem, _ := part.Element()
+		if elem.Kind != model.KindRecord || elem.Record != nil {
+			continue
+		}
+		if count := len(a.Program.Named(elem.Name)); count > 1 {
+			note := fmt.Sprintf("%d types are named %s, and the debug info does not say which is meant", count, elem.Name)
 			if !slices.Contains(t.Notes, note) {
 				t.Notes = append(slices.Clip(t.Notes), note)
 			}

@@ -79,7 +79,7 @@ func (b *recordBuilder) addEnumerator(parameter *entry) {
 	}
 	scope, _ := enum.qualifiedName()
 	if !e.flag(slotVariety) { // the enumerators of a plain enum lie beside it
-		scope = strings.TrimSuffix(scope, model.Unqualified(scope))
+		scope = model.Scope(scope)
 	} else {
 		scope += "::"
 	}

@@ -77,7 +77,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 		}
 		dwarf.Supplement = supplement.Sections.DWARF(b.in.name, debug.Target)
 	}
-	dwarf.UniqueStrings = b.alone && b.in.depth == 0 && debug.Format == "ELF" && debug.Linked
+	dwarf.UniqueStrings = b.isOnly(b.in) && debug.Format == "ELF" && debug.Linked
 	builder := b.builderFor(debug.Target)
 	b.advance(0, sections.UnitBytes())
 	summary, err := builder.scanner.Scan(dwarf)

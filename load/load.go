@@ -148,6 +148,9 @@ func (l *loader) settle(in input, err error) {
 	}
 }
 
+// isOnly reports whether an input is all that there is to read.
+func (l *loader) isOnly(in input) bool { return l.alone && in.depth == 0 }
+
 func (l *loader) advance(done, total int64) {
 	if l.Progress != nil {
 		l.Progress(l.done.Add(done), l.total.Add(total))

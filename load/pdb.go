@@ -40,7 +40,7 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 // codeViewOptions gives all cores to an input that has no other to share them with.
 func (l *loader) codeViewOptions(in input, target *model.Target) pdbread.Options {
 	options := pdbread.Options{Path: in.name, Pointer: target.Pointer}
-	if l.alone && in.depth == 0 {
+	if l.isOnly(in) {
 		options.Parallel, options.Cores = sideBySide, cap(l.slots)
 	}
 	return options
@@ -86,7 +86,7 @@ func (l *loader) addCodeView(in input, file model.File, target *model.Target, re
 		}
 	}
 	b, found := l.builderFor(target), result.Harvest
-	if !l.alone || in.depth > 0 {
+	if !l.isOnly(in) {
 		found = b.copies.Drop(found)
 	}
 	b.add(contribution{files: []model.File{file}, units: result.Units, found: found})

@@ -206,6 +206,9 @@ func Unqualified(name string) string {
 	return name
 }
 
+// Scope returns what Unqualified leaves off a name, with its last "::".
+func Scope(name string) string { return strings.TrimSuffix(name, Unqualified(name)) }
+
 // IsLocalName reports whether a C++ name lies in a function or an anonymous
 // namespace, or has a template argument that does.
 func IsLocalName(name string) bool {

@@ -38,7 +38,7 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 		Layout: model.Layout{Size: model.Bytes(head.size), Packed: head.properties&propertyPacked != 0},
 	}
 	if record.Anonymous {
-		record.Name = strings.TrimSuffix(name, model.Unqualified(name)) + "(anonymous " + record.Decl.Kind.String() + ")"
+		record.Name = model.Scope(name) + "(anonymous " + record.Decl.Kind.String() + ")"
 	}
 	if record.Units = place.units; site.File != "" {
 		record.Sites = []model.Site{site}

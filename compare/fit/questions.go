@@ -11,7 +11,7 @@ import (
 // than "it is as recorded".
 type question []func(*edit)
 
-// questions lists what is open about a record, in the order in which the answers
+// questions lists what is open about a C++ class, in the order in which the answers
 // must be applied: fillers come last, and from the back, as they move members.
 func (s *Solver) questions(plain *Reading) (all []question) {
 	decl, target := &plain.Trial.Decl, s.Engine.Target()
@@ -31,7 +31,7 @@ func (s *Solver) questions(plain *Reading) (all []question) {
 			shape, _ := s.Engine.ShapeIn(&plain.Trial, part)
 			parts = append(parts, shape)
 		}
-		if m.Type.Underlying().Record != nil && decl.Language == model.CPlusPlus && !target.Microsoft() {
+		if m.Type.Underlying().Record != nil && !target.Microsoft() {
 			all = append(all, question{func(e *edit) { e.overlapMember(i) }})
 		}
 		if vector := asVector(m.Type, target); vector != nil {

@@ -99,11 +99,12 @@ func (r *repairs) varyBases() {
 	for _, base := range shapes {
 		r.varyPart(base.Class)
 	}
+	if r.limit < Assumed {
+		return
+	}
 	for _, base := range shapes {
-		if r.limit == Assumed {
-			about := r.guessesAbout(base.Class)
-			r.guess(base, func(*edit) {}, about.alignment, about.attribute, about.end)
-		}
+		about := r.guessesAbout(base.Class)
+		r.guess(base, func(*edit) {}, about.alignment, about.attribute, about.end)
 	}
 }
 

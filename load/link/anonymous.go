@@ -59,8 +59,7 @@ func outlineOf(r *model.Record) (outline, bool) {
 	if len(r.Sites) == 0 || len(members) == 0 || members[0].Name == "" || strings.Contains(r.Name, "<") {
 		return outline{}, false
 	}
-	scope := strings.TrimSuffix(r.Name, model.Unqualified(r.Name))
-	return outline{scope, r.Sites[0].File, r.Sites[0].Line, r.Layout.Size, members[0].Name, members[len(members)-1].Name}, true
+	return outline{model.Scope(r.Name), r.Sites[0].File, r.Sites[0].Line, r.Layout.Size, members[0].Name, members[len(members)-1].Name}, true
 }
 
 // nameByHolders describes each anonymous record by the member that has it as

@@ -20,7 +20,6 @@ import (
 type candidate struct {
 	*model.Record
 	first    *model.Unit // the first that defines it
-	position int         // in the reader's list, which is in order within a unit
 	layout   uint64      // a hash of that, at every depth
 	identity uint64      // of name and layout; zero until computed
 	visiting bool
@@ -45,10 +44,10 @@ func Program(p *model.Program, found model.Harvest) error {
 	records, aliases := found.Records, found.Aliases
 	nameByTypedefs(records, aliases)
 	l := &linker{sorted: make([]*candidate, len(records)), byRecord: model.NewPerRecord[*candidate](records)}
-	model.NumberRecords(records)
+	model.NumberRecords(records) // the reader's order, which holds within a unit, settles ties
 	store := make([]candidate, len(records))
 	for i, r := range records {
-		store[i] = candidate{Record: r, first: cmp.Or(r.Units.First(), nowhere), position: i}
+		store[i] = candidate{Record: r, first: cmp.Or(r.Units.First(), nowhere)}
 		l.sorted[i] = &store[i]
 		l.byRecord.Set(r, &store[i])
 	}
@@ -98,7 +97,7 @@ func compareCandidates(a, b *candidate) int {
 		return c
 	}
 	return cmp.Or(strings.Compare(a.Site().File, b.Site().File),
-		cmp.Compare(a.Site().Line, b.Site().Line), cmp.Compare(a.Layout.Size, b.Layout.Size), cmp.Compare(a.identity, b.identity), a.position-b.position)
+		cmp.Compare(a.Site().Line, b.Site().Line), cmp.Compare(a.Layout.Size, b.Layout.Size), cmp.Compare(a.identity, b.identity), cmp.Compare(a.Number, b.Number))
 }
 
 // identify resolves the declarations in c and hashes it, bottom-up.
