@@ -16,49 +16,59 @@ type hazard struct {
 	vptr, atomic model.Bytes
 }
 
+// misaligned is a field that lies where it should not.
+type misaligned struct {
+	model.Field
+	needs model.Bytes
+}
+
 // inspectAlignment finds what the record's packing misaligns.
 func (a *Auditor) inspectAlignment(t *Type) {
-	var vptr, atomic, plain []string
-	check := func(list *[]string, need *model.Bytes, align model.Bytes, field model.Field) {
+	var vptr, atomic, plain []misaligned
+	check := func(list *[]misaligned, need *model.Bytes, align model.Bytes, field *model.Field) {
 		if align > 1 && field.Offset%align.Bits() != 0 {
-			*list = append(*list, fmt.Sprintf("%s at %d (needs %d)", label(field), field.Offset.Floor(), align))
+			*list = append(*list, misaligned{*field, align})
 		} else {
 			*need = max(*need, align)
 		}
 	}
-	var room [24]model.Field
-	for _, field := range t.FieldsIn(room[:], true) {
+	for field := range t.EachField(true) {
 		if field.Offset == model.Unknown || field.Member != nil && field.Member.BitField {
 			continue
 		}
-		h := a.hazardOf(field)
-		check(&vptr, &t.hazard.vptr, h.vptr, field)
-		check(&atomic, &t.hazard.atomic, h.atomic, field)
+		h := a.hazardOf(&field)
+		check(&vptr, &t.hazard.vptr, h.vptr, &field)
+		check(&atomic, &t.hazard.atomic, h.atomic, &field)
 		if t.Target.StrictAlignment && field.Member != nil && t.Verdict != fit.Natural && h == (hazard{}) {
-			check(&plain, new(model.Bytes), a.naturalAlignment(t, field.Type), field)
+			check(&plain, new(model.Bytes), a.naturalAlignment(t, field.Type), &field)
 		}
 	}
-	if size := t.Layout.Size; isAtomicClass(t.Name) && size.IsAlignment() && size <= 2*t.Target.Pointer {
+	if size := t.Layout.Size; size.IsAlignment() && size <= 2*t.Target.Pointer && isAtomicClass(t.Name) {
 		t.hazard.atomic = max(t.hazard.atomic, min(size, a.atomicLimit(t)))
 	}
-
-	report := func(rule Rule, what string, misaligned []string, need *model.Bytes) {
-		const listed = 3
-		switch {
-		case len(misaligned) > listed:
-			misaligned = append(misaligned[:listed], fmt.Sprintf("%d more", len(misaligned)-listed))
-			fallthrough
-		case len(misaligned) > 0:
-			t.find(rule, Warning, fmt.Sprintf("packing misaligns %s: %s", what, model.Join(misaligned, "and")))
-		case *need > 1 && t.Layout.Size%*need != 0 && t.Verdict <= fit.Adjusted:
-			t.find(rule, Warning, fmt.Sprintf("packing misaligns %s in an array: size %d is no multiple of %d", what, t.Layout.Size, *need))
-			*need = 0
-		}
-	}
-	report(MisalignedVPtr, "a vptr", vptr, &t.hazard.vptr)
-	report(MisalignedAtomic, "an atomic", atomic, &t.hazard.atomic)
+	t.reportMisaligned(MisalignedVPtr, "a vptr", vptr, &t.hazard.vptr)
+	t.reportMisaligned(MisalignedAtomic, "an atomic", atomic, &t.hazard.atomic)
 	if len(plain) > 0 {
-		report(MisalignedMember, "what a pointer cannot safely reach on "+t.Target.Name, plain, new(model.Bytes))
+		t.reportMisaligned(MisalignedMember, "what a pointer cannot safely reach on "+t.Target.Name, plain, new(model.Bytes))
+	}
+}
+
+func (t *Type) reportMisaligned(rule Rule, what string, fields []misaligned, need *model.Bytes) {
+	const listed = 3
+	switch {
+	case len(fields) > 0:
+		slices.SortStableFunc(fields, func(a, b misaligned) int { return model.CompareOffsets(a.Field, b.Field) })
+		var places []string
+		for _, field := range fields[:min(len(fields), listed)] {
+			places = append(places, fmt.Sprintf("%s at %d (needs %d)", label(field.Field), field.Offset.Floor(), field.needs))
+		}
+		if len(fields) > listed {
+			places = append(places, fmt.Sprintf("%d more", len(fields)-listed))
+		}
+		t.find(rule, Warning, "packing misaligns "+what+": "+model.Join(places, "and"))
+	case *need > 1 && t.Layout.Size%*need != 0 && t.Verdict <= fit.Adjusted:
+		t.find(rule, Warning, fmt.Sprintf("packing misaligns %s in an array: size %d is no multiple of %d", what, t.Layout.Size, *need))
+		*need = 0
 	}
 }
 
@@ -73,7 +83,7 @@ func label(field model.Field) string {
 	}
 }
 
-func (a *Auditor) hazardOf(field model.Field) (h hazard) {
+func (a *Auditor) hazardOf(field *model.Field) (h hazard) {
 	if field.Type == nil {
 		if field.Kind == model.FieldVPtr {
 			h.vptr = min(field.Size.Floor(), a.Program.Target.MaxScalarAlign)
@@ -88,7 +98,10 @@ func (a *Auditor) hazardOf(field model.Field) (h hazard) {
 	if field.Kind.IsBase() && elem.Record != nil && len(elem.Record.Layout.VirtualBases) > 0 {
 		h.atomic = 0
 	}
-	if size := field.Size.Floor() / model.Bytes(max(count, 1)); field.Type.IsAtomic() && size.IsAlignment() {
+	if !field.Type.IsAtomic() {
+		return h
+	}
+	if size := field.Size.Floor() / model.Bytes(max(count, 1)); size.IsAlignment() {
 		h.atomic = max(h.atomic, min(size, a.Program.Target.MaxAtomicSize, a.Program.Target.MaxScalarAlign))
 	}
 	return h

@@ -109,7 +109,7 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	f := a.solver.Solve(r)
 	t := &Type{
 		Record: r, Object: a.flattener.Object(r), Target: a.Program.Target,
-		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: a.solver.Alignments(r), Notes: f.Notes,
+		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(), Notes: f.Notes,
 		System: a.isSystem(r), Variants: 1,
 	}
 	a.types.Set(r, t)
@@ -150,12 +150,12 @@ func (a *Auditor) noteAmbiguity(t *Type) {
 
 func (t *Type) describeReading(f *fit.Fit) {
 	for _, assumption := range f.Best.Assumptions {
-		switch {
-		case assumption.Text == "" || slices.Contains(t.Assumptions, assumption.Text):
+		switch text := assumption.Text(); {
+		case text == "" || slices.Contains(t.Assumptions, text):
 		case assumption.Weight == fit.Free:
-			t.Notes = append(slices.Clip(t.Notes), assumption.Text)
+			t.Notes = append(slices.Clip(t.Notes), text)
 		default:
-			t.Assumptions = append(t.Assumptions, assumption.Text)
+			t.Assumptions = append(t.Assumptions, text)
 		}
 	}
 	if len(f.Suspects) > 0 {
@@ -186,7 +186,7 @@ func (a *Auditor) countAlignedPadding(t *Type, best *fit.Reading) {
 			before[place.Offset] = max(before[place.Offset], asked(place.Offset, place.Align, x.Natural))
 		}
 	}
-	for _, field := range t.Fields(true) {
+	for field := range t.EachField(true) {
 		if !field.Kind.IsBase() || field.Offset == model.Unknown {
 			continue
 		}

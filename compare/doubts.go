@@ -72,7 +72,7 @@ func (p *Predictor) doubtPacking(result *Prediction, shape *rules.Shape) {
 	if from.MaxScalarAlign > 1 || result.Packing != OwnPacking {
 		return
 	}
-	if packed := p.repacked(result.trial, 1, false); packed != nil && !packed.Layout.SamePlaces(&shape.Layout) {
+	if packed := p.repacked(result.trial, 1); packed != nil && !packed.Layout.SamePlaces(&shape.Layout) {
 		result.doubt(fmt.Sprintf("%s is taken as not packed, which a binary for %s cannot show; packed, its size is %d", result.Name, from.Name, packed.Size))
 	}
 }

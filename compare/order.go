@@ -42,8 +42,9 @@ func (a *Auditor) declareUnnamed(holder *fit.Reading, pack model.Bytes, found ma
 		}
 		reading := f.Best
 		if shape, err := a.solver.Engine.ShapeIn(&holder.Trial, part); err == nil {
-			if i := slices.IndexFunc(f.Readings, func(r *fit.Reading) bool { return r.Shape.Align == shape.Align }); i >= 0 {
-				reading = f.Readings[i]
+			readings := a.solver.Readings(part)
+			if i := slices.IndexFunc(readings, func(r *fit.Reading) bool { return r.Shape.Align == shape.Align }); i >= 0 {
+				reading = readings[i]
 			}
 		}
 		decl := reading.Trial.Decl

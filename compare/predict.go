@@ -56,6 +56,7 @@ type Predictor struct {
 	flattener  *model.Flattener
 	parts      model.PerRecord[*Prediction]
 	producers  map[*model.Producer]*model.Producer
+	spare      rules.Shape
 }
 
 // NewPredictor returns a predictor. A packing applies to each type asked for and
@@ -207,16 +208,12 @@ func (p *Predictor) retargetStandIn(standIn *rules.Shape) *rules.Shape {
 // judge gives the verdict and pack list that the predicted layout would get.
 func (p *Predictor) judge(result *Prediction, f *fit.Fit, shape *rules.Shape) {
 	same := func(pack model.Bytes) bool {
-		other := p.repacked(result.trial, pack, false)
-		if other == nil {
-			return false
-		}
-		defer other.Discard()
-		return other.Layout.SamePlaces(&shape.Layout)
+		other := p.repacked(result.trial, pack)
+		return other != nil && other.Layout.SamePlaces(&shape.Layout)
 	}
 	unpacked := result.trial.Decl.Pack == 0 && !result.trial.Decl.Packed
 	for _, pack := range fit.PackValues {
-		if unpacked && p.engine.Unlimited(&result.trial, shape, pack) || same(pack) {
+		if unpacked && p.engine.Unlimited(&result.trial, shape.Align, pack) || same(pack) {
 			result.Pack = append(result.Pack, pack)
 		}
 	}
@@ -228,10 +225,12 @@ func (p *Predictor) judge(result *Prediction, f *fit.Fit, shape *rules.Shape) {
 	}
 }
 
-func (p *Predictor) repacked(trial rules.Trial, pack model.Bytes, attribute bool) *rules.Shape {
-	trial.Decl.Pack, trial.Decl.Packed = pack, attribute
-	shape, _ := p.engine.Try(&trial) // nil if the engine refuses
-	return shape
+// repacked returns a shape that lasts until the next call, or nil if the engine refuses.
+func (p *Predictor) repacked(trial rules.Trial, pack model.Bytes) *rules.Shape {
+	if trial.Decl.Pack, trial.Decl.Packed = pack, false; p.engine.TryInto(&p.spare, &trial) != nil {
+		return nil
+	}
+	return &p.spare
 }
 
 // SameLayout reports whether two layouts of one declaration agree in every

@@ -61,17 +61,17 @@ const (
 // Declaration is what the source says about a record: all that the layout
 // rules of any ABI need, and no offsets.
 type Declaration struct {
-	Kind     RecordKind
-	Language Language
+	Kind       RecordKind
+	Language   Language
+	Special    Special
+	Packed     bool  // __attribute__((packed))
+	EmptyBases bool  // __declspec(empty_bases)
+	Pack       Bytes // #pragma pack in force; zero for none
+	Align      Bytes // alignas or the aligned attribute; zero for none
+
 	Bases    []Base
 	Members  []Member  // non-static data members
 	Virtuals []Virtual // virtual functions that this class declares
-	Special  Special
-
-	Pack       Bytes // #pragma pack in force; zero for none
-	Packed     bool  // __attribute__((packed))
-	Align      Bytes // alignas or the aligned attribute; zero for none
-	EmptyBases bool  // __declspec(empty_bases)
 
 	Producer *Producer // nil for the target's usual compiler
 }
@@ -128,12 +128,23 @@ func (v *Virtual) IsDestructor() bool { return v.Name != "" && v.Name[0] == '~' 
 
 // Signature is equal for a function and those that it overrides.
 func (v *Virtual) Signature() string {
-	switch {
-	case v.IsDestructor():
+	if v.IsDestructor() {
 		return "~"
-	case v.Type == nil:
-		return v.Name + "()"
-	default:
-		return v.Name + v.Type.parameterList()
 	}
+	return v.Name + v.parameters()
+}
+
+// HasSignatureOf reports whether one of two functions would override the other.
+func (v *Virtual) HasSignatureOf(other *Virtual) bool {
+	if v.Name != other.Name {
+		return v.IsDestructor() && other.IsDestructor()
+	}
+	return v.parameters() == other.parameters()
+}
+
+func (v *Virtual) parameters() string {
+	if v.Type == nil || v.IsDestructor() {
+		return "()"
+	}
+	return v.Type.parameterList()
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -39,41 +40,44 @@ type Field struct {
 // Fields lists the record's own members and pointers, its direct bases and,
 // if it is a complete object, all its virtual bases, in order of offset.
 func (r *Record) Fields(complete bool) []Field {
-	return r.FieldsIn(nil, complete)
+	layout := &r.Layout
+	fields := slices.AppendSeq(make([]Field, 0, len(layout.Members)+len(layout.Bases)+len(layout.Pointers)), r.EachField(complete))
+	slices.SortStableFunc(fields, CompareOffsets)
+	return fields
 }
 
-// FieldsIn is Fields, but uses the given room if that is enough.
-func (r *Record) FieldsIn(room []Field, complete bool) []Field {
-	layout := &r.Layout
-	fields := slices.Grow(room[:0], len(layout.Members)+len(layout.Bases)+len(layout.Pointers))
-	for _, p := range layout.Pointers {
-		if !p.Borrowed || !complete {
-			fields = append(fields, Field{Kind: p.Kind, Span: p.Span(), Name: p.Kind.String()})
-		}
-	}
-	for i, base := range r.Decl.Bases {
-		if !base.Virtual {
-			fields = append(fields, baseField(FieldBase, base.Type, layout.Bases[i]))
-		}
-	}
-	for i := range r.Decl.Members {
-		if m := &r.Decl.Members[i]; !m.IsUnnamedBitField() {
-			fields = append(fields, Field{Kind: FieldMember, Span: layout.Members[i].Span, Name: m.Name, Type: m.Type, Member: m})
-		}
-	}
-	if complete {
-		for _, base := range layout.VirtualBases {
-			if base.Vtordisp {
-				fields = append(fields, Field{Kind: FieldVtordisp, Span: base.vtordispSpan(), Name: "vtordisp"})
+// CompareOffsets orders fields by offset, and those with none last.
+func CompareOffsets(a, b Field) int { return cmp.Compare(uint64(a.Offset), uint64(b.Offset)) }
+
+// EachField yields the same fields in order of kind, and makes no list.
+func (r *Record) EachField(complete bool) iter.Seq[Field] {
+	return func(yield func(Field) bool) {
+		layout := &r.Layout
+		for _, p := range layout.Pointers {
+			if (!p.Borrowed || !complete) && !yield(Field{Kind: p.Kind, Span: p.Span(), Name: p.Kind.String()}) {
+				return
 			}
+		}
+		for i, base := range r.Decl.Bases {
+			if !base.Virtual && !yield(baseField(FieldBase, base.Type, layout.Bases[i])) {
+				return
+			}
+		}
+		for i := range r.Decl.Members {
+			m := &r.Decl.Members[i]
+			if !m.IsUnnamedBitField() && !yield(Field{Kind: FieldMember, Span: layout.Members[i].Span, Name: m.Name, Type: m.Type, Member: m}) {
+				return
+			}
+		}
+		for i := 0; complete && i < len(layout.VirtualBases); i++ {
+			base := layout.VirtualBases[i]
 			field := baseField(FieldVirtualBase, base.Type, base.Offset)
 			field.Predicted = !base.FromTable && base.Offset != Unknown
-			fields = append(fields, field)
+			if base.Vtordisp && !yield(Field{Kind: FieldVtordisp, Span: base.vtordispSpan(), Name: "vtordisp"}) || !yield(field) {
+				return
+			}
 		}
 	}
-	// As unsigned numbers, unknown offsets sort last.
-	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(uint64(a.Offset), uint64(b.Offset)) })
-	return fields
 }
 
 func baseField(kind FieldKind, t *Type, offset Bytes) Field {

@@ -9,6 +9,9 @@ type Layout struct {
 	Align Bytes // zero if not known
 	// Packed is set where the debug info says so outright, as MSVC's does.
 	Packed bool
+	// NoVirtualBases is set where the vtable proves that there are none, even
+	// behind a base that is only declared.
+	NoVirtualBases bool
 	// BaseSize is the room that the record takes as a base class; zero until
 	// the engine has supplied it.
 	BaseSize Bytes
@@ -20,9 +23,6 @@ type Layout struct {
 	// VirtualBases holds the direct and indirect virtual bases of the complete
 	// object. A reader may list only those whose offset it found in a table.
 	VirtualBases []VirtualBase
-	// NoVirtualBases is set where the vtable proves that there are none, even
-	// behind a base that is only declared.
-	NoVirtualBases bool
 }
 
 // Placement is where one member lies.

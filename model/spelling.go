@@ -94,6 +94,9 @@ func (t *Type) unqualified() *Type {
 }
 
 func (t *Type) parameters(budget *int) string {
+	if len(t.Params) == 0 && !t.Variadic && !t.Const {
+		return "()"
+	}
 	var list []string
 	for _, param := range t.Params {
 		if *budget--; *budget < 0 {

@@ -35,10 +35,8 @@ func (b *itanium) fillLastUnit() {
 
 // endBitFields follows the last member.
 func (b *itanium) endBitFields() {
-	if members := b.Decl.Members; b.run.unit != 0 && members[len(members)-1].BitField {
-		if !b.Dialect.GCC {
-			b.closeRun()
-		}
+	if members := b.Decl.Members; b.run.unit != 0 && members[len(members)-1].BitField && !b.Dialect.GCC {
+		b.closeRun()
 	}
 	b.end = b.dataSize().Bits()
 }

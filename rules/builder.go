@@ -9,7 +9,7 @@ import (
 
 // builder is what the two ABIs share while they lay out one record.
 type builder struct {
-	Trial  // a copy, which keeps the caller's off the heap
+	*Trial
 	engine *Engine
 	target *model.Target
 	shape  *Shape
@@ -24,9 +24,11 @@ func (b *builder) fail(err error) {
 
 func (b *builder) checkSize(size model.Bytes) {
 	if size < 0 || size > model.MaxSize {
-		b.fail(fmt.Errorf("%s is %w", b.Class.Name, ErrTooLarge))
+		b.failTooLarge()
 	}
 }
+
+func (b *builder) failTooLarge() { b.fail(fmt.Errorf("%s is %w", b.Class.Name, ErrTooLarge)) }
 
 func (b *builder) isUnion() bool { return b.Decl.Kind == model.Union }
 
@@ -36,7 +38,7 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 		b.fail(fmt.Errorf("%s is %w", t.Name, ErrIncomplete))
 		return nil
 	}
-	shape, err := b.engine.ShapeIn(&b.Trial, t.Record)
+	shape, err := b.engine.ShapeIn(b.Trial, t.Record)
 	if err != nil {
 		b.fail(err)
 	}
@@ -45,9 +47,9 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 
 // begin starts the shape and finds its bases.
 func (b *builder) begin() {
-	s := newShape(&b.Decl)
-	b.shape, s.Class, s.Align, s.NaturalAlign, s.Packed = s, b.Class, 1, 1, b.Decl.Packed
-	s.declaredBases, s.virtuals = b.Decl.Bases, b.Decl.Virtuals
+	s := b.shape
+	s.reset(&b.Decl)
+	s.Class, s.Align, s.NaturalAlign, s.Packed = b.Class, 1, 1, b.Decl.Packed
 	s.polymorphic = len(b.Decl.Virtuals) > 0
 	s.dynamic, s.Empty = s.polymorphic, b.Decl.Language == model.CPlusPlus
 	for i, base := range b.Decl.Bases {
@@ -74,13 +76,13 @@ func (b *builder) begin() {
 	s.Empty = s.Empty && !s.dynamic
 }
 
-func (b *builder) finish() (*Shape, error) {
+func (b *builder) finish() error {
 	s := b.shape
 	if b.checkSize(s.Size); b.err != nil {
-		return nil, b.err
+		return b.err
 	}
 	s.Layout.Size, s.Layout.Align, s.NaturalAlign = s.Size, s.Align, min(s.NaturalAlign, s.Align)
-	return s, nil
+	return nil
 }
 
 func (b *builder) addVirtualBase(t *model.Type, shape *Shape, vtordisp bool) {

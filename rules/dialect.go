@@ -23,12 +23,12 @@ type Dialect struct {
 	// LostPrimaries keeps empty classes away from where a base would have its
 	// primary virtual bases, even if it has lost them, as GCC does since version 9.
 	LostPrimaries bool
+	Vtordisp      VtordispMode
 	// NonPOD lists the special members that make a class not POD for layout.
 	NonPOD model.Special
 	// PackStruct is the value of -fpack-struct=. Beside setting each record's
 	// Pack, it limits zero-width bit-fields under GCC, as the pragma does not.
 	PackStruct model.Bytes
-	Vtordisp   VtordispMode
 }
 
 // VtordispMode is MSVC's /vd option, or its #pragma vtordisp.

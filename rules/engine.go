@@ -54,8 +54,10 @@ func (e *Engine) Adopt(s *Shape) { e.outcomes.Set(s.Class, outcome{shape: s}) }
 
 // Trial asks for a record's layout under some assumptions.
 type Trial struct {
-	Class   *model.Record
-	Decl    model.Declaration // used in place of the class's own
+	Class *model.Record
+	// Decl is used in place of the class's own. If others are to hold the result,
+	// it must have the same bases and virtual functions.
+	Decl    model.Declaration
 	Dialect Dialect
 	// StandIns replace the shapes of bases and member types. Of two for one
 	// class the later counts.
@@ -70,14 +72,24 @@ func (e *Engine) TrialOf(class *model.Record) *Trial {
 
 // Try predicts a layout and does not remember it.
 func (e *Engine) Try(t *Trial) (*Shape, error) {
+	shape := new(Shape)
+	if err := e.TryInto(shape, t); err != nil {
+		return nil, err
+	}
+	return shape, nil
+}
+
+// TryInto is Try for those who look at many layouts and keep few. It overwrites
+// a shape, and the lists that any copy of it shares.
+func (e *Engine) TryInto(shape *Shape, t *Trial) error {
 	if e.target.Microsoft() {
-		b := microsoft{builder: builder{Trial: *t, engine: e, target: e.target}}
+		b := microsoft{builder: builder{Trial: t, engine: e, target: e.target, shape: shape}}
 		if b.begin(); b.err == nil {
 			b.layOut()
 		}
 		return b.finish()
 	}
-	b := itanium{builder: builder{Trial: *t, engine: e, target: e.target}}
+	b := itanium{builder: builder{Trial: t, engine: e, target: e.target, shape: shape}}
 	if b.begin(); b.err == nil {
 		b.layOut()
 	}
@@ -86,7 +98,7 @@ func (e *Engine) Try(t *Trial) (*Shape, error) {
 
 // Measure returns the size and alignment that a type has as a member in a trial.
 func (e *Engine) Measure(t *Trial, of *model.Type) (Extent, error) {
-	b := builder{Trial: *t, engine: e, target: e.target}
+	b := builder{Trial: t, engine: e, target: e.target}
 	extent := b.measure(of)
 	return extent, b.err
 }
@@ -114,8 +126,8 @@ func (e *Engine) Ignores(pack model.Bytes) bool {
 	return e.target.Microsoft() && pack > e.target.Pointer
 }
 
-// Unlimited reports whether a pack value is sure to change nothing in the shape
-// of an unpacked trial, which saves trying it.
-func (e *Engine) Unlimited(t *Trial, shape *Shape, pack model.Bytes) bool {
-	return pack >= shape.Align && !hasBitField(&t.Decl)
+// Unlimited reports whether a pack value is sure to change nothing in an unpacked
+// trial that has at most the given alignment, which saves trying it.
+func (e *Engine) Unlimited(t *Trial, align, pack model.Bytes) bool {
+	return e.Ignores(pack) || pack >= align && (e.target.Microsoft() || !hasBitField(&t.Decl))
 }

@@ -8,11 +8,11 @@ import (
 
 // itaniumFacts are what a shape keeps for the Itanium layout of other classes.
 type itaniumFacts struct {
-	used, usedAsBase model.Bytes // dsize and nvsize, were it not POD
-	keepsTail        bool
-	ownAlignment     bool          // the record itself has an alignment attribute
-	requiredLate     bool          // only its virtual bases have one
+	used, usedAsBase model.Bytes   // dsize and nvsize, were it not POD
 	virtualPrimary   *model.Record // the primary base, if it is virtual
+	keepsTail        bool
+	ownAlignment     bool // the record itself has an alignment attribute
+	requiredLate     bool // only its virtual bases have one
 	holdsFloatVector bool
 	podFacts
 	emptyFacts

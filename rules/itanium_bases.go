@@ -30,11 +30,11 @@ func (b *itanium) shapeAt(a anchor) *Shape {
 // findClaims gives each indirect primary base to the first class, in
 // inheritance graph order, that has it as its primary base. It looks at the bases
 // of a class that lies at an offset from an anchor, or that is being laid out.
-func (b *itanium) findClaims(class *Shape, within anchor, at model.Bytes, seen map[*model.Record]bool) {
+func (b *itanium) findClaims(class *Shape, decl *model.Declaration, within anchor, at model.Bytes, seen map[*model.Record]bool) {
 	s := b.shape
 	for i, base := range class.bases {
 		a, offset := within, at+class.Layout.Bases[i]
-		if class.declaredBases[i].Virtual {
+		if decl.Bases[i].Virtual {
 			a, offset = anchor{s.virtualBaseIndex(base.Class), true}, 0
 			base = b.shapeAt(a)
 		} else if class == s {
@@ -47,7 +47,7 @@ func (b *itanium) findClaims(class *Shape, within anchor, at model.Bytes, seen m
 		if primary := s.virtualBaseIndex(base.virtualPrimary); primary >= 0 && !b.isClaimed(primary) {
 			b.claims = append(b.claims, claim{primary, a, offset})
 		}
-		b.findClaims(base, a, offset, seen)
+		b.findClaims(base, &base.Class.Decl, a, offset, seen)
 	}
 }
 
@@ -105,7 +105,7 @@ func (b *itanium) isNearlyEmpty() bool {
 func (b *itanium) placeNonVirtualBases() {
 	s := b.shape
 	if len(s.virtualBases) > 0 {
-		b.findClaims(s, anchor{}, 0, map[*model.Record]bool{})
+		b.findClaims(s, &b.Decl, anchor{}, 0, map[*model.Record]bool{})
 	}
 	primary, hasPrimary := b.choosePrimaryBase()
 	if hasPrimary {

@@ -22,8 +22,8 @@ type subobject struct {
 type emptyFacts struct {
 	withEmpties          []subobject // its non-virtual parts that are or hold one
 	primariesWithEmpties []subobject // likewise, the virtual bases inside that part
-	holdsEmpty           bool
 	largestEmpty         model.Bytes
+	holdsEmpty           bool
 	displacesEmpty       bool // one of the empty classes in it is not at offset zero
 }
 

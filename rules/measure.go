@@ -41,7 +41,10 @@ func (b *builder) measure(t *model.Type) Extent {
 func (b *builder) measureKind(t *model.Type) Extent {
 	switch t.Kind {
 	case model.KindScalar:
-		return b.scalar(t.Scalar, cmp.Or(t.Size, ScalarSize(t.Scalar, b.target)))
+		if t.Size == 0 {
+			return b.scalar(t.Scalar, ScalarSize(t.Scalar, b.target))
+		}
+		return b.scalar(t.Scalar, t.Size)
 	case model.KindEnum:
 		if t.Size == 0 && t.Elem != nil {
 			return b.measure(t.Elem)

@@ -48,7 +48,7 @@ func (b *microsoft) placeNonVirtualBases() (plan pointerPlan) {
 	}
 	plan.vbptr = len(s.virtualBases) > 0 && !s.hasVBPtr
 	plan.vfptr = !s.extendableVFPtr && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
-		return !s.inherits(v.Signature(), map[*Shape]bool{})
+		return !s.inherits(&v, map[*Shape]bool{})
 	})
 	s.extendableVFPtr, s.hasVBPtr = s.extendableVFPtr || plan.vfptr, s.hasVBPtr || plan.vbptr
 	return plan
@@ -142,19 +142,24 @@ func (b *microsoft) needsVtordisp(base *Shape) bool {
 		return b.Dialect.Vtordisp == VtordispAlways && base.extendableVFPtr
 	}
 	return b.Decl.Special&constructorOrDestructor != 0 && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
-		return !v.Pure && !v.IsDestructor() && base.introduces(v.Signature(), map[*Shape]bool{})
+		return !v.Pure && !v.IsDestructor() && base.introduces(&v, map[*Shape]bool{})
 	})
 }
 
-func (s *Shape) declares(signature string) bool {
-	return slices.ContainsFunc(s.virtuals, func(v model.Virtual) bool { return v.Signature() == signature })
+func (s *Shape) declares(function *model.Virtual) bool {
+	for i := range s.Class.Decl.Virtuals {
+		if function.HasSignatureOf(&s.Class.Decl.Virtuals[i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // inherits reports whether any base has a virtual function with that signature.
-func (s *Shape) inherits(signature string, seen map[*Shape]bool) bool {
+func (s *Shape) inherits(function *model.Virtual, seen map[*Shape]bool) bool {
 	for _, base := range s.bases {
 		if base.polymorphic && !seen[base] {
-			if seen[base] = true; base.declares(signature) || base.inherits(signature, seen) {
+			if seen[base] = true; base.declares(function) || base.inherits(function, seen) {
 				return true
 			}
 		}
@@ -164,15 +169,15 @@ func (s *Shape) inherits(signature string, seen map[*Shape]bool) bool {
 
 // introduces reports whether the class, or a non-virtual base of it, is the
 // first to declare a virtual function.
-func (s *Shape) introduces(signature string, seen map[*Shape]bool) bool {
+func (s *Shape) introduces(function *model.Virtual, seen map[*Shape]bool) bool {
 	if !s.polymorphic || seen[s] {
 		return false
 	}
 	seen[s] = true
 	for i, base := range s.bases {
-		if !s.declaredBases[i].Virtual && base.introduces(signature, seen) {
+		if !s.Class.Decl.Bases[i].Virtual && base.introduces(function, seen) {
 			return true
 		}
 	}
-	return s.declares(signature) && !s.inherits(signature, map[*Shape]bool{})
+	return s.declares(function) && !s.inherits(function, map[*Shape]bool{})
 }

@@ -1,10 +1,6 @@
 package rules
 
-import (
-	"sync"
-
-	"github.com/structlens/structlens/model"
-)
+import "github.com/structlens/structlens/model"
 
 // Shape is a predicted layout, with what the record shows to those that hold
 // it or derive from it. Shapes are shared: change only a copy.
@@ -14,42 +10,31 @@ type Shape struct {
 	Traits
 	Steps []Step // if the trial asked for them
 
-	declaredBases []model.Base
-	virtuals      []model.Virtual
-	bases         []*Shape // one for each of declaredBases
-	virtualBases  []*Shape // one for each of Layout.VirtualBases
-	dynamic       bool     // has a vptr or vbptr somewhere
-	polymorphic   bool     // has a virtual function somewhere
+	bases        []*Shape // one for each of the class's; none if it is opaque
+	virtualBases []*Shape // one for each of Layout.VirtualBases
 
 	itaniumFacts
 	microsoftFacts
+	dynamic     bool // has a vptr or vbptr somewhere
+	polymorphic bool // has a virtual function somewhere
 }
 
-// discarded holds shapes for reuse. Most trials are looked at once.
-var discarded sync.Pool
-
-func newShape(decl *model.Declaration) *Shape {
-	s, _ := discarded.Get().(*Shape)
-	if s == nil {
-		s = &Shape{}
-	}
-	room, bases, virtualBases := s.Layout, s.bases, s.virtualBases
-	*s = Shape{bases: zeroed(bases, len(decl.Bases)), virtualBases: virtualBases[:0]}
-	s.Layout.Members, s.Layout.Bases = zeroed(room.Members, len(decl.Members)), zeroed(room.Bases, len(decl.Bases))
-	s.Layout.VirtualBases, s.Layout.Pointers = room.VirtualBases[:0], room.Pointers[:0]
-	return s
+// reset empties a shape, and keeps the room in its lists.
+func (s *Shape) reset(decl *model.Declaration) {
+	members, offsets, places, pointers := s.Layout.Members, s.Layout.Bases, s.Layout.VirtualBases, s.Layout.Pointers
+	bases, virtualBases, withEmpties := s.bases, s.virtualBases, s.withEmpties
+	*s = Shape{}
+	s.Layout.Members, s.Layout.Bases, s.bases = sized(members, len(decl.Members)), sized(offsets, len(decl.Bases)), sized(bases, len(decl.Bases))
+	s.Layout.VirtualBases, s.Layout.Pointers, s.virtualBases, s.withEmpties = places[:0], pointers[:0], virtualBases[:0], withEmpties[:0]
 }
 
-func zeroed[T any](room []T, n int) []T {
+// sized returns a list whose values are yet to be set.
+func sized[T any](room []T, n int) []T {
 	if cap(room) < n {
 		return make([]T, n)
 	}
-	clear(room[:n])
 	return room[:n]
 }
-
-// Discard lets the engine reuse a result of Try, of which nothing may be kept.
-func (s *Shape) Discard() { discarded.Put(s) }
 
 // Traits are the facts about a record that move things in other records.
 type Traits struct {
@@ -87,31 +72,37 @@ func (s *Shape) WithPOD(pod bool) *Shape {
 	return &changed
 }
 
-// WithDataEnd returns s as it would be if its non-virtual part ended elsewhere,
-// through members that debug info leaves out.
-func (s *Shape) WithDataEnd(end model.Bytes, target *model.Target) *Shape {
-	changed := *s
-	if changed.BaseSize, changed.nearlyEmpty = end, s.dynamic && end == target.Pointer; len(s.virtualBases) == 0 {
-		changed.DataSize = end
+// EndDataAt makes the non-virtual part end elsewhere, as members that debug info
+// leaves out would.
+func (s *Shape) EndDataAt(end model.Bytes, target *model.Target) {
+	if s.BaseSize, s.nearlyEmpty = end, s.dynamic && end == target.Pointer; len(s.virtualBases) == 0 {
+		s.DataSize = end
 	}
-	return &changed
 }
 
-// WithMemberEnd returns s as it would be if its data ended elsewhere in a member
-// that is [[no_unique_address]].
-func (s *Shape) WithMemberEnd(end model.Bytes) *Shape {
-	changed := *s
-	changed.DataSize = end
-	return &changed
+// Require makes s as it would be if attributes on its members demanded an
+// alignment, and it had none of its own.
+func (s *Shape) Require(align model.Bytes) {
+	s.Required, s.ownAlignment = align, false
+	s.Align, s.BaseAlign = max(s.Align, align), max(s.BaseAlign, align)
 }
 
-// WithRequired returns s as it would be if attributes on its members demanded
-// that alignment, and it had none of its own.
-func (s *Shape) WithRequired(align model.Bytes) *Shape {
-	changed := *s
-	changed.Required, changed.ownAlignment = align, false
-	changed.Align, changed.BaseAlign = max(s.Align, align), max(s.BaseAlign, align)
-	return &changed
+// Tighten makes s take no more room, in any respect, than another shape of its class.
+func (s *Shape) Tighten(other *Shape) {
+	s.Align, s.BaseAlign, s.Required = min(s.Align, other.Align), min(s.BaseAlign, other.BaseAlign), min(s.Required, other.Required)
+	s.BaseSize, s.DataSize = min(s.BaseSize, other.BaseSize), min(s.DataSize, other.DataSize)
+	s.POD, s.Packed = s.POD || other.POD, s.Packed || other.Packed // the packed attribute reaches those
+	s.ownAlignment = s.ownAlignment && other.ownAlignment
+	s.leadsWithEmpty, s.endsWithEmpty = s.leadsWithEmpty && other.leadsWithEmpty, s.endsWithEmpty && other.endsWithEmpty
+}
+
+// Loosen makes s take no less room, in any respect, than another shape of its class.
+func (s *Shape) Loosen(other *Shape) {
+	s.Align, s.BaseAlign, s.Required = max(s.Align, other.Align), max(s.BaseAlign, other.BaseAlign), max(s.Required, other.Required)
+	s.BaseSize, s.DataSize = max(s.BaseSize, other.BaseSize), max(s.DataSize, other.DataSize)
+	s.POD, s.Packed = s.POD && other.POD, s.Packed && other.Packed
+	s.ownAlignment = s.ownAlignment || other.ownAlignment
+	s.leadsWithEmpty, s.endsWithEmpty = s.leadsWithEmpty || other.leadsWithEmpty, s.endsWithEmpty || other.endsWithEmpty
 }
 
 // settleTail decides whether others may use the tail padding.

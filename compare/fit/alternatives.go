@@ -1,7 +1,6 @@
 package fit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -16,99 +15,151 @@ const maxAlternatives = 48
 type alternative struct {
 	shape *rules.Shape
 	Assumption
-	reading *Reading // nil if the shape was guessed
 }
 
-// Alignments returns the alignments that a solved record may have, ascending.
-func (s *Solver) Alignments(r *model.Record) (candidates []model.Bytes) {
-	if f := s.fits.Get(r); f.Verdict <= Adjusted {
-		for _, reading := range f.Readings {
-			candidates = append(candidates, reading.Shape.Align)
-		}
-	} else if r.Layout.Align != 0 {
-		candidates = append(candidates, r.Layout.Align)
+// alternatives is what is open about a solved record.
+type alternatives struct {
+	all []alternative // the lightest first
+	// emptyBases is the first of them with __declspec(empty_bases), if any.
+	emptyBases  *rules.Shape
+	visibleEnds [2]model.Bytes // as a base, and as a member
+}
+
+func (a *alternatives) upTo(limit Weight) []alternative {
+	n := 0
+	for n < len(a.all) && a.all[n].Weight <= limit {
+		n++
 	}
-	slices.Sort(candidates)
-	return slices.Compact(candidates)
+	return a.all[:n]
 }
 
-// alternatives returns the shapes of a solved record, the lightest first. They
-// are worked out when a record that holds it first fails to match.
-func (s *Solver) alternatives(r *model.Record) []alternative {
+// alternatives are worked out when a record that holds r first fails to match.
+func (s *Solver) alternatives(r *model.Record) *alternatives {
 	f := s.fits.Get(r)
 	f.collect.Do(func() {
-		c := collector{Solver: s, record: r, fit: f}
-		if f.Verdict > Adjusted {
+		c := collector{workspace: s.openWorkspace(), record: r, fit: f}
+		defer c.close()
+		if c.collected = c.collected[:0]; f.Verdict > Adjusted {
 			c.addAnyAlignment()
 		} else {
 			c.addReadings()
 		}
-		slices.SortStableFunc(c.found, func(a, b alternative) int { return int(a.Weight) - int(b.Weight) })
-		f.alternatives = c.found
+		f.alternatives = c.result()
 	})
 	return f.alternatives
 }
 
 type collector struct {
-	*Solver
+	*workspace
 	record *model.Record
 	fit    *Fit
-	found  []alternative
 }
 
-func (c *collector) add(alt alternative) {
-	alt.Part = c.record
-	i := slices.IndexFunc(c.found, func(known alternative) bool { return known.shape.Traits == alt.shape.Traits })
-	switch {
-	case i >= 0 && alt.Weight < c.found[i].Weight:
-		c.found[i] = alt
-	case i < 0 && len(c.found) < maxAlternatives:
-		c.found = append(c.found, alt)
+// candidate is an alternative, and what it came from.
+type candidate struct {
+	alternative
+	reading *Reading // nil if the shape was guessed
+}
+
+func (c *collector) result() *alternatives {
+	slices.SortStableFunc(c.collected, func(a, b candidate) int { return int(a.Weight) - int(b.Weight) })
+	result := &alternatives{all: make([]alternative, len(c.collected))}
+	for i, found := range c.collected {
+		result.all[i] = found.alternative
+		if result.emptyBases == nil && found.reading != nil && found.reading.Trial.Decl.EmptyBases {
+			result.emptyBases = found.shape
+		}
 	}
+	if c.record.Decl.Language == model.CPlusPlus {
+		result.visibleEnds = [2]model.Bytes{visibleEnd(c.record, false), visibleEnd(c.record, true)}
+	}
+	return result
+}
+
+// place returns where an alternative belongs, or nil if one as good is known.
+func (c *collector) place(traits *rules.Traits, weight Weight) *candidate {
+	for i := range c.collected {
+		if known := &c.collected[i]; known.shape.Traits == *traits {
+			if weight < known.Weight {
+				return known
+			}
+			return nil
+		}
+	}
+	if len(c.collected) == maxAlternatives {
+		return nil
+	}
+	c.collected = append(c.collected, candidate{})
+	return &c.collected[len(c.collected)-1]
+}
+
+func (c *collector) add(shape *rules.Shape, why Assumption, reading *Reading) {
+	if at := c.place(&shape.Traits, why.Weight); at != nil {
+		why.Part = c.record
+		*at = candidate{alternative{shape, why}, reading}
+	}
+}
+
+// addEdit adds a reading from the workspace, and reports whether it was new.
+func (c *collector) addEdit(e *edit, why Assumption) bool {
+	at := c.place(&e.Shape.Traits, why.Weight)
+	if at != nil {
+		why.Part = c.record
+		e.Shape, _ = c.Engine.Try(&e.Trial) // it has been laid out before
+		*at = candidate{alternative{e.Shape, why}, &e.Reading}
+	}
+	return at != nil
 }
 
 // addAnyAlignment serves a record that has no reading.
 func (c *collector) addAnyAlignment() {
-	c.add(alternative{shape: c.fit.shape})
+	c.add(c.fit.shape, Assumption{}, nil)
 	size := c.record.Layout.Size
 	for align := model.Bytes(1); c.record.Layout.Align == 0 && size%align == 0 && align <= maxAlignment; align *= 2 {
-		c.add(alternative{shape: alignmentGuess(c.record, align).change(c.fit.shape)})
+		shape := new(*c.fit.shape)
+		guess{guessAlignment, align}.apply(shape, c.Engine.Target())
+		c.add(shape, Assumption{}, nil)
 	}
 }
 
 // addIfMatching adds an edited reading, as heavy as its heaviest new assumption.
-func (c *collector) addIfMatching(from alternative, change func(*edit)) {
-	e := editOf(from.reading)
+func (c *collector) addIfMatching(from candidate, change func(*edit)) {
+	before, e := c.mark(), c.edit(from.reading)
 	change(e)
-	if !c.matches(&e.Reading) {
-		return
-	}
-	alt := alternative{shape: e.Shape, reading: &e.Reading, Assumption: from.Assumption}
+	why := from.Assumption
 	for _, a := range e.Assumptions[len(from.reading.Assumptions):] {
-		if a.Weight > alt.Weight || a.Weight == alt.Weight && alt.Text == "" {
-			alt.Assumption = a
+		if a.Weight > why.Weight || a.Weight == why.Weight && why.format == "" {
+			why = a
 		}
 	}
-	c.add(alt)
+	if !c.matches(e) || !c.addEdit(e, why) {
+		c.rewind(before)
+	}
 }
 
 func (c *collector) addReadings() {
 	best, name := c.fit.Best, c.record.Name
-	for _, reading := range c.fit.Readings {
-		alt := alternative{shape: reading.Shape, reading: reading}
+	why := func(reading *Reading) Assumption {
 		if reading.IsPacked() && !best.IsPacked() {
-			alt.Assumption = Assumption{Weight: PartPacked, Text: packedText(name, reading.Shape.Align)}
+			return Assumption{Weight: PartPacked, wording: packedUnseen(name, reading.Shape.Align)}
 		}
-		c.add(alt)
+		return Assumption{}
 	}
-	for _, from := range slices.Clone(c.found) {
+	for _, reading := range c.fit.Readings {
+		c.add(reading.Shape, why(reading), reading)
+	}
+	for _, pack := range c.fit.unlisted.list() {
+		e := c.repack(best, pack, false)
+		c.addEdit(e, why(&e.Reading))
+	}
+	for _, from := range slices.Clone(c.collected) {
 		if from.Weight != Free {
 			continue
 		}
 		c.addIfMatching(from, func(e *edit) {
 			e.Trial.Decl.Pack, e.Trial.Decl.Packed = 0, true
 			if !best.IsPacked() {
-				e.assume(PartPacked, packedText(name, 1))
+				e.assume(PartPacked, packedUnseen(name, 1))
 			}
 		})
 	}
@@ -118,33 +169,33 @@ func (c *collector) addReadings() {
 	if c.record.Decl.Language == model.CPlusPlus {
 		c.addHiddenMembers()
 	}
-	for i := 0; i < len(c.found); i++ {
+	for i := 0; i < len(c.collected); i++ {
 		if c.Engine.Target().Microsoft() {
-			c.addEmptyBases(c.found[i])
+			c.addEmptyBases(c.collected[i])
 		}
-		c.varyParts(c.found[i])
+		c.varyParts(c.collected[i])
 	}
 	if c.Engine.Target().Microsoft() && c.record.Layout.Align == 0 {
-		for _, alt := range slices.Clone(c.found) {
+		for _, alt := range slices.Clone(c.collected) {
 			c.addAsVector(alt)
 		}
 	}
 	if c.record.Decl.Language == model.CPlusPlus && len(c.record.Decl.Bases) == 0 && !best.Shape.Dynamic() && !c.Engine.Target().Microsoft() {
-		for _, alt := range slices.Clone(c.found) {
+		for _, alt := range slices.Clone(c.collected) {
 			c.addOtherPOD(alt)
 		}
 	}
 }
 
-func packedText(name string, align model.Bytes) string {
-	return fmt.Sprintf("%s is packed, to alignment %d, which its own layout does not show", name, align)
+func packedUnseen(name string, align model.Bytes) wording {
+	return wording{"%[1]s is packed, to alignment %[2]d, which its own layout does not show", name, align}
 }
 
 // addLowerAttributes allows for a virtual base to hide the record's own, lower,
 // alignment attribute, which still counts when the record is a base.
 func (c *collector) addLowerAttributes() {
 	for align := c.record.Decl.Align / 2; align > 1; align /= 2 {
-		c.addIfMatching(c.found[0], func(e *edit) { e.Trial.Decl.Align = align })
+		c.addIfMatching(c.collected[0], func(e *edit) { e.Trial.Decl.Align = align })
 	}
 }
 
@@ -152,27 +203,27 @@ func (c *collector) addLowerAttributes() {
 func (c *collector) addHiddenMembers() {
 	name := c.record.Name
 	if c.fit.Best.Shape.Empty {
-		c.addIfMatching(c.found[0], func(e *edit) {
+		c.addIfMatching(c.collected[0], func(e *edit) {
 			e.insert(len(e.members()), filler(1, 8))
-			e.assume(Assumed, name+" holds an unnamed bit-field")
+			e.assume(Assumed, wording{format: "%[1]s holds an unnamed bit-field", subject: name})
 		})
 	}
 	// A union of empty members is itself empty only if all of them overlap.
 	if members := c.record.Decl.Members; c.record.Decl.Kind == model.Union && len(members) > 1 {
-		c.addIfMatching(c.found[0], func(e *edit) {
+		c.addIfMatching(c.collected[0], func(e *edit) {
 			for i := range e.members() {
 				e.members()[i].NoUniqueAddress = true
 			}
-			e.assume(Assumed, "the members of "+name+" are [[no_unique_address]]")
+			e.assume(Assumed, wording{format: "the members of %[1]s are [[no_unique_address]]", subject: name})
 		})
 	}
 	for back := 1; back <= lookBack; back++ {
-		for _, from := range slices.Clone(c.found) {
+		for _, from := range slices.Clone(c.collected) {
 			members := from.reading.Trial.Decl.Members
 			if i := len(members) - back; i >= 0 && members[i].Type.Underlying().Record != nil {
 				c.addIfMatching(from, func(e *edit) {
 					e.members()[i].NoUniqueAddress = true
-					e.assume(Assumed, name+"::"+members[i].Label()+" is [[no_unique_address]]")
+					e.assume(Assumed, wording{format: "%[1]s is [[no_unique_address]]", subject: name + "::" + members[i].Label()})
 				})
 			}
 		}
@@ -180,46 +231,45 @@ func (c *collector) addHiddenMembers() {
 }
 
 // addEmptyBases adds an attribute that may show only in a derived class.
-func (c *collector) addEmptyBases(from alternative) {
+func (c *collector) addEmptyBases(from candidate) {
 	if c.record.Decl.Language == model.CPlusPlus && !from.reading.Trial.Decl.EmptyBases {
 		c.addIfMatching(from, func(e *edit) {
 			e.Trial.Decl.EmptyBases = true
-			e.assume(Assumed, c.record.Name+" is __declspec(empty_bases)")
+			e.assume(Assumed, wording{format: "%[1]s is __declspec(empty_bases)", subject: c.record.Name})
 		})
 		// On an empty class it shows only if its bases have it too.
 		c.addIfMatching(from, func(e *edit) {
 			e.Trial.Decl.EmptyBases = true
 			for _, base := range c.record.Decl.Bases {
-				alts := c.alternatives(base.Type.Record)
-				if i := slices.IndexFunc(alts, func(alt alternative) bool { return alt.reading != nil && alt.reading.Trial.Decl.EmptyBases }); i >= 0 {
-					e.Trial.StandIns = append(e.Trial.StandIns, alts[i].shape)
+				if shape := c.alternatives(base.Type.Record).emptyBases; shape != nil {
+					e.Trial.StandIns = append(e.Trial.StandIns, shape)
 				}
 			}
-			e.assume(Assumed, c.record.Name+" and its bases are __declspec(empty_bases)")
+			e.assume(Assumed, wording{format: "%[1]s and its bases are __declspec(empty_bases)", subject: c.record.Name})
 		})
 	}
 }
 
 // addAsVector allows for an assumed alignment to come from a vector type, which
 // CodeView writes as an array. Unlike an attribute, that yields to packing.
-func (c *collector) addAsVector(from alternative) {
+func (c *collector) addAsVector(from candidate) {
 	if from.shape.Required > 1 {
 		shape := *from.shape
-		shape.Required, from.shape, from.reading = 0, &shape, nil
-		c.add(from)
+		shape.Required = 0
+		c.add(&shape, from.Assumption, nil)
 	}
 }
 
 // varyParts carries over the doubts about a record's own parts.
-func (c *collector) varyParts(from alternative) {
-	var parts []*model.Record
+func (c *collector) varyParts(from candidate) {
+	parts := make([]*model.Record, 0, 16)
 	for part := range c.record.Decl.Parts() {
 		if !slices.Contains(parts, part) && len(parts) < maxAlternatives {
 			parts = append(parts, part)
 		}
 	}
 	for _, part := range parts {
-		for _, alt := range c.alternatives(part)[1:] {
+		for _, alt := range c.alternatives(part).all[1:] {
 			// A part that is packed unseen is as good as this record being so.
 			if alt.Weight != PartPacked || from.Weight == Free {
 				c.addIfMatching(from, func(e *edit) { e.use(alt) })
@@ -241,25 +291,24 @@ func (c *collector) varyParts(from alternative) {
 
 // addOtherPOD allows for what debug info does not show of POD status: member
 // initialisers, constructor templates, and under clang "= default".
-func (c *collector) addOtherPOD(from alternative) {
-	decl, alt := &c.record.Decl, from
+func (c *collector) addOtherPOD(from candidate) {
+	decl, why := &c.record.Decl, from.Assumption
 	hidesMembers := slices.ContainsFunc(decl.Members, func(m model.Member) bool { return m.Access != model.Public })
 	var text string
 	switch {
 	case from.shape.POD && decl.Special != 0:
-		text = rules.PODRule(rules.Dialect{GCC: from.reading.Trial.Dialect.GCC, NonPOD: decl.Special}, decl.Special) + "; or it has a member initialiser"
-		text = c.record.Name + " is not POD: " + text
+		text = "%[1]s is not POD: " + rules.PODRule(rules.Dialect{GCC: from.reading.Trial.Dialect.GCC, NonPOD: decl.Special}, decl.Special) + "; or it has a member initialiser"
 	case from.shape.POD:
-		text = c.record.Name + " is not POD, for a reason that debug info does not record, such as a member initialiser"
+		text = "%[1]s is not POD, for a reason that debug info does not record, such as a member initialiser"
 	case !hidesMembers:
-		text = c.record.Name + ` is POD: its special members are "= default", and its compiler allows that in a POD`
+		text = `%[1]s is POD: its special members are "= default", and its compiler allows that in a POD`
 	default:
 		return
 	}
-	if alt.shape, alt.reading = from.shape.WithPOD(!from.shape.POD), nil; alt.Weight == Free {
-		alt.Text = text
+	if why.Weight == Free {
+		why.wording = wording{format: text, subject: c.record.Name}
 	}
-	c.add(alt)
+	c.add(from.shape.WithPOD(!from.shape.POD), why, nil)
 }
 
 // lowered returns the lightest alternative to a shape that is aligned to at
@@ -272,8 +321,8 @@ func (s *Solver) lowered(current *rules.Shape, limit model.Bytes, heaviest Weigh
 		}
 		return n
 	}
-	for _, alt := range s.alternatives(current.Class) {
-		if alt.Weight <= heaviest && alt.shape.Align <= limit && (!ok || score(alt) > score(best)) {
+	for _, alt := range s.alternatives(current.Class).upTo(heaviest) {
+		if alt.shape.Align <= limit && (!ok || score(alt) > score(best)) {
 			best, ok = alt, true
 		}
 	}

@@ -18,31 +18,30 @@ const (
 
 // combination is an answer to each question: an index from 1, or 0 for none.
 type combination struct {
-	*Solver
-	start     *Reading
+	*workspace
+	start     *edit
 	questions []question
 	answers   []int
-	spare     edit      // holds the latest reading
-	furthest  *mismatch // of all that were tried
+	furthest  mismatch // of all that were tried
 }
 
 // combine is for a layout that only several assumptions together bring nearer,
 // which repairing one mismatch at a time cannot find. It anneals, with a fixed
 // seed, and then drops the assumptions that were not needed.
-func (s *Solver) combine(starts []*Reading) []*Reading {
+func (w *workspace) combine(starts []*edit) *edit {
 	plain := starts[0]
-	first := s.mismatch(plain)
+	first := plain.miss
 	walks := searchEffort / (stepsPerWalk * (effortPerRun + len(plain.Trial.Decl.Members)))
 	// A C record has too few unknowns to hide one behind another.
-	if first == nil || walks == 0 || plain.Trial.Decl.Language != model.CPlusPlus {
+	if first.isNone() || walks == 0 || plain.Trial.Decl.Language != model.CPlusPlus {
 		return nil
 	}
-	c := combination{Solver: s, questions: s.questions(plain), furthest: first}
+	c := combination{workspace: w, questions: w.questions(plain), furthest: first}
 	random := rand.New(rand.NewPCG(0, 0))
 	for n := 0; n < walks && (n < hopelessWalks || c.furthest != first); n++ {
 		c.start, c.answers = plain, make([]int, len(c.questions))
 		if c.walk(starts, random) {
-			return []*Reading{c.simplest(plain)}
+			return c.simplest(plain)
 		}
 	}
 	return nil
@@ -50,7 +49,7 @@ func (s *Solver) combine(starts []*Reading) []*Reading {
 
 // walk changes one answer at a time. It keeps what does no harm, and now and
 // then what does a little.
-func (c *combination) walk(starts []*Reading, random *rand.Rand) (matched bool) {
+func (c *combination) walk(starts []*edit, random *rand.Rand) (matched bool) {
 	distance := c.distance()
 	for range stepsPerWalk {
 		i := random.IntN(len(c.questions))
@@ -78,33 +77,35 @@ func (c *combination) walk(starts []*Reading, random *rand.Rand) (matched bool) 
 // distance is zero for a match.
 func (c *combination) distance() int {
 	const refused = 1 << 30
+	defer c.rewind(c.mark())
 	reading := c.reading()
 	if reading == nil {
 		return refused
 	}
-	defer reading.Shape.Discard()
-	miss := c.mismatch(reading)
-	if miss == nil {
+	if reading.miss.isNone() {
 		return 0
 	}
-	if c.furthest.isBefore(miss) {
-		c.furthest = miss
+	if c.furthest.isBefore(&reading.miss) {
+		c.furthest = reading.miss
 	}
 	return 1 + reading.disagreement()
 }
 
-func (c *combination) reading() *Reading {
-	e := c.spare.restart(c.start)
+func (c *combination) reading() *edit {
+	e := c.edit(&c.start.Reading)
 	for i, answer := range c.answers {
 		if answer != 0 {
 			c.questions[i][answer-1](e)
 		}
 	}
-	return c.run(&e.Reading)
+	if !c.run(e) {
+		return nil
+	}
+	return e
 }
 
 // simplest takes back each answer that the match does not depend on.
-func (c *combination) simplest(plain *Reading) *Reading {
+func (c *combination) simplest(plain *edit) *edit {
 	for dropped := true; dropped; {
 		dropped = false
 		if start := c.start; start != plain {

@@ -12,6 +12,7 @@ import (
 func (s *Solver) complete(r *model.Record, f *Fit) {
 	if f.Verdict > Adjusted {
 		s.completeUnread(r, f)
+		f.alignments.add(r.Layout.Align)
 		return
 	}
 	layout, predicted := &r.Layout, &f.Best.Shape.Layout

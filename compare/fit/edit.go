@@ -1,38 +1,34 @@
 package fit
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
 )
 
-// edit is a reading that is being changed. Its methods are the assumptions that
-// a search can make.
+// edit is a reading in a workspace. Its methods are the assumptions that a search
+// can make.
 type edit struct {
 	Reading
+	miss mismatch // once it has been run
+	progress
+
 	ownMembers bool
-}
-
-func editOf(r *Reading) *edit { return new(edit).restart(r) }
-
-// restart makes e a copy of r, in the room that it has. Most edits are dropped.
-func (e *edit) restart(r *Reading) *edit {
-	assumptions, standIns := append(e.Assumptions[:0], r.Assumptions...), append(e.Trial.StandIns[:0], r.Trial.StandIns...)
-	*e = edit{Reading: Reading{Trial: r.Trial, Assumptions: assumptions}}
-	e.Trial.StandIns = standIns
-	return e
+	memberRoom []model.Member
+	shapeRoom  rules.Shape
 }
 
 func (e *edit) members() []model.Member {
 	if !e.ownMembers {
-		e.Trial.Decl.Members, e.ownMembers = slices.Clone(e.Trial.Decl.Members), true
+		e.memberRoom = append(e.memberRoom[:0], e.Trial.Decl.Members...)
+		e.Trial.Decl.Members, e.ownMembers = e.memberRoom, true
 	}
 	return e.Trial.Decl.Members
 }
 
-func (e *edit) assume(weight Weight, text string) {
-	e.Assumptions = append(e.Assumptions, Assumption{Weight: weight, Text: text})
+func (e *edit) assume(weight Weight, text wording) {
+	e.Assumptions = append(e.Assumptions, Assumption{Weight: weight, wording: text})
 }
 
 func (e *edit) use(alt alternative) {
@@ -41,15 +37,16 @@ func (e *edit) use(alt alternative) {
 }
 
 func (e *edit) insert(i int, fillers ...model.Member) {
-	e.Trial.Decl.Members = slices.Insert(e.members(), i, fillers...)
+	e.memberRoom = slices.Insert(e.members(), i, fillers...)
+	e.Trial.Decl.Members = e.memberRoom
 }
 
 // fill puts unnamed bit-fields before member i, or after the last one.
 func (e *edit) fill(i int, fillers ...model.Member) {
 	if members := e.members(); i < len(members) && !isFiller(&members[i]) {
-		e.assume(Assumed, "an unnamed bit-field comes before "+members[i].Label())
+		e.assume(Assumed, wording{format: "an unnamed bit-field comes before %[1]s", subject: members[i].Label()})
 	} else {
-		e.assume(Assumed, "an unnamed bit-field follows the last member")
+		e.assume(Assumed, wording{format: "an unnamed bit-field follows the last member"})
 	}
 	e.insert(i, fillers...)
 }
@@ -57,29 +54,34 @@ func (e *edit) fill(i int, fillers ...model.Member) {
 func (e *edit) overlapMember(i int) {
 	if m := &e.members()[i]; !m.NoUniqueAddress {
 		m.NoUniqueAddress = true
-		e.assume(Assumed, m.Label()+" is [[no_unique_address]]")
+		e.assume(Assumed, wording{format: "%[1]s is [[no_unique_address]]", subject: m.Label()})
 	}
 }
 
 func (e *edit) alignRecord(align model.Bytes) {
 	e.Trial.Decl.Align = align
-	e.assume(Assumed, fmt.Sprintf("the type is aligned to %d, which is not recorded", align))
+	e.assume(Assumed, wording{format: "the type is aligned to %[2]d, which is not recorded", number: align})
+}
+
+func alignedTo(subject string, align model.Bytes) wording {
+	return wording{"%[1]s is aligned to %[2]d, which is not recorded", subject, align}
 }
 
 func (e *edit) alignMember(i int, align model.Bytes) {
 	m := &e.members()[i]
 	m.Align = align
-	e.assume(Assumed, fmt.Sprintf("%s is aligned to %d, which is not recorded", m.Label(), align))
+	e.assume(Assumed, alignedTo(m.Label(), align))
 }
 
 func (e *edit) packMember(i int, align model.Bytes) {
 	m := &e.members()[i]
-	text := m.Label() + " is packed"
+	formats := [2]string{"%[1]s is packed", "%[1]s is packed, with alignment %[2]d"}
 	if m.Type.Stored() != nil {
-		text = m.Label() + ", or its type, is packed"
+		formats = [2]string{"%[1]s, or its type, is packed", "%[1]s, or its type, is packed, with alignment %[2]d"}
 	}
+	text := wording{formats[0], m.Label(), align}
 	if m.Packed = true; align > 1 {
-		m.Align, text = align, fmt.Sprintf("%s, with alignment %d", text, align)
+		m.Align, text.format = align, formats[1]
 	}
 	e.assume(Assumed, text)
 }
@@ -88,16 +90,19 @@ func (e *edit) packMember(i int, align model.Bytes) {
 // CodeView would write so, or nil if it can be none.
 func asVector(t *model.Type, target *model.Target) *model.Type {
 	const smallest = 8
-	array := *t.Underlying()
+	array := t.Underlying()
 	if !target.Microsoft() || array.Kind != model.KindArray {
 		return nil
 	}
-	if size := array.RecordedSize(); array.Elem.Underlying().Kind == model.KindScalar && size >= smallest && size.IsAlignment() {
-		array.Kind = model.KindVector
-	} else if array.Elem = asVector(array.Elem, target); array.Elem == nil {
-		return nil
+	kind, elem := model.KindVector, array.Elem
+	if size := array.RecordedSize(); elem.Underlying().Kind != model.KindScalar || size < smallest || !size.IsAlignment() {
+		if kind, elem = model.KindArray, asVector(elem, target); elem == nil {
+			return nil
+		}
 	}
-	return &array
+	changed := *array
+	changed.Kind, changed.Elem = kind, elem
+	return &changed
 }
 
 // makeVector gives a member a type from asVector. Unlike an attribute, that
@@ -106,11 +111,11 @@ func (e *edit) makeVector(i int, t *model.Type) {
 	m := &e.members()[i]
 	m.Type = t
 	vector, _ := t.Element()
-	e.assume(Assumed, fmt.Sprintf("%s is a vector, or aligned to %d, which is not recorded", m.Label(), vector.RecordedSize()))
+	e.assume(Assumed, wording{"%[1]s is a vector, or aligned to %[2]d, which is not recorded", m.Label(), vector.RecordedSize()})
 }
 
 // restoreAlignment takes a member's recorded alignment as an attribute after all.
 func (e *edit) restoreAlignment(i int, recorded model.Bytes) {
 	e.members()[i].Align = recorded
-	e.assume(Free, "")
+	e.assume(Free, wording{})
 }

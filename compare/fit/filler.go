@@ -11,7 +11,7 @@ import (
 const maxFiller model.Bytes = 128
 
 // fillerTypes are the types of assumed unnamed bit-fields, by size.
-var fillerTypes = map[model.Bytes]*model.Type{
+var fillerTypes = [...]*model.Type{
 	1:  {Kind: model.KindScalar, Scalar: model.Char, Name: "char"},
 	2:  {Kind: model.KindScalar, Scalar: model.Short, Name: "short"},
 	4:  {Kind: model.KindScalar, Scalar: model.FixedInt, Name: "int", Size: 4},
@@ -25,37 +25,29 @@ func filler(size model.Bytes, width model.Bits) model.Member {
 
 // isFiller reports whether m is assumed, and so has no observed place.
 func isFiller(m *model.Member) bool {
-	if !m.IsUnnamedBitField() {
-		return false
-	}
-	for _, t := range fillerTypes {
-		if m.Type == t {
-			return true
-		}
-	}
-	return false
+	return m.IsUnnamedBitField() && slices.Contains(fillerTypes[:], m.Type)
 }
 
+var longestFillers = append([]model.Member{filler(1, 0)}, slices.Repeat([]model.Member{filler(1, 8)}, int(maxFiller))...)
+
 // byteFillers returns fillers that start at a whole byte and take n of them.
-func byteFillers(n model.Bytes) []model.Member {
-	return append([]model.Member{filler(1, 0)}, slices.Repeat([]model.Member{filler(1, 8)}, int(n))...)
-}
+func byteFillers(n model.Bytes) []model.Member { return longestFillers[: n+1 : n+1] }
 
 // freeByte returns the first whole byte that is free before member i.
 func (r *repairs) freeByte(i int) (model.Bytes, bool) {
-	probe := editOf(r.from.Reading)
+	defer r.rewind(r.mark())
+	probe := r.edit(&r.from.Reading)
 	probe.insert(i, byteFillers(1)...)
-	if r.effort -= len(probe.Trial.Decl.Members); r.Solver.run(&probe.Reading) == nil {
+	if r.effort -= len(probe.Trial.Decl.Members); !r.run(probe) {
 		return 0, false
 	}
-	defer probe.Shape.Discard()
 	return probe.Shape.Layout.Members[i+1].Offset.Floor(), true
 }
 
 // unitOf returns the size of a bit-field's type, and 1 for any other member.
-func (s *Solver) unitOf(r *Reading, i int) model.Bytes {
+func (s *Solver) unitOf(r *edit, i int) model.Bytes {
 	m := &r.Trial.Decl.Members[i]
-	if x, err := s.Engine.Measure(&r.Trial, m.Type); err == nil && m.BitField && fillerTypes[x.Size] != nil {
+	if x, err := s.Engine.Measure(&r.Trial, m.Type); err == nil && m.BitField && x.Size < model.Bytes(len(fillerTypes)) && fillerTypes[x.Size] != nil {
 		return x.Size
 	}
 	return 1
@@ -63,7 +55,7 @@ func (s *Solver) unitOf(r *Reading, i int) model.Bytes {
 
 // fillGap tries unnamed bit-fields that bring member i to an offset.
 func (r *repairs) fillGap(i int, offset model.Bits) {
-	m, unit := &r.decl().Members[i], r.unitOf(r.from.Reading, i)
+	m, unit := &r.decl().Members[i], r.unitOf(r.from, i)
 	try := func(fillers ...model.Member) { r.try(func(e *edit) { e.fill(i, fillers...) }) }
 	if gap := offset - r.from.miss.predicted; m.BitField && gap <= unit.Bits() {
 		try(filler(unit, gap))
@@ -72,11 +64,13 @@ func (r *repairs) fillGap(i int, offset model.Bits) {
 	// bytes before it.
 	free, ok := r.freeByte(i)
 	for start := offset.Floor(); ok && start >= free && start > offset.Floor()-unit && start-free <= maxFiller; start-- {
-		fillers := byteFillers(start - free)
-		if bits := offset - start.Bits(); bits > 0 {
-			fillers = append(fillers, filler(unit, bits))
-		}
-		try(fillers...)
+		r.try(func(e *edit) {
+			fillers := byteFillers(start - free)
+			e.fill(i, fillers...)
+			if bits := offset - start.Bits(); bits > 0 {
+				e.insert(i+len(fillers), filler(unit, bits))
+			}
+		})
 	}
 	for _, size := range []model.Bytes{4, 8, 2} {
 		try(filler(size, 0))

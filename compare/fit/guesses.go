@@ -1,7 +1,7 @@
 package fit
 
 import (
-	"fmt"
+	"iter"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -9,36 +9,74 @@ import (
 
 // guess changes one trait of a class that its own layout does not show.
 type guess struct {
-	text   string
-	change func(*rules.Shape) *rules.Shape
+	kind  guessKind
+	value model.Bytes
 }
 
-func (g guess) about(class *rules.Shape) alternative {
-	return alternative{shape: g.change(class), Assumption: Assumption{Assumed, g.text, class.Class}}
-}
+type guessKind uint8
 
-// guesses are all that can be made about one class, by what they change.
-type guesses struct{ alignment, attribute, end, memberEnd []guess }
+const (
+	guessAlignment guessKind = iota
+	// guessAttribute is how much of the alignment an attribute requires. Under
+	// Microsoft's ABI, packing cannot lower that much.
+	guessAttribute
+	// guessEnd is where the data of a base ends.
+	guessEnd
+	// guessMemberEnd is the same for a member that is [[no_unique_address]], where
+	// its virtual bases count too.
+	guessMemberEnd
+)
 
-func (s *Solver) guessesAbout(class *model.Record) *guesses {
-	f, target := s.fits.Get(class), s.Engine.Target()
-	f.guess.Do(func() {
-		f.guesses = &guesses{
-			alignmentGuesses(f.shape, target), attributeGuesses(f.shape, target), endGuesses(f.shape, target, false), endGuesses(f.shape, target, true),
+// guessesAbout yields all guesses of one kind that can be made about a solved class.
+func (s *Solver) guessesAbout(class *model.Record, kind guessKind) iter.Seq[guess] {
+	return func(yield func(guess) bool) {
+		shape, target := s.fits.Get(class).shape, s.Engine.Target()
+		switch {
+		case kind == guessAlignment, kind == guessAttribute && target.Microsoft():
+			for align := model.Bytes(1); align <= alignmentBound(shape.Size, shape, target) && yield(guess{kind, align}); {
+				align *= 2
+			}
+		case kind == guessEnd, kind == guessMemberEnd && !target.Microsoft():
+			least := s.alternatives(class).visibleEnds[kind-guessEnd]
+			for end := max(least, 1); end <= min(shape.Size, least+maxFiller) && yield(guess{kind, end}); {
+				end++
+			}
 		}
-	})
-	return f.guesses
+	}
 }
 
-func alignmentGuess(class *model.Record, align model.Bytes) guess {
-	return guess{fmt.Sprintf("%s is aligned to %d, which is not recorded", class.Name, align), func(class *rules.Shape) *rules.Shape {
-		shape := *class
-		shape.Align, shape.BaseAlign, shape.Required = align, align, min(shape.Required, align)
-		if align > class.Align {
-			shape.Required = align
+// applyGuess returns a stand-in for a class that lasts as long as the latest edit.
+func (w *workspace) applyGuess(g guess, class *rules.Shape) alternative {
+	shape := w.standIn(class)
+	return alternative{shape, Assumption{Assumed, class.Class, g.apply(shape, w.Engine.Target())}}
+}
+
+func (g guess) apply(shape *rules.Shape, target *model.Target) wording {
+	const cause = ", through an unnamed bit-field or [[no_unique_address]] in it"
+	switch name := shape.Class.Name; {
+	case g.kind == guessAlignment:
+		if shape.Required = min(shape.Required, g.value); g.value > shape.Align {
+			shape.Required = g.value
 		}
-		return &shape
-	}}
+		shape.Align, shape.BaseAlign = g.value, g.value
+		return alignedTo(name, g.value)
+	case g.kind == guessAttribute && g.value == 1:
+		shape.Require(0)
+		return wording{format: "%[1]s owes its alignment to its types, not to an attribute", subject: name}
+	case g.kind == guessAttribute:
+		shape.Require(g.value)
+		return wording{"an attribute in %[1]s requires alignment %[2]d, which is not recorded", name, g.value}
+	case g.kind == guessEnd:
+		if !shape.Empty {
+			shape.EndDataAt(g.value, target)
+		}
+		return wording{"the data of %[1]s ends at byte %[2]d" + cause, name, g.value}
+	default:
+		if !shape.Empty {
+			shape.DataSize = g.value
+		}
+		return wording{"the data of %[1]s ends at byte %[2]d of a member" + cause, name, g.value}
+	}
 }
 
 // alignmentBound returns the highest alignment that a class of some size can
@@ -48,54 +86,6 @@ func alignmentBound(size model.Bytes, class *rules.Shape, target *model.Target) 
 		return min(size, maxAlignment)
 	}
 	return min(size&-size, maxAlignment)
-}
-
-func alignmentGuesses(class *rules.Shape, target *model.Target) (guesses []guess) {
-	for align := model.Bytes(1); align <= alignmentBound(class.Size, class, target); align *= 2 {
-		guesses = append(guesses, alignmentGuess(class.Class, align))
-	}
-	return guesses
-}
-
-// attributeGuesses vary how much of a class's alignment an attribute requires.
-// Under Microsoft's ABI, packing cannot lower that much.
-func attributeGuesses(class *rules.Shape, target *model.Target) (guesses []guess) {
-	for align := model.Bytes(1); target.Microsoft() && align <= alignmentBound(class.Size, class, target); align *= 2 {
-		text, required := fmt.Sprintf("an attribute in %s requires alignment %d, which is not recorded", class.Class.Name, align), align
-		if align == 1 {
-			text, required = class.Class.Name+" owes its alignment to its types, not to an attribute", 0
-		}
-		guesses = append(guesses, guess{text, func(class *rules.Shape) *rules.Shape { return class.WithRequired(required) }})
-	}
-	return guesses
-}
-
-// endGuesses vary where the data of a class ends: as a base, or as a member that
-// is [[no_unique_address]], where its virtual bases count too.
-func endGuesses(class *rules.Shape, target *model.Target, asMember bool) (guesses []guess) {
-	if asMember && target.Microsoft() {
-		return nil
-	}
-	least, where := visibleEnd(class.Class, asMember), ""
-	if asMember {
-		where = " of a member"
-	}
-	// The name is cut short, as each guess keeps a copy.
-	for end := max(least, 1); end <= min(class.Size, least+maxFiller); end++ {
-		change := func(class *rules.Shape) *rules.Shape {
-			switch {
-			case class.Empty:
-				return class
-			case asMember:
-				return class.WithMemberEnd(end)
-			default:
-				return class.WithDataEnd(end, target)
-			}
-		}
-		text := fmt.Sprintf("the data of %.1000s ends at byte %d%s, through an unnamed bit-field or [[no_unique_address]] in it", class.Class.Name, end, where)
-		guesses = append(guesses, guess{text, change})
-	}
-	return guesses
 }
 
 // visibleEnd returns where the last recorded data of a class ends: that of a

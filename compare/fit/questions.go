@@ -13,8 +13,8 @@ type question []func(*edit)
 
 // questions lists what is open about a C++ class, in the order in which the answers
 // must be applied: fillers come last, and from the back, as they move members.
-func (s *Solver) questions(plain *Reading) (all []question) {
-	decl, target := &plain.Trial.Decl, s.Engine.Target()
+func (w *workspace) questions(plain *edit) (all []question) {
+	decl, target := &plain.Trial.Decl, w.Engine.Target()
 	bound := alignmentBound(plain.Trial.Class.Layout.Size, plain.Shape, target)
 	eachAlignment := func(from, to model.Bytes, answer func(*edit, model.Bytes)) (q question) {
 		for align := from; align <= to; align *= 2 {
@@ -23,12 +23,12 @@ func (s *Solver) questions(plain *Reading) (all []question) {
 		return q
 	}
 	all = append(all, eachAlignment(2, bound, (*edit).alignRecord))
-	parts := s.baseShapes(plain)
+	parts := w.appendBases(nil, plain)
 	for i := range decl.Members {
 		m := &decl.Members[i]
-		x, _ := s.Engine.Measure(&plain.Trial, m.Type) // the plain reading was laid out
+		x, _ := w.Engine.Measure(&plain.Trial, m.Type) // the plain reading was laid out
 		if part := m.Type.Stored(); part != nil {
-			shape, _ := s.Engine.ShapeIn(&plain.Trial, part)
+			shape, _ := w.Engine.ShapeIn(&plain.Trial, part)
 			parts = append(parts, shape)
 		}
 		if m.Type.Underlying().Record != nil && !target.Microsoft() {
@@ -48,27 +48,27 @@ func (s *Solver) questions(plain *Reading) (all []question) {
 	for _, part := range parts {
 		if !asked[part.Class] {
 			asked[part.Class] = true
-			all = append(all, s.questionsAbout(part)...)
+			all = append(all, w.questionsAbout(part)...)
 		}
 	}
 	for i := len(decl.Members); i >= 0; i-- {
-		all = append(all, s.fillersBefore(plain, i))
+		all = append(all, w.fillersBefore(plain, i))
 	}
 	return slices.DeleteFunc(all, func(q question) bool { return len(q) == 0 })
 }
 
-func (s *Solver) questionsAbout(part *rules.Shape) []question {
+func (w *workspace) questionsAbout(part *rules.Shape) []question {
 	var which question
-	for _, alt := range s.alternatives(part.Class)[1:] {
+	for _, alt := range w.alternatives(part.Class).all[1:] {
 		which = append(which, func(e *edit) { e.use(alt) })
 	}
-	all, about := []question{which}, s.guessesAbout(part.Class)
-	for _, guesses := range [][]guess{about.alignment, about.attribute, about.end, about.memberEnd} {
+	all := []question{which}
+	for kind := range guessMemberEnd + 1 {
 		var q question
-		for _, guess := range guesses {
+		for g := range w.guessesAbout(part.Class, kind) {
 			q = append(q, func(e *edit) {
-				current, _ := s.Engine.ShapeIn(&e.Trial, part.Class) // it is solved
-				e.use(guess.about(current))
+				current, _ := w.Engine.ShapeIn(&e.Trial, part.Class) // it is solved
+				e.use(w.applyGuess(g, current))
 			})
 		}
 		all = append(all, q)
@@ -78,11 +78,11 @@ func (s *Solver) questionsAbout(part *rules.Shape) []question {
 
 // fillersBefore offers some bytes of unnamed bit-fields before member i, and for
 // a bit-field also the bits before it in its unit.
-func (s *Solver) fillersBefore(plain *Reading, i int) (q question) {
+func (w *workspace) fillersBefore(plain *edit, i int) (q question) {
 	const most = 16
 	var lead []model.Member
 	if members := plain.Trial.Decl.Members; i < len(members) && members[i].BitField {
-		unit, offset := s.unitOf(plain, i), plain.Trial.Class.Layout.Members[i].Offset
+		unit, offset := w.unitOf(plain, i), plain.Trial.Class.Layout.Members[i].Offset
 		for bits := offset % 8; bits < unit.Bits(); bits += 8 {
 			lead = append(lead, filler(unit, bits))
 		}

@@ -16,35 +16,36 @@ const (
 
 // repairs offers a search the assumptions that could mend one mismatch.
 type repairs struct {
-	*run
-	from *state
+	*searcher
+	from *edit
 }
 
-// try makes a change to the state's reading, and adds the result to the search.
+// try makes a change to the reading, and adds the result to the search.
 func (r *repairs) try(change func(*edit)) {
 	if r.effort <= 0 {
 		return
 	}
-	e := r.spare.restart(r.from.Reading)
+	before, e := r.mark(), r.edit(&r.from.Reading)
 	change(e)
-	added := e.Assumptions[len(r.from.Assumptions):]
-	if len(added) == 0 || slices.ContainsFunc(added, func(a Assumption) bool { return a.Weight > r.limit }) {
-		return
+	if added := e.Assumptions[len(r.from.Assumptions):]; len(added) > 0 && heaviest(added) <= r.limit {
+		if r.effort -= effortPerRun + len(e.Trial.Decl.Members); r.run(e) && r.add(e, r.from) {
+			return
+		}
 	}
-	if r.effort -= effortPerRun + len(e.Trial.Decl.Members); r.Solver.run(&e.Reading) == nil {
-		return
+	r.rewind(before)
+}
+
+func heaviest(assumptions []Assumption) (weight Weight) {
+	for i := range assumptions {
+		weight = max(weight, assumptions[i].Weight)
 	}
-	if r.add(&e.Reading, r.from) {
-		r.spare = &edit{}
-	} else {
-		e.Shape.Discard()
-	}
+	return weight
 }
 
 func (r *repairs) decl() *model.Declaration { return &r.from.Trial.Decl }
 
 func (r *repairs) offer() {
-	miss := r.from.miss
+	miss := &r.from.miss
 	// Microsoft's pointers push all else along by the class's alignment, so
 	// any part can be to blame for the first offset.
 	pushed := r.Engine.Target().Microsoft() && len(r.from.Shape.Layout.Pointers) > 0 && (miss.place < atMember || miss.agreed == 0)
@@ -76,16 +77,16 @@ func (r *repairs) varyPart(part *model.Record) {
 		return
 	}
 	current, err := r.Engine.ShapeIn(&r.from.Trial, part)
-	for _, alt := range r.alternatives(part) {
-		if err == nil && alt.Weight <= r.limit && alt.shape.Traits != current.Traits {
+	for _, alt := range r.alternatives(part).upTo(r.limit) {
+		if err == nil && alt.shape.Traits != current.Traits {
 			r.try(func(e *edit) { e.use(alt) })
 		}
 	}
 }
 
-// baseShapes returns the shapes of a reading's direct and virtual bases.
-func (s *Solver) baseShapes(r *Reading) []*rules.Shape {
-	shapes := slices.Clone(r.Shape.VirtualBaseShapes())
+// appendBases appends the shapes of a reading's virtual and direct bases.
+func (s *Solver) appendBases(shapes []*rules.Shape, r *edit) []*rules.Shape {
+	shapes = append(shapes, r.Shape.VirtualBaseShapes()...)
 	for _, base := range r.Trial.Decl.Bases {
 		if shape, err := s.Engine.ShapeIn(&r.Trial, base.Type.Record); err == nil && !base.Virtual {
 			shapes = append(shapes, shape)
@@ -95,7 +96,7 @@ func (s *Solver) baseShapes(r *Reading) []*rules.Shape {
 }
 
 func (r *repairs) varyBases() {
-	shapes := r.baseShapes(r.from.Reading)
+	shapes := r.appendBases(make([]*rules.Shape, 0, 16), r.from)
 	for _, base := range shapes {
 		r.varyPart(base.Class)
 	}
@@ -103,25 +104,27 @@ func (r *repairs) varyBases() {
 		return
 	}
 	for _, base := range shapes {
-		about := r.guessesAbout(base.Class)
-		r.guess(base, func(*edit) {}, about.alignment, about.attribute, about.end)
+		r.guess(base, func(*edit) {}, guessAlignment, guessAttribute, guessEnd)
 	}
 }
 
 // guess tries, each after another change, what could be true of a base or an
 // overlapping member without showing in its own layout.
-func (r *repairs) guess(part *rules.Shape, change func(*edit), kinds ...[]guess) {
-	for _, guesses := range kinds {
-		for _, guess := range guesses {
-			if alt := guess.about(part); alt.shape.Traits != part.Traits {
-				r.try(func(e *edit) { change(e); e.use(alt) })
-			}
+func (r *repairs) guess(part *rules.Shape, change func(*edit), kinds ...guessKind) {
+	for _, kind := range kinds {
+		for g := range r.guessesAbout(part.Class, kind) {
+			r.try(func(e *edit) {
+				if alt := r.applyGuess(g, part); alt.shape.Traits != part.Traits {
+					change(e)
+					e.use(alt)
+				}
+			})
 		}
 	}
 }
 
 func (r *repairs) moveMember(i int) {
-	m, miss := &r.decl().Members[i], r.from.miss
+	m, miss := &r.decl().Members[i], &r.from.miss
 	recorded := r.from.Trial.Class.Decl.Members[miss.agreed].Align
 	if m.Align != recorded && m.Align == 0 {
 		r.try(func(e *edit) { e.restoreAlignment(i, recorded) })
@@ -178,14 +181,13 @@ func (r *repairs) overlap(i int) {
 	}
 	mark := func(e *edit) { e.overlapMember(i) }
 	r.try(mark)
-	for _, alt := range r.alternatives(class) {
+	for _, alt := range r.alternatives(class).all {
 		if alt.shape.Empty || alt.shape.DataSize < alt.shape.Size || m.NoUniqueAddress {
 			r.try(func(e *edit) { mark(e); e.use(alt) })
 		}
 	}
 	if shape, err := r.Engine.ShapeIn(&r.from.Trial, class); err == nil && r.from.miss.predicted > r.from.miss.observed {
-		about := r.guessesAbout(class)
-		r.guess(shape, mark, about.alignment, about.end, about.memberEnd)
+		r.guess(shape, mark, guessAlignment, guessEnd, guessMemberEnd)
 	}
 }
 
@@ -197,13 +199,13 @@ func (r *repairs) widenToBitField(i int) {
 	if p != nil && p.Compiler == model.Clang && p.Major < 15 && !m.BitField && t.Kind == model.KindScalar && !t.Scalar.IsFloat() {
 		r.try(func(e *edit) {
 			e.members()[i].BitField, e.members()[i].Width = true, t.Size.Bits()
-			e.assume(Assumed, m.Label()+" is a bit-field as wide as its type")
+			e.assume(Assumed, wording{format: "%[1]s is a bit-field as wide as its type", subject: m.Label()})
 		})
 	}
 }
 
 func (r *repairs) alignMember(i int) {
-	miss := r.from.miss
+	miss := &r.from.miss
 	for align := model.Bytes(1); align <= maxAlignment && miss.observed%align.Bits() == 0; align *= 2 {
 		if model.AlignUp(miss.predicted, align.Bits()) == miss.observed {
 			r.try(func(e *edit) { e.alignMember(i, align) })
@@ -268,13 +270,13 @@ func (r *repairs) changeAlignment() {
 
 // limitAlignment lowers every part that is aligned beyond a limit.
 func (r *repairs) limitAlignment(e *edit, limit model.Bytes) {
-	for _, base := range r.baseShapes(r.from.Reading) {
+	for _, base := range r.appendBases(make([]*rules.Shape, 0, 16), r.from) {
 		if base.BaseAlign <= limit {
 			continue
 		}
 		alt, ok := r.lowered(base, limit, r.limit)
 		if !ok {
-			alt = alignmentGuess(base.Class, limit).about(base)
+			alt = r.applyGuess(guess{guessAlignment, limit}, base)
 		}
 		e.use(alt)
 	}

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -21,17 +22,15 @@ const (
 	maxDetour = 2
 )
 
-// state is a reading that does not match yet.
-type state struct {
-	*Reading
-	miss     *mismatch
-	furthest *mismatch // of it and the states that it came from
-	cost     int
+// progress is how far a search has come with a reading.
+type progress struct {
+	furthest mismatch // of it and the readings that it came from
+	spent    int      // its cost
 	detour   int
 	settled  int // how many of its stand-ins came before the detour
 }
 
-// outlook is all about a state that its future depends on, near enough.
+// outlook is all about a reading that its future depends on, near enough.
 type outlook struct {
 	miss    mismatch
 	traits  rules.Traits
@@ -40,84 +39,94 @@ type outlook struct {
 	detour  int
 }
 
+var outlookSeed = maphash.MakeSeed()
+
 // search repairs readings, from their first mismatch on, with assumptions of
-// at most the given weight. It returns those that match with the fewest, the
+// at most the given weight. It appends those that match with the fewest, the
 // likeliest first.
-func (s *Solver) search(limit Weight, starts ...*Reading) []*Reading {
-	if len(starts) == 1 && s.mismatch(starts[0]) == nil {
-		return starts
+func (w *workspace) search(found []*edit, limit Weight, starts ...*edit) []*edit {
+	if len(starts) == 1 && starts[0].miss.isNone() {
+		return append(found, starts[0])
 	}
 	if limit < Assumed && !starts[0].scalarsFollowOn() {
-		return nil
+		return found
 	}
 	// Detours multiply the work, and few layouts need one.
 	for _, detours := range []int{0, maxDetour} {
-		r := run{Solver: s, limit: limit, detours: detours, effort: searchEffort, seen: map[outlook]int{}, spare: &edit{}}
+		r := searcher{workspace: w, limit: limit, detours: detours, effort: searchEffort}
 		if detours > 0 && limit < Assumed {
-			r.effort = lightEffort
+			if r.effort = lightEffort; !w.isWithinReach(starts[0], limit) {
+				break
+			}
 		}
-		if found := r.from(starts); found != nil || !r.declinedDetour {
-			return found
+		before := w.mark()
+		if more := r.from(found, starts); len(more) > len(found) {
+			return more
 		}
-	}
-	return nil
-}
-
-type run struct {
-	*Solver
-	limit          Weight
-	detours        int
-	declinedDetour bool
-	effort         int
-	spare          *edit
-	open           []*state        // the most promising last
-	seen           map[outlook]int // the least cost at which each was met
-}
-
-func (r *run) from(starts []*Reading) (found []*Reading) {
-	for _, start := range starts {
-		r.add(start, nil)
-	}
-	for len(r.open) > 0 {
-		next := r.open[len(r.open)-1]
-		r.open = r.open[:len(r.open)-1]
-		switch {
-		case len(found) > 0 && (next.miss != nil || next.cost > found[0].cost()):
-			return found
-		case next.miss != nil && r.effort > 0:
-			(&repairs{run: r, from: next}).offer()
-		case next.miss == nil && !slices.ContainsFunc(found, func(known *Reading) bool { return known.Shape.Traits == next.Shape.Traits }):
-			found = append(found, next.Reading)
+		if w.rewind(before); !r.declinedDetour {
+			break
 		}
 	}
 	return found
 }
 
-// add keeps a reading, unless one as good is known.
-func (r *run) add(reading *Reading, parent *state) (kept bool) {
-	st := state{Reading: reading, miss: r.mismatch(reading), cost: reading.cost(), settled: len(reading.Trial.StandIns)}
-	if st.furthest = st.miss; st.miss != nil {
-		if parent != nil && !parent.furthest.isBefore(st.miss) {
-			st.furthest, st.detour, st.settled = parent.furthest, parent.detour+1, parent.settled
+// searcher keeps the workspace's open readings with the most promising last, and
+// in seen the least cost at which each outlook was met.
+type searcher struct {
+	*workspace
+	limit          Weight
+	detours        int
+	declinedDetour bool
+	effort         int
+}
+
+func (r *searcher) from(found, starts []*edit) []*edit {
+	const cheapToClear = 64
+	if r.open = r.open[:0]; r.seen == nil || len(r.seen) > cheapToClear {
+		r.seen = map[uint64]int{}
+	}
+	clear(r.seen)
+	for _, start := range starts {
+		r.add(start, nil)
+	}
+	for first := len(found); len(r.open) > 0; {
+		next := r.open[len(r.open)-1]
+		r.open = r.open[:len(r.open)-1]
+		switch matches := next.miss.isNone(); {
+		case len(found) > first && (!matches || next.spent > found[first].spent):
+			return found
+		case !matches && r.effort > 0:
+			(&repairs{searcher: r, from: next}).offer()
+		case matches && !slices.ContainsFunc(found[first:], func(known *edit) bool { return known.Shape.Traits == next.Shape.Traits }):
+			found = append(found, next)
 		}
-		if st.detour > r.detours {
+	}
+	return found
+}
+
+// add opens a reading, unless one as good is known.
+func (r *searcher) add(e, parent *edit) (opened bool) {
+	if e.progress = (progress{furthest: e.miss, spent: e.cost(), settled: len(e.Trial.StandIns)}); !e.miss.isNone() {
+		if parent != nil && !parent.furthest.isBefore(&e.miss) {
+			e.furthest, e.detour, e.settled = parent.furthest, parent.detour+1, parent.settled
+		}
+		if e.detour > r.detours {
 			r.declinedDetour = true
 			return false
 		}
-		key := outlook{*st.miss, st.Shape.Traits, st.Trial.Dialect, st.Trial.Decl.Pack, 0}
-		if st.detour > 0 {
-			key.detour = detourKey(reading)
+		ahead := outlook{e.miss, e.Shape.Traits, e.Trial.Dialect, e.Trial.Decl.Pack, 0}
+		if ahead.miss.member = 0; e.detour > 0 {
+			ahead.detour = detourKey(&e.Reading)
 		}
-		key.miss.member = 0
-		if cost, met := r.seen[key]; met && cost <= st.cost {
+		key := maphash.Comparable(outlookSeed, ahead)
+		if cost, met := r.seen[key]; met && cost <= e.spent {
 			return false
 		}
-		r.seen[key] = st.cost
+		r.seen[key] = e.spent
 	}
 	// Among equals the earlier stays ahead, so repairs are offered likeliest first.
-	opened := new(st)
-	at, _ := slices.BinarySearchFunc(r.open, opened, r.comparePromise)
-	r.open = slices.Insert(r.open, at, opened)
+	at, _ := slices.BinarySearchFunc(r.open, e, r.comparePromise)
+	r.open = slices.Insert(r.open, at, e)
 	return true
 }
 
@@ -137,17 +146,10 @@ func detourKey(r *Reading) (key int) {
 
 // comparePromise orders by cost. With detours there are too many states for
 // that, and the one that has come furthest goes first.
-func (r *run) comparePromise(a, b *state) int {
-	progress := 0
-	switch {
-	case a.miss == nil && b.miss == nil:
-	case b.miss == nil || a.miss != nil && a.furthest.isBefore(b.furthest):
-		progress = -1
-	case a.miss == nil || b.furthest.isBefore(a.furthest):
-		progress = 1
-	}
+func (r *searcher) comparePromise(a, b *edit) int {
+	progress := cmp.Or(int(a.furthest.place)-int(b.furthest.place), a.furthest.agreed-b.furthest.agreed)
 	if r.detours > 0 {
-		return cmp.Or(progress, b.detour-a.detour, b.cost-a.cost)
+		return cmp.Or(progress, b.detour-a.detour, b.spent-a.spent)
 	}
-	return cmp.Or(b.cost-a.cost, progress)
+	return cmp.Or(b.spent-a.spent, progress)
 }

@@ -4,7 +4,6 @@ package reorder
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -32,7 +31,8 @@ type Result struct {
 // Smallest returns the smallest order that it finds, or nil if that saves nothing.
 // The shape is the trial's own.
 func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, options Options) *Result {
-	p := &planner{engine: engine, trial: trial, shape: shape, Options: options}
+	p := openPlanner(engine, trial, shape, options)
+	defer p.close()
 	best, segments, size := p.smallest()
 	if best == nil {
 		return nil
@@ -47,7 +47,9 @@ func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, opti
 
 // Saving returns what the order that Smallest finds by default would save.
 func Saving(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape) model.Bytes {
-	_, _, size := (&planner{engine: engine, trial: trial, shape: shape}).smallest()
+	p := openPlanner(engine, trial, shape, Options{})
+	defer p.close()
+	_, _, size := p.smallest()
 	return shape.Size - size
 }
 
@@ -56,8 +58,14 @@ func (p *planner) smallest() (best []*unit, bestSegments []segment, least model.
 	if least = p.shape.Size; p.trial.Decl.Kind == model.Union || len(p.trial.Decl.Members) < 2 {
 		return nil, nil, least
 	}
-	p.start = p.endOf(&p.trial.Decl, probe) - 8
+	if p.start = 0; len(p.trial.Decl.Bases)+len(p.shape.Layout.Pointers) > 0 {
+		p.start = p.endOf(&p.trial.Decl, probe) - 8
+	}
+	floor := p.floor()
 	for _, way := range [...]grouping{{}, {joinRuns: true}, {freeLast: true}, {joinRuns: true, freeLast: true}} {
+		if least <= floor {
+			break
+		}
 		if segments := p.segments(way); segments != nil {
 			order := p.shrink(segments)
 			if size := p.sizeOf(order); size < least {
@@ -68,7 +76,23 @@ func (p *planner) smallest() (best []*unit, bestSegments []segment, least model.
 	return best, bestSegments, least
 }
 
+// floor returns a size that no order can beat.
+func (p *planner) floor() model.Bytes {
+	end := p.start
+	for i, place := range p.shape.Layout.Members {
+		if m := &p.trial.Decl.Members[i]; m.NoUniqueAddress || m.BitField && p.trial.Dialect.MicrosoftBitFields {
+			return 0 // the first may overlap, and where the second stands may change the alignment
+		}
+		end += place.Size
+	}
+	if len(p.shape.Layout.VirtualBases) > 0 || slices.ContainsFunc(p.trial.Decl.Members, func(m model.Member) bool { return m.IsUnnamedBitField() }) {
+		return end.Ceil()
+	}
+	return model.AlignUp(end.Ceil(), p.shape.Align)
+}
+
 type planner struct {
+	room
 	Options
 	engine *rules.Engine
 	trial  *rules.Trial
@@ -81,8 +105,9 @@ type unit struct {
 	members []int
 	size    model.Bits
 	align   model.Bits
-	// ends caches, for a run, how far it reaches from each start.
-	ends map[model.Bits]model.Bits
+	isRun   bool
+	// ends caches, for a run, how far it reaches from some starts.
+	ends []model.Span
 }
 
 // segment is the units that may change places, and the fixed one after them.
@@ -109,8 +134,8 @@ func (p *planner) segments(way grouping) []segment {
 		return nil
 	}
 	staysLast := endsInArray && count <= 1 && !way.freeLast
-	segments := []segment{{free: make([]*unit, 0, len(members))}}
-	units, numbers := make([]unit, len(members)), make([]int, len(members))
+	segments := append(p.room.segments.empty(2), segment{free: p.orders.empty(len(members))})
+	units, numbers := p.units.take(len(members)), p.numbers.take(len(members))
 	var run *unit
 	joined, reserved := false, false
 	for i := range members {
@@ -120,9 +145,7 @@ func (p *planner) segments(way grouping) []segment {
 		current := &segments[len(segments)-1]
 		u := &units[i]
 		numbers[i], *u = i, unit{members: numbers[i : i+1 : i+1], size: places[i].Size, align: max(places[i].Align, 1).Bits()}
-		if members[i].BitField {
-			u.ends = map[model.Bits]model.Bits{}
-		} else if i+1 < len(places) && members[i].NoUniqueAddress {
+		if u.isRun = members[i].BitField; i+1 < len(places) && members[i].NoUniqueAddress {
 			u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))
 		}
 		switch {
@@ -130,8 +153,11 @@ func (p *planner) segments(way grouping) []segment {
 			current.fixed, run = u, nil
 			segments = append(segments, segment{})
 		case members[i].BitField && run != nil && (way.joinRuns || members[i-1].BitField):
-			joined = joined || !members[i-1].BitField
-			run.members, run.size = append(run.members, i), run.size+u.size
+			if run.size += u.size; members[i-1].BitField && !joined {
+				run.members = numbers[run.members[0] : i+1 : i+1]
+			} else {
+				run.members, joined = append(run.members, i), true
+			}
 		default:
 			if current.free = append(current.free, u); members[i].BitField {
 				run = u
@@ -161,8 +187,11 @@ func (p *planner) isFixed(i int) bool {
 	if m.Type.IsFlexible() {
 		return true // the mark of a place
 	}
-	x, err := p.engine.Measure(p.trial, m.Type)
-	return err != nil || !p.AcrossAligned && p.shape.Layout.Members[i].Align > x.Natural
+	if p.AcrossAligned {
+		return false
+	}
+	x, _ := p.engine.Measure(p.trial, m.Type) // the trial has been laid out
+	return p.shape.Layout.Members[i].Align > x.Natural
 }
 
 // finalArray returns the length of the array that a type is or ends in.
@@ -178,38 +207,49 @@ var (
 	probe    = []model.Member{{Name: "probe", Type: byteType}}
 )
 
+// layOut asks the engine about a record like decl, with other members. The shape
+// lasts until the next question, and is nil if the engine refuses.
+func (p *planner) layOut(decl *model.Declaration, members []model.Member) *rules.Shape {
+	p.asked = *p.trial
+	p.asked.Decl, p.asked.Explain = *decl, false
+	if p.asked.Decl.Members = members; p.engine.TryInto(&p.answer, &p.asked) != nil {
+		return nil
+	}
+	return &p.answer
+}
+
 // endOf returns where the last of the members ends in a record like decl.
 func (p *planner) endOf(decl *model.Declaration, members []model.Member) model.Bits {
-	trial := *p.trial
-	trial.Decl, trial.Explain = *decl, false
-	trial.Decl.Members = members
-	shape, err := p.engine.Try(&trial)
-	if err != nil {
-		return model.MaxSize.Bits()
+	if shape := p.layOut(decl, members); shape != nil {
+		return shape.Layout.Members[len(members)-1].End()
 	}
-	defer shape.Discard()
-	return shape.Layout.Members[len(members)-1].End()
+	return model.MaxSize.Bits()
 }
 
 // place returns where a unit ends if it follows data that ends at a bit.
 func (p *planner) place(u *unit, start model.Bits) model.Bits {
-	if u.ends == nil {
+	if !u.isRun {
 		return model.AlignUp(start, u.align) + u.size
 	}
 	const period = 16 * 8 // the widest storage unit
 	phase := start % period
-	end, known := u.ends[phase]
-	if !known {
-		end = p.runEnd(u, phase)
-		u.ends[phase] = end
+	for _, known := range u.ends {
+		if known.Offset == phase {
+			return start + known.Size
+		}
 	}
-	return start - phase + end
+	if u.ends == nil {
+		u.ends = p.ends.empty(8)
+	}
+	size := p.runEnd(u, phase) - phase
+	u.ends = append(u.ends, model.Span{Offset: phase, Size: size})
+	return start + size
 }
 
 // runEnd asks the engine where a run of bit-fields ends.
 func (p *planner) runEnd(u *unit, start model.Bits) model.Bits {
-	before := &model.Type{Kind: model.KindArray, Elem: byteType, Count: int64(start.Floor())}
-	members := []model.Member{{Name: "before", Type: before}}
+	p.lead = model.Type{Kind: model.KindArray, Elem: byteType, Count: int64(start.Floor())}
+	members := append(p.members[:0], model.Member{Name: "before", Type: &p.lead})
 	if start%8 != 0 {
 		members = append(members, model.Member{Type: byteType, BitField: true, Width: start % 8})
 	}
@@ -217,8 +257,9 @@ func (p *planner) runEnd(u *unit, start model.Bits) model.Bits {
 		members = append(members, p.trial.Decl.Members[i])
 	}
 	decl := &model.Declaration{Language: p.trial.Decl.Language, Pack: p.trial.Decl.Pack, Packed: p.trial.Decl.Packed}
-	if p.trial.Dialect.MicrosoftBitFields { // nothing else can use the rest of the unit
-		return p.endOf(decl, append(members, model.Member{Name: "after", Type: byteType})) - 8
+	if p.members = members; p.trial.Dialect.MicrosoftBitFields { // nothing else can use the rest of the unit
+		p.members = append(members, model.Member{Name: "after", Type: byteType})
+		return p.endOf(decl, p.members) - 8
 	}
 	return p.endOf(decl, members)
 }
@@ -230,37 +271,30 @@ func (p *planner) reach(order []*unit, start model.Bits) model.Bits {
 	return start
 }
 
-// layOut asks the engine for the layout of the members in a new order. It
-// appends them to the room that it is given.
-func (p *planner) layOut(order []*unit, room []model.Member) (model.Declaration, *rules.Shape) {
-	trial := *p.trial
+func (p *planner) appendMembers(members []model.Member, order []*unit) []model.Member {
 	for _, u := range order {
 		for _, i := range u.members {
-			room = append(room, p.trial.Decl.Members[i])
+			members = append(members, p.trial.Decl.Members[i])
 		}
 	}
-	trial.Decl.Members = room
-	shape, _ := p.engine.Try(&trial) // nil if the engine refuses
-	return trial.Decl, shape
+	return members
 }
 
-// memberRoom saves an audit a copy of each type's members.
-var memberRoom = sync.Pool{New: func() any { return new([]model.Member) }}
-
 func (p *planner) sizeOf(order []*unit) model.Bytes {
-	room := memberRoom.Get().(*[]model.Member)
-	defer memberRoom.Put(room)
-	decl, shape := p.layOut(order, (*room)[:0])
-	if *room = decl.Members; shape == nil {
-		return model.MaxSize
+	if p.members = p.appendMembers(p.members[:0], order); slices.Equal(p.members, p.trial.Decl.Members) {
+		return p.shape.Size
 	}
-	defer shape.Discard()
-	return shape.Size
+	if shape := p.layOut(&p.trial.Decl, p.members); shape != nil {
+		return shape.Size
+	}
+	return model.MaxSize
 }
 
 func (p *planner) result(order []*unit) *Result {
-	result := &Result{}
-	if result.Decl, result.Shape = p.layOut(order, nil); p.FewestMoves {
+	trial := *p.trial
+	trial.Decl.Members = p.appendMembers(nil, order)
+	result := &Result{Decl: trial.Decl}
+	if result.Shape, _ = p.engine.Try(&trial); p.FewestMoves { // sizeOf has laid it out
 		var origins []int
 		for _, u := range order {
 			origins = append(origins, u.members...)

@@ -43,7 +43,7 @@ func (p *planner) tightest(units []*unit, start model.Bits) []*unit {
 	best, end := units, p.reach(units, start)
 	for _, arrange := range []func() []*unit{
 		func() []*unit { return p.fillGreedily(units, start) },
-		func() []*unit { return byAlignment(units) },
+		func() []*unit { return p.byAlignment(units) },
 		func() []*unit {
 			if len(units) > maxExact {
 				return units
@@ -63,8 +63,8 @@ func (p *planner) tightest(units []*unit, start model.Bits) []*unit {
 
 // byAlignment leaves no hole at all if it starts aligned and sizes are
 // multiples of alignments.
-func byAlignment(units []*unit) []*unit {
-	sorted := slices.Clone(units)
+func (p *planner) byAlignment(units []*unit) []*unit {
+	sorted := append(p.orders.empty(len(units)), units...)
 	slices.SortStableFunc(sorted, func(a, b *unit) int { return cmp.Compare(b.align, a.align) })
 	return sorted
 }
@@ -73,11 +73,11 @@ func byAlignment(units []*unit) []*unit {
 // most aligned. It looks only at the first of each kind.
 func (p *planner) fillGreedily(units []*unit, at model.Bits) (order []*unit) {
 	sameKind := func(a, b *unit) bool {
-		return a.align == b.align && a.size%64 == b.size%64 && (a.ends == nil) == (b.ends == nil)
+		return a.align == b.align && a.size%64 == b.size%64 && a.isRun == b.isRun
 	}
 	// A queue is a list through next, with the positions of its first and last unit.
 	type queue struct{ first, last int }
-	sorted, next, queues := byAlignment(units), make([]int, len(units)), make([]queue, 0, 16)
+	sorted, next, queues := p.byAlignment(units), p.numbers.take(len(units)), make([]queue, 0, 16)
 	for at, u := range sorted {
 		if i := slices.IndexFunc(queues, func(q queue) bool { return sameKind(sorted[q.first], u) }); i < 0 {
 			queues = append(queues, queue{at, at})
@@ -90,7 +90,7 @@ func (p *planner) fillGreedily(units []*unit, at model.Bits) (order []*unit) {
 		waste, align model.Bits
 		evenness     int
 	}
-	order = make([]*unit, 0, len(units))
+	order = p.orders.empty(len(units))
 	for len(queues) > 0 {
 		var best int
 		var top rank
@@ -113,25 +113,27 @@ func (p *planner) fillGreedily(units []*unit, at model.Bits) (order []*unit) {
 	return order
 }
 
+// cell is the best way to place some set of units.
+type cell struct {
+	end  model.Bits
+	last int // the moved unit that was placed last, or -1 for a kept one
+}
+
 // interleave puts the moved units, in any order, among the kept ones so that
 // the whole ends earliest. An earlier end is never worse for what follows, so
 // one number for each set of placed units is all there is to remember.
 func (p *planner) interleave(kept, moved []*unit, start model.Bits) []*unit {
-	type cell struct {
-		end  model.Bits
-		last int // the moved unit that was placed last, or -1 for a kept one
-	}
 	sets := 1 << len(moved)
-	table := make([]cell, (len(kept)+1)*sets)
+	p.cells = slices.Grow(p.cells[:0], (len(kept)+1)*sets)
+	table := p.cells[:(len(kept)+1)*sets]
 	table[0].end = start
 	for i := 1; i < len(table); i++ {
-		count, set := i/sets, i%sets
+		count, set := i>>len(moved), i&(sets-1)
 		best := cell{end: 1 << 62}
-		for j, u := range moved {
-			if set&(1<<j) != 0 {
-				if end := p.place(u, table[i-1<<j].end); end <= best.end {
-					best = cell{end, j}
-				}
+		for ; set != 0; set &= set - 1 {
+			j := bits.TrailingZeros(uint(set))
+			if end := p.place(moved[j], table[i-1<<j].end); end <= best.end {
+				best = cell{end, j}
 			}
 		}
 		if count > 0 {
@@ -141,7 +143,7 @@ func (p *planner) interleave(kept, moved []*unit, start model.Bits) []*unit {
 		}
 		table[i] = best
 	}
-	var order []*unit
+	order := make([]*unit, 0, len(kept)+len(moved))
 	for i := len(table) - 1; i > 0; {
 		if last := table[i].last; last < 0 {
 			order, i = append(order, kept[i/sets-1]), i-sets

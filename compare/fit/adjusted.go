@@ -1,0 +1,48 @@
+package fit
+
+import "strings"
+
+func (w *workspace) fitAdjusted(f *Fit, plain *edit) bool {
+	starts := w.appendVariants(append(make([]*edit, 0, 32), plain), plain)
+	for _, start := range starts {
+		first := len(starts)
+		starts = w.appendPackings(starts, start, w.Engine.Ignores)
+		for _, packed := range starts[first:] {
+			packed.assume(Assumed, wording{format: "the type is packed"})
+		}
+	}
+	if w.found = w.search(w.found, Assumed, starts...); len(w.found) == 0 {
+		combined := w.combine(starts)
+		if combined == nil {
+			return false
+		}
+		w.found = append(w.found, combined)
+	}
+	f.Verdict = Adjusted
+	w.listPackValues(f)
+	return true
+}
+
+// appendVariants runs a record under the other rules that may have applied to it.
+func (w *workspace) appendVariants(all []*edit, plain *edit) []*edit {
+	add := func(rule string, change func(*edit)) {
+		other := w.edit(&plain.Reading)
+		other.assume(Assumed, wording{format: rule})
+		if change(other); w.run(other) {
+			all = append(all, other)
+		}
+	}
+	trial, target := &plain.Trial, w.Engine.Target()
+	for _, variant := range trial.Dialect.Variants(&trial.Decl, target) {
+		add(variant.Rule, func(e *edit) {
+			// Microsoft's own stream classes are declared under #pragma vtordisp(2).
+			if e.Trial.Dialect = variant.Dialect; variant.Rare && !strings.HasPrefix(trial.Class.Name, "std::basic_") {
+				e.Assumptions = append(e.Assumptions, Assumption{Weight: Assumed}, Assumption{Weight: Assumed})
+			}
+		})
+	}
+	if target.Microsoft() && len(trial.Decl.Bases) > 0 {
+		add("the class is __declspec(empty_bases)", func(e *edit) { e.Trial.Decl.EmptyBases = true })
+	}
+	return all
+}
