@@ -1,5 +1,7 @@
 package model
 
+import "math/bits"
+
 // Bytes is a size, offset or alignment in 8-bit bytes.
 type Bytes int64
 
@@ -36,10 +38,11 @@ func (b Bytes) Bits() Bits {
 // Times returns the size of n elements of size b, or Unknown if b is unknown
 // or the product exceeds MaxSize.
 func (b Bytes) Times(n int64) Bytes {
-	if b < 0 || n < 0 || n > 0 && b > MaxSize/Bytes(n) {
+	high, product := bits.Mul64(uint64(b), uint64(n))
+	if b < 0 || n < 0 || high != 0 || product > uint64(MaxSize) {
 		return Unknown
 	}
-	return b * Bytes(n)
+	return Bytes(product)
 }
 
 // IsAlignment reports whether b is a power of two.

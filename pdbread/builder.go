@@ -27,7 +27,8 @@ type builder struct {
 }
 
 // share divides the definitions among builders.
-func (r *reader) share(defined []typeIndex) (builders []*builder) {
+func (r *reader) share() (builders []*builder) {
+	defined := r.defined
 	const leastEach, most = 100, 8
 	count := max(min(r.Cores, len(defined)/leastEach, most), 1)
 	for n := range count {
@@ -52,7 +53,7 @@ func (r *builder) buildAll() {
 	}
 	seen := map[typeIndex][]string{}
 	for _, alias := range r.typedefs {
-		if alias.target < r.from || alias.target >= r.to {
+		if alias.target < r.from || alias.target >= r.to || r.isOwnName(alias.target, alias.name) {
 			continue
 		}
 		if t := r.typeOf(alias.target, byValue).Underlying(); t.Kind == model.KindRecord {

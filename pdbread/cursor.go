@@ -3,7 +3,6 @@ package pdbread
 import (
 	"bytes"
 	"encoding/binary"
-	"iter"
 )
 
 var le = binary.LittleEndian
@@ -76,19 +75,5 @@ func (c *cursor) numeric() int64 {
 	default:
 		c.bad = c.bad || leaf > 0x8000
 		return int64(leaf)
-	}
-}
-
-// records yields the kind and contents of each type or symbol record. It sets
-// bad if the last is cut short.
-func (c *cursor) records() iter.Seq2[uint16, []byte] {
-	return func(yield func(uint16, []byte) bool) {
-		for len(c.rest) >= 4 {
-			length := int(c.u16())
-			kind, contents := c.u16(), c.take(length-2)
-			if c.bad || !yield(kind, contents) {
-				return
-			}
-		}
 	}
 }

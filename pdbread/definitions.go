@@ -39,24 +39,28 @@ func (r *reader) headOf(i typeIndex) (head tagged, ok, damaged bool) {
 	return head, ok, c.bad
 }
 
-// pairDefinitions goes through the tagged records once, and returns those that
+// pairDefinitions goes through the tagged records once, and lists those that
 // define a struct, class or union.
-func (r *reader) pairDefinitions() (defined []typeIndex) {
-	const typesPerKey = 4
-	count := len(r.types.starts)
+func (r *reader) pairDefinitions() {
+	count, tagged := len(r.types.starts), 0
+	for _, kind := range r.types.kinds {
+		if taggedKind(kind) != 0 {
+			tagged++
+		}
+	}
 	d := definitions{make([]typeIndex, count), make([]typeIndex, count), map[typeIndex]model.Bytes{}}
 	type namesakes struct {
 		first, last typeIndex
 		least       int64
 	}
-	var groups []namesakes
-	groupOf, byKey := make([]int32, count), make(map[xxh3.Uint128]int32, count/typesPerKey)
+	// A key usually has a forward reference and a definition.
+	groups, byKey := make([]namesakes, 0, tagged/2+1), make(map[xxh3.Uint128]int32, tagged/2)
 	var forward []typeIndex
 	for i := firstIndex; r.types.holds(i); i++ {
-		head, ok, damaged := r.headOf(i)
-		if !ok {
+		if taggedKind(r.types.kinds[i-firstIndex]) == 0 {
 			continue
 		}
+		head, _, damaged := r.headOf(i)
 		if damaged {
 			r.fail(i, "the record is cut short")
 			continue
@@ -67,7 +71,7 @@ func (r *reader) pairDefinitions() (defined []typeIndex) {
 			g, groups = int32(len(groups)), append(groups, namesakes{})
 			byKey[hash] = g
 		}
-		groupOf[i-firstIndex] = g + 1
+		d.first[i-firstIndex] = typeIndex(g + 1) // until the group is complete
 		if head.isForward() {
 			if head.kind != leafEnum {
 				forward = append(forward, i)
@@ -84,11 +88,11 @@ func (r *reader) pairDefinitions() (defined []typeIndex) {
 			}
 		}
 		if head.kind != leafEnum {
-			defined = append(defined, i)
+			r.defined = append(r.defined, i)
 		}
 		r.Itanium = r.Itanium || bytes.HasPrefix(head.key, []byte("_ZTS"))
 	}
-	for i, g := range groupOf {
+	for i, g := range d.first {
 		if g != 0 {
 			d.first[i] = groups[g-1].first
 		}
@@ -100,5 +104,4 @@ func (r *reader) pairDefinitions() (defined []typeIndex) {
 		}
 	}
 	r.definitions = d
-	return defined
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/bits"
 )
 
 const (
@@ -20,12 +21,7 @@ var errTruncated = errors.New("the file is truncated; copy or build it again")
 type container struct {
 	data      []byte
 	blockSize int
-	streams   []streamPlace
-}
-
-type streamPlace struct {
-	size   int
-	blocks []byte // their numbers, four bytes each
+	streams   []stream
 }
 
 func openContainer(data []byte) (*container, error) {
@@ -47,20 +43,20 @@ func openContainer(data []byte) (*container, error) {
 	}
 	// The header lists the blocks that list the blocks of the directory.
 	listSize := 4 * m.blocksFor(directorySize)
-	list, err := m.read(streamPlace{listSize, c.take(4 * m.blocksFor(listSize))})
-	if err != nil {
+	list := m.streamAt(listSize, c.take(4*m.blocksFor(listSize)))
+	if err := list.check(); err != nil {
 		return nil, err
 	}
-	directory, err := m.read(streamPlace{directorySize, list})
-	if err != nil {
+	directory := m.streamAt(directorySize, list.all())
+	if err := directory.check(); err != nil {
 		return nil, err
 	}
 
-	c = cursor{rest: directory}
+	c = cursor{rest: directory.all()}
 	sizes := cursor{rest: c.take(4 * int(c.u32()))}
 	for len(sizes.rest) > 0 && !c.bad {
 		size := max(int(int32(sizes.u32())), 0) // -1 marks a deleted stream
-		m.streams = append(m.streams, streamPlace{size, c.take(4 * m.blocksFor(size))})
+		m.streams = append(m.streams, m.streamAt(size, c.take(4*m.blocksFor(size))))
 	}
 	if c.bad {
 		return nil, errors.New("its stream directory is damaged")
@@ -70,39 +66,17 @@ func openContainer(data []byte) (*container, error) {
 
 func (m *container) blocksFor(size int) int { return (size + m.blockSize - 1) / m.blockSize }
 
-// stream returns the bytes from start to end of a stream, as far as it has them.
-func (m *container) stream(number, start, end int) ([]byte, error) {
-	if number >= len(m.streams) || start >= min(end, m.streams[number].size) {
-		return nil, nil
-	}
-	place, skipped := m.streams[number], start/m.blockSize
-	data, err := m.read(streamPlace{min(place.size, end) - skipped*m.blockSize, place.blocks[4*skipped:]})
-	if err != nil {
-		return nil, err
-	}
-	return data[start%m.blockSize:], nil
+func (m *container) streamAt(size int, blocks []byte) stream {
+	return stream{file: m.data, size: size, blocks: blocks, blockShift: bits.TrailingZeros(uint(m.blockSize))}
 }
 
-// read joins a stream's blocks. If they lie in a row it copies nothing.
-func (m *container) read(place streamPlace) ([]byte, error) {
-	count := m.blocksFor(place.size)
-	if place.size > len(m.data) || len(place.blocks) < 4*count {
-		return nil, errors.New("a stream is larger than the file")
+// stream returns an empty stream for a number that names none, and beside an error.
+func (m *container) stream(number int) (stream, error) {
+	if number >= len(m.streams) {
+		return stream{}, nil
 	}
-	start := func(i int) int { return int(le.Uint32(place.blocks[4*i:])) * m.blockSize }
-	inRow := true
-	for i := range count {
-		if start(i)+m.blockSize > len(m.data) {
-			return nil, errTruncated
-		}
-		inRow = inRow && start(i) == start(0)+i*m.blockSize
+	if err := m.streams[number].check(); err != nil {
+		return stream{}, err
 	}
-	if count > 0 && inRow {
-		return m.data[start(0):][:place.size], nil
-	}
-	joined := make([]byte, place.size)
-	for i := range count {
-		copy(joined[i*m.blockSize:], m.data[start(i):][:m.blockSize])
-	}
-	return joined, nil
+	return m.streams[number], nil
 }

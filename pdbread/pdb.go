@@ -36,23 +36,23 @@ func Open(data []byte) (*PDB, error) {
 		return nil, err
 	}
 	p := &PDB{container: m, namesStream: math.MaxInt, symbolsStream: math.MaxInt}
-	info, err := m.stream(streamInfo, 0, math.MaxInt)
+	info, err := m.stream(streamInfo)
 	if err != nil {
 		return nil, err
 	}
-	c := cursor{rest: info}
+	c := cursor{rest: info.all()}
 	c.take(8) // version and time
 	if p.Age, p.GUID = c.u32(), c.take(16); c.bad {
 		return nil, errors.New("its information stream is damaged")
 	}
 	p.findNames(c)
 
-	debug, err := m.stream(streamDebug, 0, math.MaxInt)
+	debugStream, err := m.stream(streamDebug)
 	const headerSize = 64
-	if len(debug) >= headerSize {
+	if debug := debugStream.slice(0, headerSize); len(debug) == headerSize {
 		// This age is the one that the binary records; the other counts every write.
 		p.Age, p.symbolsStream, p.Machine = le.Uint32(debug[8:]), int(le.Uint16(debug[20:])), le.Uint16(debug[58:])
-		p.modules = debug[headerSize:][:min(int(le.Uint32(debug[24:])), len(debug)-headerSize)]
+		p.modules = debugStream.slice(headerSize, headerSize+int(le.Uint32(debug[24:])))
 	}
 	return p, err
 }
@@ -75,40 +75,52 @@ func (p *PDB) findNames(c cursor) {
 // others beside the error.
 func (p *PDB) Read(options Options) (*Result, error) {
 	r := newReader(options)
-	var streams [4][]byte
+	var streams [4]stream
 	for i, number := range []int{streamTypes, streamIDs, p.namesStream, p.symbolsStream} {
 		var err error
-		if streams[i], err = p.container.stream(number, 0, math.MaxInt); err != nil {
+		if streams[i], err = p.container.stream(number); err != nil {
 			return nil, err
 		}
 	}
-	var err error
-	if r.types, err = indexStream(streams[0]); err != nil {
-		return nil, fmt.Errorf("its type stream %w", err)
-	}
-	if r.ids, err = indexStream(streams[1]); err != nil {
-		return nil, fmt.Errorf("its ID stream %w", err)
-	}
 	const namesHeader = 12
-	r.fileNames = streams[2][min(namesHeader, len(streams[2])):]
-	p.readModules(r)
-	r.readSymbols(streams[3], nil)
+	r.fileNames = streams[2].slice(namesHeader, math.MaxInt)
+	var typesOK, idsOK bool
+	err := r.each(func() {
+		if r.types, typesOK = indexStream(streams[0]); typesOK {
+			r.pairDefinitions()
+		}
+	}, func() {
+		if r.ids, idsOK = indexStream(streams[1]); idsOK {
+			p.readModules(r)
+			r.readSymbols(streams[3], nil)
+			r.readOrigins()
+		}
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case !typesOK:
+		return nil, errors.New("its type stream is damaged")
+	case !idsOK:
+		return nil, errors.New("its ID stream is damaged")
+	}
 	return r.finish()
 }
 
-func indexStream(stream []byte) (typeTable, error) {
-	if len(stream) == 0 {
-		return typeTable{}, nil
+func indexStream(s stream) (table typeTable, ok bool) {
+	const fieldsSize = 20
+	if s.size == 0 {
+		return typeTable{}, true
 	}
-	c := cursor{rest: stream}
+	c := cursor{rest: s.slice(0, fieldsSize)}
 	c.take(4) // version
 	headerSize, first, end, size := int(c.u32()), c.index(), c.index(), int(c.u32())
-	c.take(headerSize - 20)
-	table, ok := indexRecords(c.take(size))
-	if c.bad || !ok || first != firstIndex || int(end-first) != len(table.starts) {
-		return table, errors.New("is damaged")
+	if c.bad || headerSize < fieldsSize || headerSize+size > s.size || first != firstIndex {
+		return table, false
 	}
-	return table, nil
+	s.size = headerSize + size
+	table, ok = indexRecords(s, headerSize, int(end-first))
+	return table, ok && int(end-first) == len(table.starts)
 }
 
 // readModules makes a unit of each object that was linked.
@@ -122,17 +134,16 @@ func (p *PDB) readModules(r *reader) {
 	c := cursor{rest: p.modules}
 	for len(c.rest) > fixedSize {
 		fixed := c.take(fixedSize)
-		stream, size := int(le.Uint16(fixed[streamAt:])), int(le.Uint32(fixed[symbolsSizeAt:]))
+		number, size := int(le.Uint16(fixed[streamAt:])), int(le.Uint32(fixed[symbolsSizeAt:]))
 		unit := r.addUnit(c.cstring())
 		c.cstring() // its library
 		c.take(len(c.rest) % 4)
 		// The build record comes there too, or else last. A module that cannot be
 		// read merely stays nameless.
-		if symbols, _ := p.container.stream(stream, 0, min(size, enoughSymbols)); len(symbols) > 4 {
-			r.readSymbols(symbols[4:], unit)
-		}
-		if last, _ := p.container.stream(stream, max(size-buildSymbolSize, 0), size); size > enoughSymbols {
-			r.readSymbols(last, unit)
+		symbols, _ := p.container.stream(number)
+		r.readSymbols(streamOf(symbols.slice(4, min(size, enoughSymbols))), unit)
+		if size > enoughSymbols {
+			r.readSymbols(streamOf(symbols.slice(size-buildSymbolSize, size)), unit)
 		}
 	}
 }
@@ -157,13 +168,13 @@ func (o *Object) TypeServer() (name string, guid []byte, ok bool) {
 
 // Read builds the records of the object, whose types and IDs share one table.
 func (o *Object) Read(options Options) (*Result, error) {
-	const signature, subsectionSymbols = 4, 0xf1
+	const signature, subsectionSymbols, usualRecordSize = 4, 0xf1, 40
 	r, c := newReader(options), cursor{rest: o.Types}
 	if version := c.u32(); version != signature {
 		return nil, fmt.Errorf("its CodeView has version %d, not %d", version, signature)
 	}
 	var ok bool
-	if r.types, ok = indexRecords(c.rest); !ok {
+	if r.types, ok = indexRecords(streamOf(c.rest), 0, len(c.rest)/usualRecordSize); !ok {
 		return nil, errors.New("its .debug$T section is damaged")
 	}
 	if kind, _ := r.types.record(firstIndex); kind == leafPrecompiled {
@@ -176,10 +187,13 @@ func (o *Object) Read(options Options) (*Result, error) {
 		for c.take(4); len(c.rest) >= 8; {
 			kind, size := c.u32(), int(c.u32())
 			if contents := c.take(size); kind == subsectionSymbols {
-				r.readSymbols(contents, unit)
+				r.readSymbols(streamOf(contents), unit)
 			}
 			c.take(min(-size&3, len(c.rest)))
 		}
+	}
+	if err := r.each(r.pairDefinitions, r.readOrigins); err != nil {
+		return nil, err
 	}
 	return r.finish()
 }

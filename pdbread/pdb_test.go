@@ -83,12 +83,12 @@ func FuzzTypeRecords(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	types, err := pdb.container.stream(streamTypes, 0, math.MaxInt)
+	types, err := pdb.container.stream(streamTypes)
 	if err != nil {
 		f.Fatal(err)
 	}
 	const headerSize = 56
-	f.Add(append([]byte{4, 0, 0, 0}, types[headerSize:]...), []byte{})
+	f.Add(append([]byte{4, 0, 0, 0}, types.slice(headerSize, math.MaxInt)...), []byte{})
 	f.Add(newerStruct.Types, []byte{4, 0, 0, 0, 0xf1, 0, 0, 0, 0, 0, 0, 0})
 	f.Fuzz(func(t *testing.T, types, symbols []byte) {
 		result, _ := (&Object{Types: types, Symbols: [][]byte{symbols}}).Read(Options{Pointer: 8})

@@ -51,7 +51,8 @@ type reader struct {
 	vbtables  map[string][]vbtable // by class
 
 	places      []place
-	origins     []origin // by type index
+	origins     []origin
+	defined     []typeIndex // the structs, classes and unions
 	definitions definitions
 	damage
 }
@@ -88,12 +89,7 @@ func (r *reader) each(jobs ...func()) error {
 }
 
 func (r *reader) finish() (*Result, error) {
-	r.chooseUsualUnit()
-	var defined []typeIndex
-	if err := r.each(r.readOrigins, func() { defined = r.pairDefinitions() }); err != nil {
-		return nil, err
-	}
-	builders := r.share(defined)
+	builders := r.share()
 	var jobs []func()
 	for _, b := range builders {
 		jobs = append(jobs, b.buildAll)

@@ -27,7 +27,7 @@ type member struct {
 }
 
 func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
-	o := r.origins[i-firstIndex]
+	o := r.originOf(i)
 	place := &r.places[o.place]
 	site, unit := place.site, place.unit
 	site.Line = int(o.line)

@@ -2,7 +2,9 @@ package pdbread
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/model"
@@ -29,17 +31,17 @@ func (r *reader) addUnit(name []byte) *model.Unit {
 
 // readSymbols takes typedefs and vbtables from symbol records, and the compiler
 // of the unit that they belong to.
-func (r *reader) readSymbols(data []byte, unit *model.Unit) {
-	all := cursor{rest: data}
-	for kind, contents := range all.records() {
-		c := cursor{rest: contents}
+func (r *reader) readSymbols(symbols stream, unit *model.Unit) {
+	for kind, place := range symbols.records(0) {
+		if kind == symbolPublic && r.Image == nil {
+			continue // most are
+		}
+		_, c := symbols.recordAt(place.start)
 		switch {
 		case kind == symbolTypedef:
 			target := c.index()
-			if name := c.cstring(); !r.isOwnName(target, name) {
-				r.typedefs = append(r.typedefs, typedef{name, target})
-			}
-		case kind == symbolPublic && r.Image != nil:
+			r.typedefs = append(r.typedefs, typedef{c.cstring(), target})
+		case kind == symbolPublic:
 			c.take(4) // flags
 			offset, section := c.u32(), c.u16()
 			if name := c.cstring(); bytes.HasPrefix(name, []byte(VBTablePrefix)) {
@@ -112,8 +114,19 @@ type place struct {
 	units model.UnitSet // of that one, for its records to share
 }
 
-// origin is where a record is declared. The zero value is nowhere.
-type origin struct{ place, line uint32 }
+// origin is where a record is declared. Place zero is nowhere.
+type origin struct {
+	of          typeIndex
+	place, line uint32
+}
+
+func (r *reader) originOf(i typeIndex) origin {
+	at, found := slices.BinarySearchFunc(r.origins, i, func(o origin, i typeIndex) int { return cmp.Compare(o.of, i) })
+	if !found {
+		return origin{}
+	}
+	return r.origins[at]
+}
 
 func (r *reader) addPlace(site model.Site, unit *model.Unit) uint32 {
 	p := place{site: site, unit: unit}
@@ -132,13 +145,13 @@ func (r *reader) readOrigins() {
 		name, dir string
 	}
 	places, sites := map[placeKey]uint32{}, map[fileKey]model.Site{}
-	r.origins = make([]origin, len(r.types.starts))
+	r.chooseUsualUnit()
 	r.addPlace(model.Site{}, r.usual)
-	for i := range r.ids.starts {
-		kind, c := r.ids.record(firstIndex + typeIndex(i))
+	for i, kind := range r.ids.kinds {
 		if kind != leafSourceLine && kind != leafModuleSourceLine {
 			continue
 		}
+		_, c := r.ids.record(firstIndex + typeIndex(i))
 		index, key, line, unit := c.index(), placeKey{kind: kind, file: c.u32()}, c.u32(), r.usual
 		if module := c.u16(); kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) {
 			key.module, unit = module, r.units[module-1]
@@ -155,8 +168,9 @@ func (r *reader) readOrigins() {
 			number = r.addPlace(sites[file], unit)
 			places[key] = number
 		}
-		if r.types.holds(index) && r.places[r.origins[index-firstIndex].place].site.File == "" {
-			r.origins[index-firstIndex] = origin{number, line}
-		}
+		r.origins = append(r.origins, origin{index, number, line})
 	}
+	// Of several for one type, the first that names a file counts.
+	unnamed := func(o origin) int { return 1 - min(len(r.places[o.place].site.File), 1) }
+	slices.SortStableFunc(r.origins, func(a, b origin) int { return cmp.Or(cmp.Compare(a.of, b.of), unnamed(a)-unnamed(b)) })
 }

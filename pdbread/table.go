@@ -37,19 +37,20 @@ const (
 
 // typeTable finds records by index.
 type typeTable struct {
-	data   []byte
+	stream
 	starts []uint32
+	kinds  []uint16 // spares those who look for one kind a visit to every record
 }
 
-func indexRecords(data []byte) (table typeTable, ok bool) {
-	table.data = data
-	const usualSize = 40
-	table.starts = make([]uint32, 0, len(data)/usualSize)
-	c := cursor{rest: data}
-	for _, contents := range c.records() {
-		table.starts = append(table.starts, uint32(len(data)-len(c.rest)-len(contents)-4))
+// indexRecords lists the records from a start on, of which about count are expected.
+func indexRecords(s stream, start, count int) (table typeTable, ok bool) {
+	count = min(count, s.size/recordHeadSize)
+	table = typeTable{s, make([]uint32, 0, count), make([]uint16, 0, count)}
+	end := start
+	for kind, place := range s.records(start) {
+		table.starts, table.kinds, end = append(table.starts, uint32(place.start)), append(table.kinds, kind), place.end
 	}
-	return table, !c.bad
+	return table, s.size-end < recordHeadSize
 }
 
 func (t *typeTable) holds(i typeIndex) bool {
@@ -61,8 +62,7 @@ func (t *typeTable) record(i typeIndex) (kind uint16, contents cursor) {
 	if !t.holds(i) {
 		return 0, cursor{bad: true}
 	}
-	record := t.data[t.starts[i-firstIndex]:]
-	return le.Uint16(record[2:]), cursor{rest: record[4 : 2+int(le.Uint16(record))]}
+	return t.recordAt(int(t.starts[i-firstIndex]))
 }
 
 // The properties of a record or enum.

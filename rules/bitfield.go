@@ -4,18 +4,24 @@ import "github.com/structlens/structlens/model"
 
 // bitField is one bit-field while it is being placed.
 type bitField struct {
-	named   bool
-	width   model.Bits
-	extent  Extent
-	unit    model.Bits // the size of its declared type
-	packed  bool
-	request model.Bits // from an alignment attribute
-	pack    model.Bits
-	last    bool // of the members
+	named bool
+	width model.Bits
+	// Of its declared type: the alignment, the same less attributes, and whether it has one.
+	typeAlign model.Bits
+	natural   model.Bytes
+	aligned   bool
+	unit      model.Bits // the size of its declared type
+	packed    bool
+	request   model.Bits // from an alignment attribute
+	pack      model.Bits
+	last      bool // of the members
 }
 
-func (b *itanium) placeBitField(i int, m *model.Member, x Extent) {
-	f := bitField{named: m.Name != "", width: m.Width, extent: x, unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.Decl.Pack.Bits()}
+func (b *itanium) placeBitField(i int, m *model.Member, x *Extent) {
+	f := bitField{
+		named: m.Name != "", width: m.Width, typeAlign: x.Align.Bits(), natural: x.Natural, aligned: x.Required != 0,
+		unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.pack.Bits(),
+	}
 	if f.last = i == len(b.Decl.Members)-1; b.isUnion() {
 		b.run = bitFieldRun{}
 	}
@@ -50,12 +56,12 @@ func (b *itanium) nextBit() model.Bits {
 	return b.end
 }
 
-func (b *itanium) raiseBits(align model.Bits, f bitField) { b.raise(align.Ceil(), f.extent.Natural) }
+func (b *itanium) raiseBits(align model.Bits, f bitField) { b.raise(align.Ceil(), f.natural) }
 
 // placeSystemVBitField puts a bit-field at the next free bit, unless it would
 // then straddle an aligned unit of its type. Any packing lifts that rule.
 func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
-	offset, typeAlign := b.nextBit(), f.extent.Align.Bits()
+	offset, typeAlign := b.nextBit(), f.typeAlign
 	ignoresType := b.target.BitFieldsIgnoreType && b.Dialect.GCC
 	if ignoresType {
 		typeAlign = 1
@@ -108,11 +114,11 @@ func (b *itanium) isWholeInteger(f bitField, offset model.Bits) bool {
 // largest integer that fits in its width.
 func (b *itanium) placeWideBitField(f bitField) model.Bits {
 	largest := b.widestInteger(f.width)
-	integer := b.scalar(model.FixedInt, largest)
+	align := b.integerAlignment(largest)
 	if b.Dialect.GCC {
 		// GCC declares a bit-field of that integer, and then bits of padding.
 		width := f.width
-		f.named, f.width, f.request = true, largest.Bits(), integer.Align.Bits()
+		f.named, f.width, f.request = true, largest.Bits(), align.Bits()
 		if f.packed {
 			f.request = 8
 		}
@@ -123,15 +129,15 @@ func (b *itanium) placeWideBitField(f bitField) model.Bits {
 		if b.Dialect.MicrosoftBitFields {
 			offset = b.placeGCCMicrosoftBitField(f)
 		} else {
-			f.extent, f.unit = integer, f.width
+			f.typeAlign, f.natural, f.unit = align.Bits(), align, f.width
 			offset = b.placeSystemVBitField(f)
 		}
 		b.occupy(offset + width)
 		return offset
 	}
 	b.closeRun()
-	offset := model.AlignUp(b.nextBit(), integer.Align.Bits())
-	b.raise(integer.Align, integer.Align)
+	offset := model.AlignUp(b.nextBit(), align.Bits())
+	b.raise(align, align)
 	b.occupy(offset + f.width)
 	return offset
 }

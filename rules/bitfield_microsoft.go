@@ -78,8 +78,8 @@ func (b *itanium) placeClangMicrosoftBitField(f bitField) model.Bits {
 func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
 	before := b.run
 	afterBits := before.unit != 0 && !before.zeroWidth
-	typeAlign := f.extent.Align.Bits()
-	if f.extent.Required == 0 {
+	typeAlign := f.typeAlign
+	if !f.aligned {
 		typeAlign = max(typeAlign, f.unit)
 	}
 	if f.width != 0 && !f.packed || f.width == 0 && afterBits {
@@ -114,6 +114,6 @@ func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
 // of char, which GCC takes for the last member.
 func (b *itanium) placeGCCMicrosoftWideBitField(f bitField, padding model.Bits) model.Bits {
 	offset := b.placeGCCMicrosoftBitField(f)
-	b.placeGCCMicrosoftBitField(bitField{width: padding, extent: plain(1, 1), unit: 8, pack: f.pack, last: true})
+	b.placeGCCMicrosoftBitField(bitField{width: padding, typeAlign: 8, natural: 1, unit: 8, pack: f.pack, last: true})
 	return offset
 }

@@ -13,7 +13,8 @@ type builder struct {
 	engine *Engine
 	target *model.Target
 	shape  *Shape
-	err    error // the first; the work goes on with harmless values
+	pack   model.Bytes // in force; zero for none
+	err    error       // the first; the work goes on with harmless values
 }
 
 func (b *builder) fail(err error) {
@@ -46,8 +47,8 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 }
 
 // begin starts the shape and finds its bases.
-func (b *builder) begin() {
-	s := b.shape
+func (b *builder) begin(e *Engine, t *Trial, s *Shape) {
+	b.Trial, b.engine, b.target, b.shape, b.pack = t, e, e.target, s, t.Decl.Pack
 	s.reset(&b.Decl)
 	s.Class, s.Align, s.NaturalAlign, s.Packed = b.Class, 1, 1, b.Decl.Packed
 	s.polymorphic = len(b.Decl.Virtuals) > 0
@@ -114,7 +115,8 @@ func (b *builder) raise(align, natural model.Bytes) {
 }
 
 func (b *builder) placeMember(i int, offset, size model.Bits, align model.Bytes) {
-	b.shape.Layout.Members[i] = model.Placement{Span: model.Span{Offset: offset, Size: size}, Align: align}
+	place := &b.shape.Layout.Members[i]
+	place.Offset, place.Size, place.Align = offset, size, align
 }
 
 // capped limits an alignment by a pack value, of which zero means none.

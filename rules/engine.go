@@ -83,23 +83,23 @@ func (e *Engine) Try(t *Trial) (*Shape, error) {
 // a shape, and the lists that any copy of it shares.
 func (e *Engine) TryInto(shape *Shape, t *Trial) error {
 	if e.target.Microsoft() {
-		b := microsoft{builder: builder{Trial: t, engine: e, target: e.target, shape: shape}}
-		if b.begin(); b.err == nil {
+		var b microsoft
+		if b.begin(e, t, shape); b.err == nil {
 			b.layOut()
 		}
 		return b.finish()
 	}
-	b := itanium{builder: builder{Trial: t, engine: e, target: e.target, shape: shape}}
-	if b.begin(); b.err == nil {
+	var b itanium
+	if b.begin(e, t, shape); b.err == nil {
 		b.layOut()
 	}
 	return b.finish()
 }
 
 // Measure returns the size and alignment that a type has as a member in a trial.
-func (e *Engine) Measure(t *Trial, of *model.Type) (Extent, error) {
+func (e *Engine) Measure(t *Trial, of *model.Type) (extent Extent, err error) {
 	b := builder{Trial: t, engine: e, target: e.target}
-	extent := b.measure(of)
+	b.measure(&extent, of)
 	return extent, b.err
 }
 

@@ -8,32 +8,32 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// alignChoice is how a part came by its alignment.
+// alignChoice is how a part came by its alignment. With four fields it stays in registers.
 type alignChoice struct {
-	align                   model.Bytes
-	ofType, requested, pack model.Bytes
-	packed                  bool
-	requestWins             bool // over the pack value
+	align             model.Bytes
+	ofType, requested model.Bytes
+	packed            bool
 }
 
-// String writes the choice as a formula: "min(4, pack 2) = 2".
-func (c alignChoice) String() string {
+// formula writes a choice: "min(4, pack 2) = 2".
+func (b *builder) formula(c alignChoice) string {
+	requestWins := b.target.Microsoft() // over the pack value
 	formula, simple := strconv.Itoa(int(c.ofType)), true
 	if c.packed {
 		formula = "1 (packed)"
 	}
 	request := func() {
-		if c.requested > 1 && (c.requested > c.ofType || c.packed || c.requestWins && c.pack != 0) {
+		if c.requested > 1 && (c.requested > c.ofType || c.packed || requestWins && b.pack != 0) {
 			formula, simple = fmt.Sprintf("max(%s, aligned %d)", formula, c.requested), false
 		}
 	}
-	if !c.requestWins {
+	if !requestWins {
 		request()
 	}
-	if c.pack != 0 && (c.align <= c.pack || c.requestWins) {
-		formula, simple = fmt.Sprintf("min(%s, pack %d)", formula, c.pack), false
+	if b.pack != 0 && (c.align <= b.pack || requestWins) {
+		formula, simple = fmt.Sprintf("min(%s, pack %d)", formula, b.pack), false
 	}
-	if c.requestWins {
+	if requestWins {
 		request()
 	}
 	if simple {
@@ -47,26 +47,26 @@ func (b *builder) step(subject, text string) {
 }
 
 // movement says how a part got from the end of the data to its offset.
-func movement(c alignChoice, start, offset model.Bytes) string {
+func (b *builder) movement(c alignChoice, start, offset model.Bytes) string {
 	switch aligned := model.AlignUp(start, c.align); {
 	case offset != aligned:
-		return fmt.Sprintf("%v, and at %d it could share an address with another empty object, so it moves on to %d", c, aligned, offset)
+		return fmt.Sprintf("%s, and at %d it could share an address with another empty object, so it moves on to %d", b.formula(c), aligned, offset)
 	case offset != start:
-		return fmt.Sprintf("%v, so %d rounds up to %d", c, start, offset)
+		return fmt.Sprintf("%s, so %d rounds up to %d", b.formula(c), start, offset)
 	default:
-		return fmt.Sprintf("%v, so it starts at %d", c, offset)
+		return fmt.Sprintf("%s, so it starts at %d", b.formula(c), offset)
 	}
 }
 
-func (b *builder) explainMember(m *model.Member, c alignChoice, start, offset model.Bytes, x Extent, takesNoRoom bool) {
+func (b *builder) explainMember(m *model.Member, c alignChoice, start, offset model.Bytes, x *Extent, takesNoRoom bool) {
 	switch {
 	case takesNoRoom:
 		b.step(m.Label(), fmt.Sprintf("empty and [[no_unique_address]], so it takes no room, at %d", offset))
 	case b.isUnion():
-		b.step(m.Label(), fmt.Sprintf("%v; in a union it starts at 0, and takes %s", c, x.Size.Amount()))
+		b.step(m.Label(), fmt.Sprintf("%s; in a union it starts at 0, and takes %s", b.formula(c), x.Size.Amount()))
 	default:
-		text := fmt.Sprintf("%s; it takes %s, to %d", movement(c, start, offset), x.Size.Amount(), offset+x.Size)
-		if b.Decl.Packed && !c.packed && !c.requestWins {
+		text := fmt.Sprintf("%s; it takes %s, to %d", b.movement(c, start, offset), x.Size.Amount(), offset+x.Size)
+		if b.Decl.Packed && !c.packed && !b.target.Microsoft() {
 			text += " (the packed attribute passes over a member that is not POD)"
 		}
 		b.step(m.Label(), text)
@@ -80,7 +80,7 @@ func bitPosition(bit model.Bits) string {
 	return fmt.Sprintf("byte %d bit %d", bit/8, bit%8)
 }
 
-func (b *builder) explainBitField(m *model.Member, x Extent, start, offset model.Bits, microsoftRule, opensUnit, mayStraddle bool) {
+func (b *builder) explainBitField(m *model.Member, x *Extent, start, offset model.Bits, microsoftRule, opensUnit, mayStraddle bool) {
 	unit, at := x.Size.Bits(), bitPosition(offset)
 	var text string
 	switch {
@@ -110,7 +110,7 @@ func (b *builder) explainBitField(m *model.Member, x Extent, start, offset model
 }
 
 func (b *builder) explainVPtr(c alignChoice) {
-	b.step("vptr", fmt.Sprintf("the class is dynamic and has no base to share a vptr with, so its own takes 0 to %d; %v", b.target.Pointer, c))
+	b.step("vptr", fmt.Sprintf("the class is dynamic and has no base to share a vptr with, so its own takes 0 to %d; %s", b.target.Pointer, b.formula(c)))
 }
 
 func (b *builder) explainBase(base *Shape, virtual, primary bool, c alignChoice, start, offset model.Bytes) {
@@ -127,7 +127,7 @@ func (b *builder) explainBase(base *Shape, virtual, primary bool, c alignChoice,
 	case primary:
 		text = fmt.Sprintf("the primary base, so it comes first and shares its vptr; it takes %s", base.BaseSize.Amount())
 	default:
-		text = fmt.Sprintf("%s; it takes %s, to %d", movement(c, start, offset), base.BaseSize.Amount(), offset+base.BaseSize)
+		text = fmt.Sprintf("%s; it takes %s, to %d", b.movement(c, start, offset), base.BaseSize.Amount(), offset+base.BaseSize)
 	}
 	switch {
 	case base.Empty:

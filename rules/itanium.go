@@ -74,7 +74,8 @@ func (b *itanium) layOut() {
 
 func (b *itanium) placeMemberNumber(i int) {
 	m := &b.Decl.Members[i]
-	x := b.measure(m.Type)
+	x := new(Extent)
+	b.measure(x, m.Type)
 	b.notePODMember(m, x)
 	if b.target.Arch == "i386" && b.err == nil && b.holdsFloatVector(m.Type) {
 		b.shape.holdsFloatVector = true
@@ -137,21 +138,21 @@ func (b *itanium) placeMemberNumber(i int) {
 
 // memberAlignment applies, in this order, the packed attribute, an alignment
 // attribute, and #pragma pack.
-func (b *itanium) memberAlignment(m *model.Member, x Extent) alignChoice {
-	c := alignChoice{ofType: x.Align, requested: m.Align, pack: b.Decl.Pack, packed: b.isPacked(m, x)}
+func (b *itanium) memberAlignment(m *model.Member, x *Extent) alignChoice {
+	c := alignChoice{ofType: x.Align, requested: m.Align, packed: b.isPacked(m, x)}
 	if b.Dialect.MicrosoftBitFields && x.scalarSize.IsAlignment() && (x.Required == 0 || !b.Dialect.GCC) {
 		c.ofType = max(c.ofType, x.scalarSize)
 	}
 	if c.align = c.ofType; c.packed {
 		c.align = 1
 	}
-	c.align = capped(max(c.align, c.requested), c.pack)
+	c.align = capped(max(c.align, c.requested), b.pack)
 	return c
 }
 
 // isPacked reports whether the packed attribute reaches a member. On a record
 // it passes over the members that are not POD, unless they are packed too.
-func (b *itanium) isPacked(m *model.Member, x Extent) bool {
+func (b *itanium) isPacked(m *model.Member, x *Extent) bool {
 	if m.Packed || !b.Decl.Packed {
 		return m.Packed
 	}

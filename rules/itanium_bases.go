@@ -127,14 +127,14 @@ func (b *itanium) placeNonVirtualBases() {
 }
 
 func (b *itanium) placeVPtr() {
-	pointer := b.scalar(model.FixedInt, b.target.Pointer)
-	c := alignChoice{ofType: pointer.Align, align: pointer.Align, pack: b.Decl.Pack, packed: b.packsVPtr()}
+	align := b.integerAlignment(b.target.Pointer)
+	c := alignChoice{ofType: align, align: align, packed: b.packsVPtr()}
 	if c.packed {
 		c.align = 1
 	}
-	c.align = capped(c.align, c.pack)
+	c.align = capped(c.align, b.pack)
 	b.raise(c.align, c.align)
-	b.occupyPart(pointer.Size)
+	b.occupyPart(b.target.Pointer)
 	if b.Explain {
 		b.explainVPtr(c)
 	}
@@ -148,7 +148,9 @@ func (b *itanium) packsVPtr() bool {
 	}
 	for i := range b.Decl.Members {
 		m := b.Decl.Members[i]
-		if m.Packed = false; !b.isPacked(&m, b.measure(m.Type)) {
+		var x Extent
+		b.measure(&x, m.Type)
+		if m.Packed = false; !b.isPacked(&m, &x) {
 			return false
 		}
 	}
@@ -180,8 +182,8 @@ func (b *itanium) placeBase(a anchor, primary bool) {
 		parts = append(parts, subobject{shape: b.shapeAt(carried), offset: offset, count: 1})
 	})
 	// The packed attribute does not reach bases; the pragma does.
-	c := alignChoice{ofType: base.BaseAlign, pack: b.Decl.Pack}
-	c.align = capped(c.ofType, c.pack)
+	c := alignChoice{ofType: base.BaseAlign}
+	c.align = capped(c.ofType, b.pack)
 	var start, offset model.Bytes
 	if base.Empty {
 		if b.Dialect.GCC {

@@ -38,7 +38,7 @@ func (b *itanium) declaresData() bool {
 	return false
 }
 
-func (b *itanium) notePODMember(m *model.Member, x Extent) {
+func (b *itanium) notePODMember(m *model.Member, x *Extent) {
 	s := b.shape
 	if m.IsUnnamedBitField() {
 		// Only GCC minds the access of what has no name.

@@ -24,65 +24,73 @@ type Extent struct {
 	scalarSize model.Bytes
 }
 
-func plain(size, align model.Bytes) Extent {
-	return Extent{Size: size, Align: align, Natural: align, bare: align}
+// setPlain makes x the extent of a type that has no attribute and holds no record.
+func (x *Extent) setPlain(size, align model.Bytes) {
+	*x = Extent{}
+	x.Size, x.Align, x.Natural, x.bare = size, align, align, align
 }
 
-// measure returns the extent of a type. A size that the type records wins over
-// the target's, which covers options such as -fshort-enums.
-func (b *builder) measure(t *model.Type) Extent {
-	x := b.measureKind(t)
+// measure sets x to the extent of a type, as returning one is slow. A
+// size that the type records wins over the
+// target's, which covers options such as -fshort-enums.
+func (b *builder) measure(x *Extent, t *model.Type) {
+	switch t.Kind {
+	case model.KindScalar:
+		size := t.Size
+		if size == 0 {
+			size = ScalarSize(t.Scalar, b.target)
+		}
+		b.measureScalar(x, t.Scalar, size)
+	case model.KindEnum:
+		if t.Size == 0 && t.Elem != nil {
+			b.measure(x, t.Elem)
+		} else {
+			b.measureScalar(x, model.FixedInt, cmp.Or(t.Size, b.target.Int))
+		}
+	case model.KindPointer, model.KindReference, model.KindRValueReference:
+		b.measureScalar(x, model.FixedInt, cmp.Or(t.Size, b.target.Pointer))
+	case model.KindComplex:
+		b.measure(x, t.Elem)
+		x.setPlain(2*x.Size, x.Align)
+	case model.KindMemberPointer:
+		x.setPlain(b.memberPointer(t))
+	case model.KindArray:
+		b.measureArray(x, t)
+	case model.KindVector:
+		b.measureVector(x, t)
+	case model.KindAtomic:
+		b.measureAtomic(x, t)
+	case model.KindRecord:
+		b.measureRecord(x, t)
+	case model.KindTypedef, model.KindQualified:
+		if t.Elem != nil {
+			b.measure(x, t.Elem)
+			break
+		}
+		fallthrough
+	case model.KindVoid, model.KindFunction, model.KindOpaque:
+		b.fail(fmt.Errorf("%s is %w", t, ErrIncomplete))
+		x.setPlain(0, 1)
+	}
 	if t.Align != 0 {
 		x.Align, x.Required = t.Align, t.Align
 	}
-	return x
 }
 
-func (b *builder) measureKind(t *model.Type) Extent {
-	switch t.Kind {
-	case model.KindScalar:
-		if t.Size == 0 {
-			return b.scalar(t.Scalar, ScalarSize(t.Scalar, b.target))
-		}
-		return b.scalar(t.Scalar, t.Size)
-	case model.KindEnum:
-		if t.Size == 0 && t.Elem != nil {
-			return b.measure(t.Elem)
-		}
-		return b.scalar(model.FixedInt, cmp.Or(t.Size, b.target.Int))
-	case model.KindPointer, model.KindReference, model.KindRValueReference:
-		return b.scalar(model.FixedInt, cmp.Or(t.Size, b.target.Pointer))
-	case model.KindComplex:
-		part := b.measure(t.Elem)
-		return plain(2*part.Size, part.Align)
-	case model.KindMemberPointer:
-		return b.memberPointer(t)
-	case model.KindArray:
-		return b.array(t)
-	case model.KindVector:
-		return b.vector(t)
-	case model.KindAtomic:
-		return b.atomic(t)
-	case model.KindRecord:
-		if s := b.shapeOf(t); s != nil {
-			x := Extent{Size: s.Size, Align: s.Align, Natural: s.NaturalAlign, bare: s.Align, shape: s, count: 1}
-			if s.ownAlignment && s.Required != 0 {
-				x.Required = s.Align
-			}
-			// On i386, GCC aligns a struct that fits a long long as it does that.
-			if b.Dialect.GCC && s.Size == 8 && s.Align == 8 && s.Required == 0 && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" && !s.holdsFloatVector {
-				x.Align = b.scalar(model.FixedInt, s.Size).Align
-			}
-			return x
-		}
-	case model.KindTypedef, model.KindQualified:
-		if t.Elem != nil {
-			return b.measure(t.Elem)
-		}
-	case model.KindVoid, model.KindFunction, model.KindOpaque:
+func (b *builder) measureRecord(x *Extent, t *model.Type) {
+	s := b.shapeOf(t)
+	if s == nil {
+		x.setPlain(0, 1)
+		return
 	}
-	b.fail(fmt.Errorf("%s is %w", t, ErrIncomplete))
-	return plain(0, 1)
+	x.setPlain(s.Size, s.Align)
+	if x.Natural, x.shape, x.count = s.NaturalAlign, s, 1; s.ownAlignment && s.Required != 0 {
+		x.Required = s.Align
+	}
+	// On i386, GCC aligns a struct that fits a long long as it does that.
+	if b.Dialect.GCC && s.Size == 8 && s.Align == 8 && s.Required == 0 && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" && !s.holdsFloatVector {
+		x.Align = b.integerAlignment(s.Size)
+	}
 }
 
 // holdsFloatVector reports whether GCC without SSE has no register for a type.
@@ -103,70 +111,75 @@ func ScalarSize(s model.Scalar, t *model.Target) model.Bytes {
 	}[s]
 }
 
-func (b *builder) scalar(s model.Scalar, size model.Bytes) Extent {
-	t := b.target
-	align := min(max(size&-size, 1), t.MaxScalarAlign)
-	switch {
-	case s == model.BitInt:
-		align = min(align, t.MaxBitIntAlign)
-	case s == model.LongDouble && size == t.LongDouble:
-		align = t.LongDoubleAlign
-	case s == model.Short && t.Arch == "avr" && !b.Dialect.GCC:
-		align = size // clang 19 forgets that AVR aligns nothing
-	case size == 8 && !b.Dialect.AlignDouble:
-		align = t.Align64
-	}
-	x := plain(size, align)
+func (b *builder) measureScalar(x *Extent, s model.Scalar, size model.Bytes) {
+	x.setPlain(size, b.scalarAlignment(s, size))
 	x.scalarSize = size
-	return x
 }
 
-func (b *builder) memberPointer(t *model.Type) Extent {
-	isFunction := t.Elem.Underlying().Kind == model.KindFunction
-	if b.target.Microsoft() {
+func (b *builder) scalarAlignment(s model.Scalar, size model.Bytes) model.Bytes {
+	t := b.target
+	switch align := min(max(size&-size, 1), t.MaxScalarAlign); {
+	case s == model.BitInt:
+		return min(align, t.MaxBitIntAlign)
+	case s == model.LongDouble && size == t.LongDouble:
+		return t.LongDoubleAlign
+	case s == model.Short && t.Arch == "avr" && !b.Dialect.GCC:
+		return size // clang 19 forgets that AVR aligns nothing
+	case size == 8 && !b.Dialect.AlignDouble:
+		return t.Align64
+	default:
+		return align
+	}
+}
+
+func (b *builder) integerAlignment(size model.Bytes) model.Bytes {
+	return b.scalarAlignment(model.FixedInt, size)
+}
+
+func (b *builder) memberPointer(t *model.Type) (size, align model.Bytes) {
+	isFunction, word := t.Elem.Underlying().Kind == model.KindFunction, b.target.Pointer
+	switch {
+	case b.target.Microsoft():
 		return b.microsoftMemberPointer(t, isFunction)
+	case isFunction:
+		return 2 * word, b.integerAlignment(word) // the function and an adjustment of "this"
+	default:
+		return word, b.integerAlignment(word)
 	}
-	word := b.scalar(model.FixedInt, b.target.Pointer)
-	if isFunction {
-		return plain(2*word.Size, word.Align) // the function and an adjustment of "this"
-	}
-	return plain(word.Size, word.Align)
 }
 
-func (b *builder) array(t *model.Type) Extent {
-	elem := t.Elem
+func (b *builder) measureArray(x *Extent, t *model.Type) {
+	elem, count := t.Elem, max(t.Count, 0)
 	// GCC makes an array of the plain struct, and only then makes it atomic.
 	if atomic := elem.Underlying(); b.Dialect.GCC && atomic.Kind == model.KindAtomic && atomic.Stored() != nil {
 		elem = atomic.Elem
 	}
-	x, count := b.measure(elem), max(t.Count, 0)
+	b.measure(x, elem)
 	if x.Size = x.Size.Times(count); x.Size == model.Unknown {
-		b.checkSize(x.Size)
+		b.failTooLarge()
 		x.Size = 0
 	}
 	x.bare, x.count = x.Align, int64(model.Bytes(x.count).Times(count))
-	return x
 }
 
 func roundUpToPowerOfTwo(n model.Bytes) model.Bytes { return 1 << bits.Len64(uint64(max(n, 1)-1)) }
 
-func (b *builder) vector(t *model.Type) Extent {
-	elem := b.measure(t.Elem)
-	size := roundUpToPowerOfTwo(cmp.Or(t.Size, elem.Size.Times(t.Count)))
+func (b *builder) measureVector(x *Extent, t *model.Type) {
+	b.measure(x, t.Elem)
+	size := roundUpToPowerOfTwo(cmp.Or(t.Size, x.Size.Times(t.Count)))
 	b.checkSize(size)
 	align := capped(size, b.target.MaxVectorAlign)
 	// Without MMX, GCC treats eight bytes of integers as one long long.
 	if b.Dialect.GCC && b.target.Arch == "i386" && size == 8 && !t.Elem.Underlying().Scalar.IsFloat() {
-		align = b.scalar(model.FixedInt, size).Align
+		align = b.integerAlignment(size)
 	}
-	return plain(size, align)
+	x.setPlain(size, align)
 }
 
-// atomic aligns a type so that one instruction can reach it. Clang also pads it.
-func (b *builder) atomic(t *model.Type) Extent {
-	x := b.measure(t.Elem)
+// measureAtomic aligns a type so that one instruction can reach it. Clang also pads it.
+func (b *builder) measureAtomic(x *Extent, t *model.Type) {
 	const largestForGCC = 16
-	switch {
+	switch b.measure(x, t.Elem); {
 	case b.Dialect.GCC && x.Size.IsAlignment() && x.Size <= largestForGCC:
 		x.Align = max(x.Align, min(x.Size, capped(b.target.MaxScalarAlign, b.target.MaxVectorAlign)))
 	case !b.Dialect.GCC && x.Size == 0:
@@ -175,5 +188,5 @@ func (b *builder) atomic(t *model.Type) Extent {
 		x.Size = roundUpToPowerOfTwo(x.Size)
 		x.Align = x.Size
 	}
-	return plain(x.Size, x.Align)
+	x.setPlain(x.Size, x.Align)
 }

@@ -13,17 +13,24 @@ type microsoftFacts struct {
 type microsoft struct {
 	builder
 	size model.Bytes
-	pack model.Bytes
 	run  bitFieldRun
+}
+
+// microsoftPack returns the pack value that is in force, or zero.
+func (e *Engine) microsoftPack(decl *model.Declaration) model.Bytes {
+	switch {
+	case decl.Packed:
+		return 1
+	case e.Ignores(decl.Pack):
+		return 0
+	default:
+		return decl.Pack
+	}
 }
 
 func (b *microsoft) layOut() {
 	s := b.shape
-	if b.Decl.Packed {
-		b.pack = 1
-	} else if !b.engine.Ignores(b.Decl.Pack) {
-		b.pack = b.Decl.Pack
-	}
+	b.pack = b.engine.microsoftPack(&b.Decl)
 	// Only on 64-bit targets is the size rounded up again after virtual bases.
 	if b.target.Pointer == 8 {
 		s.Required = 1
@@ -55,8 +62,8 @@ func (b *microsoft) layOut() {
 
 // memberAlignment lets packing lower a type's own alignment, but never one that
 // an attribute requires.
-func (b *microsoft) memberAlignment(m *model.Member, x Extent) alignChoice {
-	c := alignChoice{ofType: x.bare, requested: max(m.Align, x.Required), pack: b.pack, packed: m.Packed, requestWins: true}
+func (b *microsoft) memberAlignment(m *model.Member, x *Extent) alignChoice {
+	c := alignChoice{ofType: x.bare, requested: max(m.Align, x.Required), packed: m.Packed}
 	if x.shape != nil {
 		b.shape.endsWithEmpty = x.shape.endsWithEmpty
 		c.requested = max(c.requested, x.shape.Required)
@@ -64,7 +71,7 @@ func (b *microsoft) memberAlignment(m *model.Member, x Extent) alignChoice {
 	if !m.BitField {
 		b.shape.Required = max(b.shape.Required, c.requested)
 	}
-	if c.align = capped(c.ofType, c.pack); c.packed {
+	if c.align = capped(c.ofType, b.pack); c.packed {
 		c.align = 1
 	}
 	c.align = max(c.align, c.requested)
@@ -73,7 +80,8 @@ func (b *microsoft) memberAlignment(m *model.Member, x Extent) alignChoice {
 
 func (b *microsoft) placeMemberNumber(i int) {
 	m := &b.Decl.Members[i]
-	x := b.measure(m.Type)
+	x := new(Extent)
+	b.measure(x, m.Type)
 	b.shape.Empty = b.shape.Empty && m.BitField && m.Width == 0
 	c := b.memberAlignment(m, x)
 	if m.BitField {
@@ -100,7 +108,7 @@ func (b *microsoft) placeMemberNumber(i int) {
 	}
 }
 
-func (b *microsoft) placeBitField(width model.Bits, x Extent, align model.Bytes) model.Bits {
+func (b *microsoft) placeBitField(width model.Bits, x *Extent, align model.Bytes) model.Bits {
 	unit := x.Size.Bits()
 	switch {
 	case width == 0 && b.run.unit == 0: // no effect unless it follows a bit-field
@@ -147,9 +155,9 @@ func (b *microsoft) finalize() {
 
 // microsoftMemberPointer sizes a member pointer by how its class inherits: each
 // step from single through multiple and virtual to unknown can add an int.
-func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) Extent {
+func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) (size, align model.Bytes) {
 	const intSize = 4
-	size, align := model.Bytes(intSize), model.Bytes(intSize)
+	size, align = intSize, intSize
 	adjustments := inheritanceModel(t.Class.Record)
 	if isFunction {
 		size, align = b.target.Pointer, b.target.Pointer
@@ -162,7 +170,7 @@ func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) Extent 
 	if b.target.Pointer == intSize && size > intSize {
 		align = 8
 	}
-	return plain(size, align)
+	return size, align
 }
 
 func inheritanceModel(class *model.Record) model.Bytes {

@@ -61,10 +61,10 @@ func (b *microsoft) wouldTouch(previous, base *Shape) bool {
 
 func (b *microsoft) baseAlignment(base *Shape) alignChoice {
 	s := b.shape
-	c := alignChoice{ofType: base.Align, requested: base.Required, pack: b.pack, requestWins: true}
-	b.raise(capped(c.ofType, c.pack), base.NaturalAlign)
+	c := alignChoice{ofType: base.Align, requested: base.Required}
+	b.raise(capped(c.ofType, b.pack), base.NaturalAlign)
 	s.Required, s.endsWithEmpty = max(s.Required, base.Required), base.endsWithEmpty
-	c.align = max(capped(c.ofType, c.pack), c.requested)
+	c.align = max(capped(c.ofType, b.pack), c.requested)
 	return c
 }
 

@@ -34,6 +34,9 @@ func (w *workspace) appendVariants(all []*edit, plain *edit) []*edit {
 	}
 	trial, target := &plain.Trial, w.Engine.Target()
 	for _, variant := range trial.Dialect.Variants(&trial.Decl, target) {
+		if variant.Dialect.Vtordisp != trial.Dialect.Vtordisp && len(plain.Shape.Layout.VirtualBases) == 0 {
+			continue
+		}
 		add(variant.Rule, func(e *edit) {
 			// Microsoft's own stream classes are declared under #pragma vtordisp(2).
 			if e.Trial.Dialect = variant.Dialect; variant.Rare && !strings.HasPrefix(trial.Class.Name, "std::basic_") {

@@ -61,6 +61,12 @@ type candidate struct {
 	reading *Reading // nil if the shape was guessed
 }
 
+// soFar returns a list that stays as it is while more are added, until the next call.
+func (c *collector) soFar() []candidate {
+	c.earlier = append(c.earlier[:0], c.collected...)
+	return c.earlier
+}
+
 func (c *collector) result() *alternatives {
 	slices.SortStableFunc(c.collected, func(a, b candidate) int { return int(a.Weight) - int(b.Weight) })
 	result := &alternatives{all: make([]alternative, len(c.collected))}
@@ -152,7 +158,7 @@ func (c *collector) addReadings() {
 		e := c.repack(best, pack, false)
 		c.addEdit(e, why(&e.Reading))
 	}
-	for _, from := range slices.Clone(c.collected) {
+	for _, from := range c.soFar() {
 		if from.Weight != Free {
 			continue
 		}
@@ -176,12 +182,12 @@ func (c *collector) addReadings() {
 		c.varyParts(c.collected[i])
 	}
 	if c.Engine.Target().Microsoft() && c.record.Layout.Align == 0 {
-		for _, alt := range slices.Clone(c.collected) {
+		for _, alt := range c.soFar() {
 			c.addAsVector(alt)
 		}
 	}
 	if c.record.Decl.Language == model.CPlusPlus && len(c.record.Decl.Bases) == 0 && !best.Shape.Dynamic() && !c.Engine.Target().Microsoft() {
-		for _, alt := range slices.Clone(c.collected) {
+		for _, alt := range c.soFar() {
 			c.addOtherPOD(alt)
 		}
 	}
@@ -208,6 +214,9 @@ func (c *collector) addHiddenMembers() {
 			e.assume(Assumed, wording{format: "%[1]s holds an unnamed bit-field", subject: name})
 		})
 	}
+	if c.Engine.Target().Microsoft() {
+		return // its rules ignore [[no_unique_address]]
+	}
 	// A union of empty members is itself empty only if all of them overlap.
 	if members := c.record.Decl.Members; c.record.Decl.Kind == model.Union && len(members) > 1 {
 		c.addIfMatching(c.collected[0], func(e *edit) {
@@ -218,7 +227,7 @@ func (c *collector) addHiddenMembers() {
 		})
 	}
 	for back := 1; back <= lookBack; back++ {
-		for _, from := range slices.Clone(c.collected) {
+		for _, from := range c.soFar() {
 			members := from.reading.Trial.Decl.Members
 			if i := len(members) - back; i >= 0 && members[i].Type.Underlying().Record != nil {
 				c.addIfMatching(from, func(e *edit) {
@@ -232,7 +241,7 @@ func (c *collector) addHiddenMembers() {
 
 // addEmptyBases adds an attribute that may show only in a derived class.
 func (c *collector) addEmptyBases(from candidate) {
-	if c.record.Decl.Language == model.CPlusPlus && !from.reading.Trial.Decl.EmptyBases {
+	if !from.reading.Trial.Decl.EmptyBases && from.shape.HeedsEmptyBases() {
 		c.addIfMatching(from, func(e *edit) {
 			e.Trial.Decl.EmptyBases = true
 			e.assume(Assumed, wording{format: "%[1]s is __declspec(empty_bases)", subject: c.record.Name})
@@ -269,9 +278,10 @@ func (c *collector) varyParts(from candidate) {
 		}
 	}
 	for _, part := range parts {
+		current, _ := c.Engine.ShapeIn(&from.reading.Trial, part) // it is solved
 		for _, alt := range c.alternatives(part).all[1:] {
 			// A part that is packed unseen is as good as this record being so.
-			if alt.Weight != PartPacked || from.Weight == Free {
+			if (alt.Weight != PartPacked || from.Weight == Free) && !c.Engine.Interchangeable(&from.reading.Trial, alt.shape, current) {
 				c.addIfMatching(from, func(e *edit) { e.use(alt) })
 			}
 		}

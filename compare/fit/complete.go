@@ -24,15 +24,27 @@ func (s *Solver) complete(r *model.Record, f *Fit) {
 	for i := range bases {
 		read := layout.VirtualBase(bases[i].Type)
 		bases[i].FromTable = read != nil && read.FromTable
-		differs := func(other *Reading) bool {
-			return f.Best.IsPacked() && other.IsPacked() && other.Shape.Layout.VirtualBases[i].Offset != bases[i].Offset
-		}
-		if !bases[i].FromTable && slices.ContainsFunc(f.Readings, differs) {
+		if doubt := f.doubtAboutVirtualBase(i); doubt != "" && !bases[i].FromTable {
 			bases[i].Offset, bases[i].Vtordisp = model.Unknown, false
-			f.Notes = append(f.Notes, "the offset of virtual base "+bases[i].Type.Name+" depends on the pack value, and the binary holds no table that gives it")
+			f.Notes = append(f.Notes, "the offset of virtual base "+bases[i].Type.Name+" depends on "+doubt+", and the binary holds no table that gives it")
 		}
 	}
 	layout.VirtualBases = bases
+}
+
+// doubtAboutVirtualBase names what tells apart two readings that are as likely as
+// each other and put a virtual base in different places, if there are such.
+func (f *Fit) doubtAboutVirtualBase(i int) string {
+	for _, other := range f.Readings {
+		switch {
+		case other.Shape.Layout.VirtualBases[i].Offset == f.Best.Shape.Layout.VirtualBases[i].Offset:
+		case f.Best.IsPacked() && other.IsPacked():
+			return "the pack value"
+		case f.Verdict == Adjusted && other.cost() == f.Best.cost():
+			return "what is assumed"
+		}
+	}
+	return ""
 }
 
 // Placements returns where the reading puts each recorded member.

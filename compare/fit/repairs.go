@@ -76,9 +76,11 @@ func (r *repairs) varyPart(part *model.Record) {
 	if part == nil || slices.ContainsFunc(r.from.Trial.StandIns[r.from.settled:], chosen) {
 		return
 	}
-	current, err := r.Engine.ShapeIn(&r.from.Trial, part)
-	for _, alt := range r.alternatives(part).upTo(r.limit) {
-		if err == nil && alt.shape.Traits != current.Traits {
+	current, _ := r.Engine.ShapeIn(&r.from.Trial, part) // it is solved
+	alts := r.alternatives(part).upTo(r.limit)
+	for i, alt := range alts {
+		same := func(other alternative) bool { return r.Engine.Interchangeable(&r.from.Trial, alt.shape, other.shape) }
+		if alt.shape.Traits != current.Traits && !same(alternative{shape: current}) && !slices.ContainsFunc(alts[:i], same) {
 			r.try(func(e *edit) { e.use(alt) })
 		}
 	}
@@ -97,6 +99,10 @@ func (s *Solver) appendBases(shapes []*rules.Shape, r *edit) []*rules.Shape {
 
 func (r *repairs) varyBases() {
 	shapes := r.appendBases(make([]*rules.Shape, 0, 16), r.from)
+	// Under Microsoft's rules a virtual base moves nothing that comes before it.
+	if r.Engine.Target().Microsoft() && r.from.miss.place < atVirtualBase {
+		shapes = slices.DeleteFunc(shapes, func(base *rules.Shape) bool { return !holdsInPlace(r.decl(), base.Class) })
+	}
 	for _, base := range shapes {
 		r.varyPart(base.Class)
 	}
@@ -108,19 +114,35 @@ func (r *repairs) varyBases() {
 	}
 }
 
+// holdsInPlace reports whether a class is a non-virtual base or a member's type.
+func holdsInPlace(decl *model.Declaration, class *model.Record) bool {
+	return slices.ContainsFunc(decl.Bases, func(b model.Base) bool { return !b.Virtual && b.Type.Record == class }) ||
+		slices.ContainsFunc(decl.Members, func(m model.Member) bool { return m.Type.Stored() == class })
+}
+
 // guess tries, each after another change, what could be true of a base or an
 // overlapping member without showing in its own layout.
 func (r *repairs) guess(part *rules.Shape, change func(*edit), kinds ...guessKind) {
 	for _, kind := range kinds {
 		for g := range r.guessesAbout(part.Class, kind) {
+			if kind == guessEnd && r.detours == 0 && !r.mayClose(g.value-part.BaseSize) {
+				continue
+			}
 			r.try(func(e *edit) {
-				if alt := r.applyGuess(g, part); alt.shape.Traits != part.Traits {
+				if alt := r.applyGuess(g, part); alt.shape.Traits != part.Traits && !r.Engine.Interchangeable(&e.Trial, alt.shape, part) {
 					change(e)
 					e.use(alt)
 				}
 			})
 		}
 	}
+}
+
+// mayClose reports whether moving the end of a base could mend the mismatch. Under
+// Microsoft's rules what follows moves along, give or take alignment and the vbptr.
+func (r *repairs) mayClose(shift model.Bytes) bool {
+	gap := (r.from.miss.observed - r.from.miss.predicted).Floor()
+	return !r.Engine.Target().Microsoft() || max(shift-gap, gap-shift) <= 2*r.from.Shape.Align
 }
 
 func (r *repairs) moveMember(i int) {
@@ -176,7 +198,7 @@ func (r *repairs) reuseRoomBefore(i int) {
 func (r *repairs) overlap(i int) {
 	m := &r.decl().Members[i]
 	class := m.Type.Underlying().Record
-	if r.limit < Assumed || class == nil || r.decl().Language != model.CPlusPlus {
+	if r.limit < Assumed || class == nil || r.decl().Language != model.CPlusPlus || r.Engine.Target().Microsoft() {
 		return
 	}
 	mark := func(e *edit) { e.overlapMember(i) }
@@ -223,7 +245,7 @@ func (r *repairs) makeVector(i int) {
 func (r *repairs) alignAnyMember() {
 	bound := alignmentBound(r.from.Trial.Class.Layout.Size, r.from.Shape, r.Engine.Target())
 	for i := 0; i < len(r.decl().Members) && r.limit == Assumed; i++ {
-		for align := 2 * r.from.Shape.Align; align <= bound; align *= 2 {
+		for align := 2 * r.from.Shape.Align; align <= bound && !isFiller(&r.decl().Members[i]); align *= 2 {
 			r.try(func(e *edit) { e.alignMember(i, align) })
 		}
 		r.makeVector(i)

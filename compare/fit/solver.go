@@ -99,7 +99,8 @@ func (s *Solver) judge(r *model.Record) *Fit {
 // plainReading runs a record as recorded. Compilers copy a type's alignment onto
 // the members of that type, where it is no attribute.
 func (w *workspace) plainReading(r *model.Record) (plain *edit, err error) {
-	plain = w.edit(&Reading{Trial: *w.Engine.TrialOf(r)})
+	plain = w.edit(&Reading{})
+	plain.Trial.Class, plain.Trial.Decl, plain.Trial.Dialect = r, r.Decl, rules.DialectOf(r.Decl.Producer, w.Engine.Target())
 	for i := range r.Decl.Members {
 		if m := &r.Decl.Members[i]; m.Align != 0 && w.repeatsTypeAlignment(&plain.Trial, m) {
 			plain.members()[i].Align = 0

@@ -19,7 +19,7 @@ type workspace struct {
 	// found is what reproduces the layout so far, the likeliest first.
 	found []*edit
 	// collected are the alternatives so far.
-	collected []candidate
+	collected, earlier []candidate
 }
 
 // stack hands out values that hold what their last user left.
