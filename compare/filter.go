@@ -7,6 +7,7 @@ import (
 
 	"github.com/structlens/structlens/compare/fit"
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/model/parallel"
 )
 
 // Filter picks types. A type must pass every field that is set, and within a
@@ -110,11 +111,11 @@ func Sort(types []*Type, order Order) {
 		position      int
 	}
 	list, unranked := make([]ranked, len(types)), slices.Clone(types)
-	inParallel(len(types), func(i int) {
+	parallel.For(len(types), parallel.Neighbours, func(i int) {
 		list[i].position = i
 		list[i].first, list[i].second = key(types[i])
 	})
-	slices.SortFunc(list, func(a, b ranked) int {
+	parallel.Sort(list, func(a, b ranked) int {
 		return cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(b.second, a.second), a.position-b.position)
 	})
 	for i := range list {

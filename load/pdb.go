@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/model/parallel"
 	"github.com/structlens/structlens/pdbread"
 )
 
@@ -47,12 +47,8 @@ func (l *loader) codeViewOptions(in input, target *model.Target) pdbread.Options
 }
 
 func sideBySide(jobs []func()) error {
-	var tasks sync.WaitGroup
 	errs := make([]error, len(jobs))
-	for i, job := range jobs {
-		tasks.Go(func() { errs[i] = dwarfread.WithMapping(func() error { job(); return nil }) })
-	}
-	tasks.Wait()
+	parallel.For(len(jobs), 1, func(i int) { errs[i] = dwarfread.WithMapping(func() error { jobs[i](); return nil }) })
 	return cmp.Or(errs...)
 }
 

@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/structlens/structlens/dwarfread"
 	"github.com/structlens/structlens/load/object"
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/model/parallel"
 )
 
 // splitReader reads the units that -gsplit-dwarf left out of a binary.
@@ -46,16 +45,7 @@ func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
 	rest := slices.DeleteFunc(slices.Clone(skeletons), func(s *dwarfread.Skeleton) bool { return done[s.Unit.Position] })
 
 	failures := make([]*search, len(rest))
-	var tasks sync.WaitGroup
-	var next atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		tasks.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(rest)); i = next.Add(1) - 1 {
-				failures[i] = r.readOwnFile(rest[i])
-			}
-		})
-	}
-	tasks.Wait()
+	parallel.For(len(rest), 1, func(i int) { failures[i] = r.readOwnFile(rest[i]) })
 	if failures = slices.DeleteFunc(failures, func(s *search) bool { return s == nil }); len(failures) == 0 {
 		return r.damage
 	}

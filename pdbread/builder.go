@@ -53,7 +53,7 @@ func (r *builder) buildAll() {
 	}
 	seen := map[typeIndex][]string{}
 	for _, alias := range r.typedefs {
-		if alias.target < r.from || alias.target >= r.to || r.isOwnName(alias.target, alias.name) {
+		if alias.target < r.from || alias.target >= r.to {
 			continue
 		}
 		if t := r.typeOf(alias.target, byValue).Underlying(); t.Kind == model.KindRecord {

@@ -85,17 +85,7 @@ func (p *PDB) Read(options Options) (*Result, error) {
 	const namesHeader = 12
 	r.fileNames = streams[2].slice(namesHeader, math.MaxInt)
 	var typesOK, idsOK bool
-	err := r.each(func() {
-		if r.types, typesOK = indexStream(streams[0]); typesOK {
-			r.pairDefinitions()
-		}
-	}, func() {
-		if r.ids, idsOK = indexStream(streams[1]); idsOK {
-			p.readModules(r)
-			r.readSymbols(streams[3], nil)
-			r.readOrigins()
-		}
-	})
+	err := r.each(func() { r.types, typesOK = indexStream(streams[0]) }, func() { r.ids, idsOK = indexStream(streams[1]) })
 	switch {
 	case err != nil:
 		return nil, err
@@ -104,7 +94,10 @@ func (p *PDB) Read(options Options) (*Result, error) {
 	case !idsOK:
 		return nil, errors.New("its ID stream is damaged")
 	}
-	return r.finish()
+	return r.finish(func() {
+		p.readModules(r)
+		r.readSymbols(streams[3], nil)
+	})
 }
 
 func indexStream(s stream) (table typeTable, ok bool) {
@@ -168,7 +161,7 @@ func (o *Object) TypeServer() (name string, guid []byte, ok bool) {
 
 // Read builds the records of the object, whose types and IDs share one table.
 func (o *Object) Read(options Options) (*Result, error) {
-	const signature, subsectionSymbols, usualRecordSize = 4, 0xf1, 40
+	const signature, usualRecordSize = 4, 40
 	r, c := newReader(options), cursor{rest: o.Types}
 	if version := c.u32(); version != signature {
 		return nil, fmt.Errorf("its CodeView has version %d, not %d", version, signature)
@@ -181,7 +174,12 @@ func (o *Object) Read(options Options) (*Result, error) {
 		return nil, errors.New("its types continue those of a precompiled header; give the linked binary or its PDB, or build without /Yu")
 	}
 	r.ids = r.types
-	unit := r.addUnit([]byte(options.Path))
+	return r.finish(func() { o.readSymbols(r) })
+}
+
+func (o *Object) readSymbols(r *reader) {
+	const subsectionSymbols = 0xf1
+	unit := r.addUnit([]byte(r.Path))
 	for _, section := range o.Symbols {
 		c := cursor{rest: section}
 		for c.take(4); len(c.rest) >= 8; {
@@ -192,8 +190,4 @@ func (o *Object) Read(options Options) (*Result, error) {
 			c.take(min(-size&3, len(c.rest)))
 		}
 	}
-	if err := r.each(r.pairDefinitions, r.readOrigins); err != nil {
-		return nil, err
-	}
-	return r.finish()
 }

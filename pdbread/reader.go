@@ -88,7 +88,11 @@ func (r *reader) each(jobs ...func()) error {
 	return nil
 }
 
-func (r *reader) finish() (*Result, error) {
+// finish builds the types, once they are indexed.
+func (r *reader) finish(readSymbols func()) (*Result, error) {
+	if err := r.each(r.pairDefinitions, func() { readSymbols(); r.readOrigins() }); err != nil {
+		return nil, err
+	}
 	builders := r.share()
 	var jobs []func()
 	for _, b := range builders {

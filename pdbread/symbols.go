@@ -40,7 +40,9 @@ func (r *reader) readSymbols(symbols stream, unit *model.Unit) {
 		switch {
 		case kind == symbolTypedef:
 			target := c.index()
-			r.typedefs = append(r.typedefs, typedef{c.cstring(), target})
+			if name := c.cstring(); !r.isOwnName(target, name) {
+				r.typedefs = append(r.typedefs, typedef{name, target})
+			}
 		case kind == symbolPublic:
 			c.take(4) // flags
 			offset, section := c.u32(), c.u16()
@@ -146,6 +148,7 @@ func (r *reader) readOrigins() {
 	}
 	places, sites := map[placeKey]uint32{}, map[fileKey]model.Site{}
 	r.chooseUsualUnit()
+	r.origins = make([]origin, 0, len(r.types.starts)/4)
 	r.addPlace(model.Site{}, r.usual)
 	for i, kind := range r.ids.kinds {
 		if kind != leafSourceLine && kind != leafModuleSourceLine {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 
 	"github.com/structlens/structlens/compare"
@@ -104,63 +103,6 @@ type unpredictedJSON struct {
 	Reason string `json:"reason"`
 }
 
-// document streams a JSON object whose lists have one element to a line.
-type document struct {
-	page     *page
-	encoder  *json.Encoder
-	elements int
-	err      error
-}
-
-func newDocument(w io.Writer) *document {
-	d := &document{page: newPage(w, Style{})}
-	d.encoder = json.NewEncoder(d.page)
-	d.encoder.SetEscapeHTML(false)
-	_, d.err = d.page.WriteString(`{"schema": ` + schemaVersion)
-	return d
-}
-
-func (d *document) open(list string) {
-	d.page.line(",")
-	d.page.line(`"`, list, `": [`)
-	d.elements = 0
-}
-
-func (d *document) shut() { _ = d.page.WriteByte(']') }
-
-func addElement[T any](d *document, element T) {
-	if d.elements++; d.elements > 1 {
-		_ = d.page.WriteByte(',')
-	}
-	if err := d.encoder.Encode(element); d.err == nil {
-		d.err = err
-	}
-}
-
-func addValue[T any](d *document, name string, value T) {
-	d.page.line(",")
-	text, err := json.Marshal(value)
-	if _, _ = d.page.WriteString(`"` + name + `": ` + string(text)); d.err == nil {
-		d.err = err
-	}
-}
-
-func addList[T any](d *document, name string, elements []T) {
-	d.open(name)
-	for _, element := range elements {
-		addElement(d, element)
-	}
-	d.shut()
-}
-
-func (d *document) close() error {
-	d.page.line("}")
-	if d.err != nil {
-		return d.err
-	}
-	return d.page.Flush()
-}
-
 func filesJSON(programs []*model.Program) (files []fileJSON) {
 	for _, program := range programs {
 		for _, f := range program.Files {
@@ -183,12 +125,11 @@ type JSON struct {
 	document    *document
 	types       []*compare.Type
 	unpredicted []unpredictedJSON
-	spellings   map[*model.Type]string
 }
 
 // NewJSON starts a document about some programs.
 func NewJSON(w io.Writer, programs []*model.Program) *JSON {
-	j := &JSON{document: newDocument(w), spellings: map[*model.Type]string{}}
+	j := &JSON{document: newDocument(w)}
 	addList(j.document, "files", filesJSON(programs))
 	j.document.open("types")
 	return j
@@ -219,7 +160,7 @@ func (j *JSON) AddComparison(columns []*Detail) {
 // Add writes one type.
 func (j *JSON) Add(d *Detail) {
 	j.types = append(j.types, d.Type)
-	t := j.summary(d.Type)
+	t := typeToJSON(d.Type)
 	if d.Prediction != nil {
 		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), d.Prediction.Doubts
 	}
@@ -237,12 +178,12 @@ func (j *JSON) Add(d *Detail) {
 	}
 	for _, o := range d.Occupants {
 		o.Name = o.Path
-		t.AtOffset = append(t.AtOffset, j.field(&o.Field))
+		t.AtOffset = append(t.AtOffset, fieldToJSON(&o.Field))
 	}
 	addElement(j.document, t)
 }
 
-func (j *JSON) summary(t *compare.Type) *typeJSON {
+func typeToJSON(t *compare.Type) *typeJSON {
 	object := t.Object
 	out := &typeJSON{
 		Name: t.Name, Kind: t.Decl.Kind.String(), DeclaredAt: t.Site().String(), ABI: t.Target.Name,
@@ -258,7 +199,7 @@ func (j *JSON) summary(t *compare.Type) *typeJSON {
 	fields := t.Fields(true)
 	out.Fields = make([]fieldJSON, len(fields))
 	for i := range fields {
-		out.Fields[i] = j.field(&fields[i])
+		out.Fields[i] = fieldToJSON(&fields[i])
 	}
 	if t.Predicted != nil {
 		for _, d := range t.Differences() {
@@ -276,13 +217,10 @@ func (j *JSON) summary(t *compare.Type) *typeJSON {
 	return out
 }
 
-func (j *JSON) field(f *model.Field) fieldJSON {
+func fieldToJSON(f *model.Field) fieldJSON {
 	out := fieldJSON{Kind: f.Kind.String(), Name: f.Name, Offset: orNull(&f.Offset), Size: orNull(&f.Size), BitField: f.Member != nil && f.Member.BitField}
 	if f.Type != nil {
-		if out.Type = j.spellings[f.Type]; out.Type == "" {
-			out.Type = f.Type.String()
-			j.spellings[f.Type] = out.Type
-		}
+		out.Type = f.Type.String()
 	}
 	if f.Predicted {
 		out.OffsetFrom = "rules"
@@ -317,8 +255,7 @@ func spansJSON(spans []model.Span) []spanJSON {
 // JSON writes every type of the audit.
 func (a *Audit) JSON(w io.Writer) error {
 	j := NewJSON(w, a.Programs)
-	for _, t := range a.Types {
-		j.Add(&Detail{Type: t, Offset: model.Unknown})
-	}
+	j.types = a.Types
+	addEach(j.document, a.Types, typeToJSON)
 	return j.Close()
 }

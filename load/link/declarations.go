@@ -9,9 +9,9 @@ import (
 
 // named returns the candidates with a name.
 func (l *linker) named(name string) []*candidate {
-	start := sort.Search(len(l.sorted), func(i int) bool { return l.sorted[i].Name >= name })
+	start := sort.Search(len(l.sorted), func(i int) bool { return l.sorted[i].name >= name })
 	rest := l.sorted[start:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Name != name })]
+	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].name != name })]
 }
 
 // resolveDeclarations gives a definition to each base and member whose type
@@ -36,9 +36,13 @@ func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, i
 	for _, c := range l.named(elem.Name) {
 		visible := !c.Local || c.Units.Any(func(u *model.Unit) bool { return u == holder.first })
 		if visible && !c.Anonymous && !c.visiting && c.Decl.Language != model.OtherLanguage {
-			l.identify(c)
-			choices = append(choices, c)
+			if l.resolveAll(c); !c.circular {
+				choices = append(choices, c)
+			}
 		}
+	}
+	for i := 0; i < len(choices) && len(choices) > 1 && l.err == nil; i++ {
+		l.identify(choices[i])
 	}
 	choices = narrow(choices, func(c *candidate) bool { return c.Decl.Language == holder.Decl.Language })
 	if offset != model.Unknown && !agree(choices) {

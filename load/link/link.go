@@ -6,24 +6,24 @@ package link
 
 import (
 	"cmp"
-	"encoding/binary"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/model/parallel"
 )
 
 // candidate is a record as a reader built it.
 type candidate struct {
 	*model.Record
-	first    *model.Unit // the first that defines it
-	layout   uint64      // a hash of that, at every depth
-	identity uint64      // of name and layout; zero until computed
-	visiting bool
-	held     bool // by another record
+	name               string      // a copy, which spares sorting a visit to the record
+	first              *model.Unit // the first that defines it
+	layout             uint64      // a hash; zero until computed
+	identity           uint64      // set where it has a namesake
+	visiting, resolved bool
+	held               bool // by another record
+	// circular is set if it holds a record that declares a part with its name.
+	circular bool
 	extent
 	merged *model.Record
 }
@@ -44,16 +44,17 @@ func Program(p *model.Program, found model.Harvest) error {
 	records, aliases := found.Records, found.Aliases
 	nameByTypedefs(records, aliases)
 	l := &linker{sorted: make([]*candidate, len(records)), byRecord: model.NewPerRecord[*candidate](records)}
-	model.NumberRecords(records) // the reader's order, which holds within a unit, settles ties
 	store := make([]candidate, len(records))
-	for i, r := range records {
-		store[i] = candidate{Record: r, first: cmp.Or(r.Units.First(), nowhere)}
+	parallel.For(len(records), parallel.Neighbours, func(i int) {
+		r := records[i]
+		r.Number = uint32(i) // the reader's order, which holds within a unit, settles ties
+		store[i] = candidate{Record: r, name: r.Name, first: cmp.Or(r.Units.First(), nowhere)}
 		l.sorted[i] = &store[i]
 		l.byRecord.Set(r, &store[i])
-	}
-	slices.SortFunc(l.sorted, compareCandidates)
+	})
+	parallel.Sort(l.sorted, compareCandidates)
 	for _, c := range l.sorted {
-		if l.identify(c); l.err != nil {
+		if l.resolveAll(c); l.err != nil {
 			return l.err
 		}
 	}
@@ -90,7 +91,7 @@ func attachDeclarations(p *model.Program, declared []model.Declared) {
 var nowhere = &model.Unit{Input: "\xff"}
 
 func compareCandidates(a, b *candidate) int {
-	if c := strings.Compare(a.Name, b.Name); c != 0 {
+	if c := strings.Compare(a.name, b.name); c != 0 {
 		return c
 	}
 	if c := model.CompareUnits(a.first, b.first); c != 0 {
@@ -100,93 +101,53 @@ func compareCandidates(a, b *candidate) int {
 		cmp.Compare(a.Site().Line, b.Site().Line), cmp.Compare(a.Layout.Size, b.Layout.Size), cmp.Compare(a.identity, b.identity), cmp.Compare(a.Number, b.Number))
 }
 
-// identify resolves the declarations in c and hashes it, bottom-up.
-func (l *linker) identify(c *candidate) {
-	if c.identity != 0 || l.err != nil {
+// resolveAll resolves the declarations in c and in all that it holds.
+func (l *linker) resolveAll(c *candidate) {
+	if c.resolved || l.err != nil {
 		return
 	}
 	c.visiting = true
 	if l.nesting++; l.nesting <= model.MaxNesting {
 		for part := range c.Needs() {
-			l.identify(l.byRecord.Get(part))
+			inner := l.byRecord.Get(part)
+			if !inner.visiting {
+				l.resolveAll(inner)
+			}
+			c.circular = c.circular || inner.visiting || inner.circular
 		}
 		l.resolveDeclarations(c)
 	}
 	l.checkLimits(c)
 	l.nesting--
-	c.visiting, c.layout = false, l.hashLayout(c.Record)
-	c.identity = hashName(c.Record, c.layout) | 1
-}
-
-func hashName(r *model.Record, layout uint64) uint64 {
-	h := xxh3.HashStringSeed(r.Name, layout)
-	if site := r.Site(); r.Anonymous {
-		h = xxh3.HashStringSeed(path.Base(site.File), h+uint64(site.Line))
-	}
-	return h
-}
-
-// hashLayout leaves out the names of the types in a record, which C and C++,
-// or two compilers, may spell differently.
-func (l *linker) hashLayout(r *model.Record) uint64 {
-	b := l.scratch[:0]
-	number := func(n int64) { b = binary.AppendVarint(b, n) }
-	text := func(s string) { b = append(append(b, s...), 0) }
-	storage := func(t *model.Type) {
-		switch elem, count := t.Element(); {
-		case elem.Record != nil:
-			number(int64(l.byRecord.Get(elem.Record).layout))
-			number(count)
-		case elem.Kind == model.KindRecord:
-			text(elem.Name)
-		default:
-			number(int64(storageClass(elem)))
-			number(int64(t.RecordedSize()))
-		}
-	}
-	number(int64(r.Layout.Size))
-	number(int64(r.Decl.Kind / model.Union)) // a struct may be declared as a class
-	number(int64(r.Decl.Language / model.OtherLanguage))
-	for _, p := range r.Layout.Pointers {
-		number(int64(p.Offset)<<4 | int64(p.Kind))
-	}
-	for i, base := range r.Decl.Bases {
-		number(int64(r.Layout.Bases[i]))
-		storage(base.Type)
-	}
-	for i := range r.Decl.Members {
-		m := &r.Decl.Members[i]
-		text(m.Name)
-		number(int64(r.Layout.Members[i].Offset))
-		// Clang 14 writes a bit-field as wide as its type as a plain member.
-		if m.BitField && m.Width != m.Type.RecordedSize().Bits() {
-			number(int64(m.Width))
-		}
-		storage(m.Type)
-	}
-	l.scratch = b
-	return xxh3.Hash(b)
-}
-
-// storageClass tells integers, floats and pointers apart, but not the
-// spellings of one of them.
-func storageClass(t *model.Type) int {
-	switch {
-	case t.Kind == model.KindScalar && t.Scalar.IsFloat():
-		return -1
-	case t.Kind == model.KindEnum:
-		return int(model.KindScalar)
-	default:
-		return int(t.Kind)
-	}
+	c.visiting, c.resolved = false, true
 }
 
 // merge keeps the first of the candidates with each identity, and points all
 // types at those.
 func (l *linker) merge() (distinct []*model.Record) {
-	slices.SortFunc(l.sorted, compareCandidates) // identities settle the last ties
-	kept := make(map[uint64]*model.Record, len(l.sorted))
-	for _, c := range l.sorted {
+	distinct = make([]*model.Record, 0, len(l.sorted))
+	for rest := l.sorted; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].name == rest[0].name {
+			count++
+		}
+		distinct, rest = l.mergeNamesakes(distinct, rest[:count]), rest[count:]
+	}
+	if len(distinct) < len(l.sorted) {
+		l.redirect(distinct)
+	}
+	return distinct
+}
+
+func (l *linker) mergeNamesakes(distinct []*model.Record, namesakes []*candidate) []*model.Record {
+	if len(namesakes) > 1 {
+		for _, c := range namesakes {
+			l.identify(c)
+		}
+		slices.SortFunc(namesakes, compareCandidates) // identities settle the last ties
+	}
+	kept := map[uint64]*model.Record{}
+	for _, c := range namesakes {
 		if c.merged = kept[c.identity]; c.merged != nil {
 			absorb(c.merged, c.Record)
 			continue
@@ -197,7 +158,12 @@ func (l *linker) merge() (distinct []*model.Record) {
 		}
 		distinct = append(distinct, c.Record)
 	}
-	for _, r := range distinct {
+	return distinct
+}
+
+// redirect points the types in some records at the copies that were kept.
+func (l *linker) redirect(records []*model.Record) {
+	for _, r := range records {
 		for t := range r.Decl.PartTypes() {
 			if elem, _ := t.Element(); elem.Record != nil {
 				elem.Record = l.byRecord.Get(elem.Record).merged
@@ -209,7 +175,6 @@ func (l *linker) merge() (distinct []*model.Record) {
 			}
 		}
 	}
-	return distinct
 }
 
 func absorb(kept, copied *model.Record) {

@@ -1,31 +1,11 @@
 package compare
 
 import (
-	"runtime"
 	"sync"
-	"sync/atomic"
 
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/model/parallel"
 )
-
-// inParallel calls work, on all cores, for each index below count.
-func inParallel(count int, work func(i int)) {
-	const batch = 64 // neighbours share parts, and so cache lines
-	var next atomic.Int64
-	drain := func() {
-		for end := int(next.Add(batch)); end-batch < count; end = int(next.Add(batch)) {
-			for i := end - batch; i < min(end, count); i++ {
-				work(i)
-			}
-		}
-	}
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, count/batch) {
-		group.Go(drain)
-	}
-	drain()
-	group.Wait()
-}
 
 // bottomUp calls visit, on all cores, once for each of some of the program's
 // records and of those that they hold. It is done with a record's parts first.
@@ -41,5 +21,5 @@ func (a *Auditor) bottomUp(records []*model.Record, visit func(*model.Record)) {
 			visit(r)
 		})
 	}
-	inParallel(len(records), func(i int) { descend(records[i]) })
+	parallel.For(len(records), parallel.Neighbours, func(i int) { descend(records[i]) })
 }
