@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // Object is a complete object with all its bases flattened into it.
@@ -97,8 +98,8 @@ func (f *Flattener) subobject(r *Record) *contents {
 }
 
 func (f *Flattener) gather(r *Record) *contents {
-	const usualRuns = 3
-	c := &contents{data: make([]Span, 0, min(len(r.Decl.Members), usualRuns))}
+	c := openContents()
+	defer c.close()
 	for _, p := range r.Layout.Pointers {
 		c.cover(p.Span())
 		if p.Kind == FieldVPtr {
@@ -126,8 +127,21 @@ func (f *Flattener) gather(r *Record) *contents {
 		}
 	}
 	c.tidy()
+	kept := *c
+	kept.data = append([]Span(nil), c.data...)
+	return &kept
+}
+
+// spareContents holds room for data, whose length is known only in the end.
+var spareContents = sync.Pool{New: func() any { return new(contents) }}
+
+func openContents() *contents {
+	c := spareContents.Get().(*contents)
+	*c = contents{data: c.data[:0]}
 	return c
 }
+
+func (c *contents) close() { spareContents.Put(c) }
 
 // tidy sorts the contents, and joins what lies together.
 func (c *contents) tidy() {
@@ -142,7 +156,9 @@ func (f *Flattener) Object(r *Record) *Object {
 	}
 	c, unplaced := f.subobject(r), false
 	if len(r.Layout.VirtualBases) > 0 {
-		c, unplaced = f.withVirtualBases(r)
+		c = openContents()
+		defer c.close()
+		unplaced = c.addComplete(f, r)
 	}
 	object := &Object{size: r.Layout.Size.Bits(), VPtrs: c.vptrs}
 	object.Holes = gaps(c.data, object.size)
@@ -158,10 +174,9 @@ func (f *Flattener) Object(r *Record) *Object {
 	return object
 }
 
-// withVirtualBases returns the contents of a complete object, and whether some
-// of its virtual bases have no known place.
-func (f *Flattener) withVirtualBases(r *Record) (c *contents, unplaced bool) {
-	c = &contents{}
+// addComplete adds a complete object, and reports whether some of its virtual
+// bases have no known place.
+func (c *contents) addComplete(f *Flattener, r *Record) (unplaced bool) {
 	c.addBase(f, r, 0)
 	for _, base := range r.Layout.VirtualBases {
 		if base.Offset == Unknown {
@@ -174,7 +189,7 @@ func (f *Flattener) withVirtualBases(r *Record) (c *contents, unplaced bool) {
 		c.addBase(f, base.Type.Record, base.Offset)
 	}
 	c.tidy()
-	return c, unplaced
+	return unplaced
 }
 
 // setApartUnknown moves out of Holes what something of unknown size may fill:

@@ -21,7 +21,7 @@ func union(spans []Span) []Span {
 
 // gaps returns the parts of 0..size that a union of spans leaves free.
 func gaps(covered []Span, size Bits) []Span {
-	var free []Span
+	free := make([]Span, 0, 32)
 	var at Bits
 	for _, s := range covered {
 		if end := min(s.Offset, size); end > at {
@@ -32,7 +32,7 @@ func gaps(covered []Span, size Bits) []Span {
 	if at < size {
 		free = append(free, Span{at, size - at})
 	}
-	return free
+	return append([]Span(nil), free...) // no longer than it must be
 }
 
 // Total returns the sum of the sizes of spans.

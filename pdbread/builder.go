@@ -17,11 +17,12 @@ type builder struct {
 	from, to typeIndex
 	found    model.Harvest
 
-	built      [viewCount][]*model.Type // by type index
+	slots      [viewCount][]uint32 // by type index: where in built it is, or zero
+	built      []*model.Type
 	keys       map[*model.Record]string // of those with virtual bases
 	alignments map[*model.Record]model.Bytes
 	paths      map[*model.Record][]vbptrPath
-	slots      map[*model.Record][]virtualBase
+	vbSlots    map[*model.Record][]virtualBase
 	spare      []member // room to reuse
 	depth      int
 }
@@ -42,11 +43,12 @@ func (r *reader) share() (builders []*builder) {
 }
 
 func (r *builder) buildAll() {
-	for v := range r.built {
-		r.built[v] = make([]*model.Type, len(r.types.starts))
+	for v := range r.slots {
+		r.slots[v] = make([]uint32, len(r.types.starts))
 	}
+	r.built = make([]*model.Type, 1, 1+3*len(r.defined))
 	r.keys, r.alignments = map[*model.Record]string{}, map[*model.Record]model.Bytes{}
-	r.paths, r.slots = map[*model.Record][]vbptrPath{}, map[*model.Record][]virtualBase{}
+	r.paths, r.vbSlots = map[*model.Record][]vbptrPath{}, map[*model.Record][]virtualBase{}
 	r.found.Records = make([]*model.Record, 0, len(r.defined))
 	for _, i := range r.defined {
 		r.typeOf(i, byValue)

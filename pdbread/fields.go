@@ -43,7 +43,7 @@ func (f *field) isNewVirtual() bool {
 }
 
 // eachField visits the entries of a field list and of those that continue it.
-func (r *builder) eachField(list typeIndex, visit func(*field)) {
+func (r *builder) eachField(list typeIndex, visit func(field)) {
 	var f field
 	for list != 0 {
 		kind, c := r.types.record(list)
@@ -60,7 +60,7 @@ func (r *builder) eachField(list typeIndex, visit func(*field)) {
 			case f.kind == fieldOverloads:
 				r.eachOverload(&f, visit)
 			default:
-				visit(&f)
+				visit(f)
 			}
 		}
 		// Records refer only to earlier ones, so a chain cannot loop.
@@ -98,13 +98,13 @@ func readField(c *cursor, f *field) {
 	}
 }
 
-func (r *builder) eachOverload(overloads *field, visit func(*field)) {
+func (r *builder) eachOverload(overloads *field, visit func(field)) {
 	kind, c := r.types.record(overloads.index)
 	for kind == leafMethodList && len(c.rest) >= 8 {
 		method := field{kind: fieldMethod, attributes: uint16(c.u32()), index: c.index(), name: overloads.name}
 		if method.isNewVirtual() {
 			method.offset = int64(c.u32())
 		}
-		visit(&method)
+		visit(method)
 	}
 }

@@ -86,22 +86,22 @@ func access(f *field) model.Access {
 	return [4]model.Access{model.Public, model.Private, model.Protected, model.Public}[f.attributes&3]
 }
 
-func (b *recordBuilder) addField(f *field) {
+func (b *recordBuilder) addField(f field) {
 	r := b.record
 	switch f.kind {
 	case fieldMember:
-		b.addMember(f)
+		b.addMember(&f)
 	case fieldMethod:
-		b.addMethod(f)
+		b.addMethod(&f)
 	case fieldVFPtr:
 		r.Layout.Pointers = append(r.Layout.Pointers, model.Pointer{Kind: model.FieldVPtr, Size: b.Pointer})
 	case fieldBase, fieldInterfaceBase:
-		r.Decl.Bases = append(r.Decl.Bases, model.Base{Type: b.baseType(f), Access: access(f)})
+		r.Decl.Bases = append(r.Decl.Bases, model.Base{Type: b.baseType(&f), Access: access(&f)})
 		r.Layout.Bases = append(r.Layout.Bases, b.inRange(f.offset))
 	case fieldVirtualBase, fieldIndirectVirtualBase:
-		base := virtualBase{b.baseType(f), f.offset, f.slot}
+		base := virtualBase{b.baseType(&f), f.offset, f.slot}
 		if b.listVirtualBase(base); f.kind == fieldVirtualBase {
-			r.Decl.Bases = append(r.Decl.Bases, model.Base{Type: base.class, Virtual: true, Access: access(f)})
+			r.Decl.Bases = append(r.Decl.Bases, model.Base{Type: base.class, Virtual: true, Access: access(&f)})
 			r.Layout.Bases = append(r.Layout.Bases, model.Unknown)
 		}
 	}

@@ -33,22 +33,25 @@ func (r *builder) typeOf(i typeIndex, v view) *model.Type {
 		r.fail(i, "there is no such type")
 		return opaque
 	}
-	slot := &r.built[v][i-firstIndex]
-	if *slot == underway || *slot == nil && r.depth > 4*model.MaxNesting {
+	slot := &r.slots[v][i-firstIndex]
+	t := r.built[*slot]
+	if t == underway || t == nil && r.depth > 4*model.MaxNesting {
 		r.fail(i, "it holds itself, or types nest deeper than the limit")
 		return opaque
 	}
-	if *slot == nil {
-		*slot = underway
+	if t == nil {
+		*slot = uint32(len(r.built))
+		r.built = append(r.built, underway)
 		r.depth++
 		kind, c := r.types.record(i)
-		if *slot = r.build(i, kind, &c, v); c.bad {
+		if t = r.build(i, kind, &c, v); c.bad {
 			r.fail(i, "the record is cut short")
-			*slot = opaque
+			t = opaque
 		}
+		r.built[*slot] = t
 		r.depth--
 	}
-	return *slot
+	return t
 }
 
 func (r *builder) build(i typeIndex, kind uint16, c *cursor, v view) *model.Type {
@@ -220,7 +223,7 @@ func (r *builder) completeEnum(t *model.Type, head *tagged) {
 		return // its underlying type is fixed
 	}
 	var values model.EnumRange
-	r.eachField(head.fields, func(f *field) { values.Add(int64(int32(f.offset)), true) })
+	r.eachField(head.fields, func(f field) { values.Add(int64(int32(f.offset)), true) })
 	t.Scalar, t.Count = model.Int, int64(values.Size())
 }
 

@@ -31,10 +31,14 @@ func (b *recordBuilder) addVirtualBases(head *tagged) {
 	if vbptr := model.Bytes(b.virtualBases[0].vbptr); !shared && vbptr >= 0 && vbptr < r.Layout.Size {
 		r.Layout.Pointers = append(r.Layout.Pointers, model.Pointer{Kind: model.FieldVBPtr, Offset: vbptr, Size: b.Pointer})
 	}
-	b.slots[r], b.keys[r] = b.virtualBases, string(head.key)
-	for _, base := range b.virtualBases {
-		r.Layout.VirtualBases = append(r.Layout.VirtualBases, model.VirtualBase{Type: base.class, Offset: model.Unknown})
+	r.Layout.VirtualBases = make([]model.VirtualBase, len(b.virtualBases))
+	for i, base := range b.virtualBases {
+		r.Layout.VirtualBases[i] = model.VirtualBase{Type: base.class, Offset: model.Unknown}
 	}
+	if b.vbSlots[r] = b.virtualBases; len(b.vbtables) == 0 {
+		return
+	}
+	b.keys[r] = string(head.key)
 	table := b.mainTable()
 	for i, base := range b.virtualBases {
 		if base.slot > 0 && base.slot < int64(len(table)/4) && base.class.Record != nil {
@@ -63,12 +67,12 @@ func (b *recordBuilder) inheritVirtualBases() (shared bool) {
 		// The class extends the table of the base that it shares the vbptr with.
 		if !shared && !base.Virtual && (class == nil || hasVirtualBases(class)) {
 			shared = true
-			for _, inherited := range b.slots[class] {
+			for _, inherited := range b.vbSlots[class] {
 				inherited.vbptr += int64(r.Layout.Bases[i])
 				listed = append(listed, inherited)
 			}
 		}
-		for _, inherited := range b.slots[class] {
+		for _, inherited := range b.vbSlots[class] {
 			b.listVirtualBase(virtualBase{class: inherited.class})
 		}
 		if base.Virtual {

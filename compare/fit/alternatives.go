@@ -2,6 +2,7 @@ package fit
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -21,8 +22,9 @@ type alternative struct {
 type alternatives struct {
 	all []alternative // the lightest first
 	// emptyBases is the first of them with __declspec(empty_bases), if any.
-	emptyBases  *rules.Shape
-	visibleEnds [2]model.Bytes // as a base, and as a member
+	emptyBases *rules.Shape
+	// visibleEnds hold visibleEnd as a base and as a member, plus one, once known.
+	visibleEnds [2]atomic.Int64
 }
 
 func (a *alternatives) upTo(limit Weight) []alternative {
@@ -75,9 +77,6 @@ func (c *collector) result() *alternatives {
 		if result.emptyBases == nil && found.reading != nil && found.reading.Trial.Decl.EmptyBases {
 			result.emptyBases = found.shape
 		}
-	}
-	if c.record.Decl.Language == model.CPlusPlus {
-		result.visibleEnds = [2]model.Bytes{visibleEnd(c.record, false), visibleEnd(c.record, true)}
 	}
 	return result
 }

@@ -37,7 +37,11 @@ func (s *Solver) guessesAbout(class *model.Record, kind guessKind) iter.Seq[gues
 				align *= 2
 			}
 		case kind == guessEnd, kind == guessMemberEnd && !target.Microsoft():
-			least := s.alternatives(class).visibleEnds[kind-guessEnd]
+			known := &s.alternatives(class).visibleEnds[kind-guessEnd]
+			if known.Load() == 0 {
+				known.Store(int64(visibleEnd(class, kind == guessMemberEnd)) + 1)
+			}
+			least := model.Bytes(known.Load() - 1)
 			for end := max(least, 1); end <= min(shape.Size, least+maxFiller) && yield(guess{kind, end}); {
 				end++
 			}

@@ -45,7 +45,7 @@ func (s *Solver) openWorkspace() *workspace {
 }
 
 func (w *workspace) close() {
-	const mostEdits = 1024 // what a rare, long search took is given back
+	const mostEdits = 4096 // what a rare, long search took is given back
 	if len(w.edits.values) <= mostEdits {
 		w.rewind(mark{})
 		w.Solver, w.found = nil, w.found[:0]
