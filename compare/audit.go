@@ -16,13 +16,21 @@ import (
 // Type is all that is known of one record.
 type Type struct {
 	*model.Record
-	Object  *model.Object
-	Target  *model.Target
 	Verdict fit.Verdict
-	// Pack lists the pack values that reproduce the layout.
-	Pack []model.Bytes
+	// System is set for a type from a system header or the standard library.
+	System bool
 	// Proven is set if the debug info itself shows packing.
 	Proven bool
+	// Saving is what the best order of the members would save.
+	Saving model.Bytes
+	// Avoidable is Waste, but zero for an empty class, which has nothing to gain.
+	Avoidable model.Bits
+	Findings  []Finding
+
+	Object *model.Object
+	Target *model.Target
+	// Pack lists the pack values that reproduce the layout.
+	Pack []model.Bytes
 	// Alignments lists those that the type may have; none if it is not known.
 	Alignments  []model.Bytes
 	Assumptions []string
@@ -32,13 +40,8 @@ type Type struct {
 
 	// AlignedPadding is the padding that explicit alignment asks for.
 	AlignedPadding model.Bits
-	// Saving is what the best order of the members would save.
-	Saving model.Bytes
-	// System is set for a type from a system header or the standard library.
-	System bool
 	// Variants counts the differing types with this name, this one included.
 	Variants int
-	Findings []Finding
 
 	alignedTail model.Bits
 	hazard      hazard
@@ -67,29 +70,6 @@ func NewAuditor(program *model.Program) *Auditor {
 		Program: program, solver: fit.NewSolver(program), flattener: model.NewFlattener(program.Records...),
 		types:    model.NewPerRecord[*Type](program.Records),
 		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
-	}
-}
-
-// sizeMemberPointers supplies what DWARF leaves out. Under Microsoft's ABI the
-// size depends on the bases of the class pointed into.
-func sizeMemberPointers(program *model.Program) {
-	engine := rules.New(program.Target)
-	for _, r := range program.Records {
-		for i := range r.Decl.Members {
-			pointer, _ := r.Decl.Members[i].Type.Element()
-			if pointer.Kind != model.KindMemberPointer || pointer.Size != 0 {
-				continue
-			}
-			classes := program.Named(pointer.Class.Name)
-			if len(classes) == 0 {
-				continue
-			}
-			known := *pointer
-			known.Class = &model.Type{Kind: model.KindRecord, Record: classes[0]}
-			if x, err := engine.Measure(engine.TrialOf(r), &known); err == nil {
-				pointer.Size = x.Size
-			}
-		}
 	}
 }
 
@@ -128,6 +108,9 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	case f.Best != nil:
 		t.Predicted = &f.Best.Shape.Layout
 	}
+	if t.Object.Padding() < t.Layout.Size.Bits() {
+		t.Avoidable = t.Waste()
+	}
 	a.inspect(t)
 	return t
 }
@@ -135,8 +118,8 @@ func (a *Auditor) Type(r *model.Record) *Type {
 // noteAmbiguity tells a declaration with several definitions from one with none.
 func (a *Auditor) noteAmbiguity(t *Type) {
 	for part := range t.Decl.PartTypes() {
-		elem, _ := part.Element()
-		if elem.Kind != model.KindRecord || elem.Record != nil {
+		elem := part.Declared()
+		if elem == nil {
 			continue
 		}
 		if count := len(a.Program.Named(elem.Name)); count > 1 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/structlens/structlens/compare/fit"
 	"github.com/structlens/structlens/model"
@@ -31,9 +32,7 @@ func (a *Auditor) Types(f *Filter) []*Type {
 	records := a.Selected(f)
 	a.Prepare(records)
 	types := make([]*Type, len(records))
-	for i, r := range records {
-		types[i] = a.Type(r)
-	}
+	parallel.For(len(records), parallel.Neighbours, func(i int) { types[i] = a.types.Get(records[i]) })
 	return types
 }
 
@@ -85,10 +84,7 @@ var Orders = []Order{BySaving, ByPadding, ByNested, BySize, ByName}
 // Sort ranks types. Padding that explicit alignment asks for does not count.
 func Sort(types []*Type, order Order) {
 	key := func(t *Type) (first, second model.Bits) {
-		waste := t.Waste()
-		if t.Object.Padding() == t.Layout.Size.Bits() {
-			waste = 0 // an empty class has nothing to gain
-		}
+		waste := t.Avoidable
 		switch order {
 		case BySaving:
 			return t.Saving.Bits(), waste
@@ -102,21 +98,29 @@ func Sort(types []*Type, order Order) {
 			return 0, 0
 		}
 	}
-	// One program's types come in order of name, which then settles ties.
-	if byName := func(a, b *Type) int { return strings.Compare(a.Name, b.Name) }; !slices.IsSortedFunc(types, byName) {
-		slices.SortStableFunc(types, byName)
-	}
 	type ranked struct {
 		first, second model.Bits
 		position      int
 	}
 	list, unranked := make([]ranked, len(types)), slices.Clone(types)
+	var mixed atomic.Bool // one program's types come in order of name, and then position settles ties
 	parallel.For(len(types), parallel.Neighbours, func(i int) {
 		list[i].position = i
-		list[i].first, list[i].second = key(types[i])
+		if list[i].first, list[i].second = key(types[i]); i > 0 && types[i-1].Name > types[i].Name {
+			mixed.Store(true)
+		}
 	})
 	parallel.Sort(list, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(b.first, a.first), cmp.Compare(b.second, a.second), a.position-b.position)
+		switch {
+		case a.first != b.first:
+			return cmp.Compare(b.first, a.first)
+		case a.second != b.second:
+			return cmp.Compare(b.second, a.second)
+		case mixed.Load():
+			return cmp.Or(strings.Compare(unranked[a.position].Name, unranked[b.position].Name), a.position-b.position)
+		default:
+			return a.position - b.position
+		}
 	})
 	for i := range list {
 		types[i] = unranked[list[i].position]

@@ -105,6 +105,15 @@ func (t *Type) Stored() *Record {
 	return elem.Record
 }
 
+// Declared returns the record type that a member of type t holds by value if that
+// is only declared, and else nil.
+func (t *Type) Declared() *Type {
+	if elem, _ := t.Element(); elem.Kind == KindRecord && elem.Record == nil {
+		return elem
+	}
+	return nil
+}
+
 // IsFlexible reports whether t is an array with no bound or a bound of zero.
 func (t *Type) IsFlexible() bool {
 	u := t.Underlying()

@@ -54,7 +54,7 @@ func (r *reader) pairDefinitions() {
 		least       int64
 	}
 	// A key usually has a forward reference and a definition.
-	groups, byKey := make([]namesakes, 0, tagged/2+1), make(map[xxh3.Uint128]int32, tagged/2)
+	groups, byKey := make([]namesakes, 0, tagged/2+1), make(map[uint64]int32, tagged/2)
 	var forward []typeIndex
 	for i := firstIndex; r.types.holds(i); i++ {
 		if taggedKind(r.types.kinds[i-firstIndex]) == 0 {
@@ -65,7 +65,7 @@ func (r *reader) pairDefinitions() {
 			r.fail(i, "the record is cut short")
 			continue
 		}
-		hash := xxh3.Hash128(head.key)
+		hash := xxh3.Hash(head.key)
 		g, known := byKey[hash]
 		if !known {
 			g, groups = int32(len(groups)), append(groups, namesakes{})

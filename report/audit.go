@@ -138,7 +138,7 @@ func (a *Audit) Total() string {
 }
 
 func (p *page) verdictCounts(a *Audit) {
-	counts := map[fit.Verdict]int{}
+	counts := make([]int, len(fit.Verdicts))
 	for _, t := range a.Types {
 		counts[t.Verdict]++
 	}
@@ -154,7 +154,7 @@ func (p *page) verdictCounts(a *Audit) {
 		return
 	}
 	p.line(total, ": ", strings.Join(parts, ", "))
-	if slices.ContainsFunc(a.Types, lacksAClass) {
+	if counts[fit.Incomplete] > 0 && slices.ContainsFunc(a.Types, lacksAClass) {
 		p.paragraph("  ", "Incomplete types hold a class that is only declared. Add the library that defines it as another PATH, "+
 			"or build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang).")
 	}
@@ -165,7 +165,7 @@ func lacksAClass(t *compare.Type) bool {
 		return false
 	}
 	for part := range t.Decl.PartTypes() {
-		if elem, _ := part.Element(); elem.Kind == model.KindRecord && elem.Record == nil {
+		if part.Declared() != nil {
 			return true
 		}
 	}
@@ -224,11 +224,10 @@ var rankingTitles = map[compare.Order]string{
 func (p *page) ranking(a *Audit) (listed []*compare.Type) {
 	system, savers, saving := 0, 0, model.Bytes(0)
 	for _, t := range a.Types {
-		wastes := t.Waste() > 0 && t.Object.Padding() < t.Layout.Size.Bits()
 		switch {
 		case t.System && !a.System:
 			system++
-		case wastes || a.Filtered || a.Order != compare.BySaving && a.Order != compare.ByPadding:
+		case t.Avoidable > 0 || a.Filtered || a.Order != compare.BySaving && a.Order != compare.ByPadding:
 			if listed = append(listed, t); t.Saving > 0 {
 				savers, saving = savers+1, saving+t.Saving
 			}

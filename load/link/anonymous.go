@@ -64,7 +64,7 @@ func outlineOf(r *model.Record) (outline, bool) {
 
 // nameByHolders describes each anonymous record by the member that has it as
 // its type: "msg::(type of body)", or "msg::(anonymous union)".
-func nameByHolders(records []*model.Record) {
+func nameByHolders(records []*candidate) {
 	done := map[*model.Record]bool{}
 	var visit func(holder *model.Record, scope string)
 	visit = func(holder *model.Record, scope string) {
@@ -93,9 +93,9 @@ func nameByHolders(records []*model.Record) {
 			visit(r, original)
 		}
 	}
-	for _, r := range records {
-		if !r.Anonymous {
-			visit(r, r.Name)
+	for _, c := range records {
+		if c.holdsAnonymous && !c.anonymous {
+			visit(c.Record, c.name)
 		}
 	}
 }
@@ -106,10 +106,10 @@ const maxDescription = 4096
 
 // dropOrphans removes the anonymous records that only a dropped copy of their
 // holder had as members.
-func dropOrphans(kept []*model.Record, all []*candidate) []*model.Record {
+func dropOrphans(kept, all []*candidate) []*candidate {
 	orphans := map[*model.Record]bool{}
 	for _, c := range all {
-		if c.held && c.Anonymous {
+		if c.held && c.anonymous {
 			orphans[c.merged] = true
 		}
 	}
@@ -125,10 +125,10 @@ func dropOrphans(kept []*model.Record, all []*candidate) []*model.Record {
 			}
 		}
 	}
-	for _, r := range kept {
-		if !orphans[r] {
-			adopt(r)
+	for _, c := range kept {
+		if c.holdsAnonymous && !orphans[c.Record] {
+			adopt(c.Record)
 		}
 	}
-	return slices.DeleteFunc(kept, func(r *model.Record) bool { return orphans[r] })
+	return slices.DeleteFunc(kept, func(c *candidate) bool { return c.anonymous && orphans[c.Record] })
 }

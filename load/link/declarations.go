@@ -14,24 +14,56 @@ func (l *linker) named(name string) []*candidate {
 	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].name != name })]
 }
 
+// isReady reports whether all that a record holds is defined and resolved.
+func (l *linker) isReady(r *model.Record) bool {
+	for t := range r.Decl.PartTypes() {
+		if elem, _ := t.Element(); elem.Kind == model.KindRecord && (elem.Record == nil || !l.byRecord.Get(elem.Record).resolved) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(r.Layout.VirtualBases, func(base model.VirtualBase) bool {
+		return base.Type.Record != nil && !l.byRecord.Get(base.Type.Record).resolved
+	})
+}
+
+// resolveAll resolves the declarations in c and in all that it holds.
+func (l *linker) resolveAll(c *candidate) {
+	if c.resolved || l.err != nil {
+		return
+	}
+	c.visiting = true
+	if l.nesting++; l.nesting <= model.MaxNesting {
+		for part := range c.Needs() {
+			inner := l.byRecord.Get(part)
+			if !inner.visiting {
+				l.resolveAll(inner)
+			}
+			c.circular = c.circular || inner.visiting || inner.circular
+		}
+		l.resolveDeclarations(c)
+	}
+	l.checkLimits(c)
+	l.nesting--
+	c.visiting, c.resolved = false, true
+}
+
 // resolveDeclarations gives a definition to each base and member whose type
 // c's own unit only declares, where exactly one can be meant.
 func (l *linker) resolveDeclarations(c *candidate) {
 	for i := range c.Decl.Bases {
-		base := &c.Decl.Bases[i]
-		base.Type = l.resolve(c, base.Type, c.Layout.Bases[i], true)
+		if base := &c.Decl.Bases[i]; base.Type.Declared() != nil {
+			base.Type = l.resolve(c, base.Type, c.Layout.Bases[i], true)
+		}
 	}
 	for i := range c.Decl.Members {
-		member := &c.Decl.Members[i]
-		member.Type = l.resolve(c, member.Type, c.Layout.Members[i].Offset.Floor(), false)
+		if member := &c.Decl.Members[i]; member.Type.Declared() != nil {
+			member.Type = l.resolve(c, member.Type, c.Layout.Members[i].Offset.Floor(), false)
+		}
 	}
 }
 
 func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, isBase bool) *model.Type {
 	elem, count := t.Element()
-	if elem.Kind != model.KindRecord || elem.Record != nil {
-		return t
-	}
 	var choices []*candidate
 	for _, c := range l.named(elem.Name) {
 		visible := !c.Local || c.Units.Any(func(u *model.Unit) bool { return u == holder.first })

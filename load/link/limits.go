@@ -24,6 +24,7 @@ func (l *linker) checkLimits(c *candidate) {
 	for part := range c.Decl.Parts() {
 		inner := l.byRecord.Get(part)
 		c.depth, inner.held = max(c.depth, inner.depth+1), true
+		c.holdsAnonymous = c.holdsAnonymous || inner.anonymous
 	}
 	// A virtual base is there once, however many paths lead to it.
 	for _, base := range c.Decl.Bases {
