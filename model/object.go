@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Object is a complete object with all its bases flattened into it.
@@ -20,6 +21,8 @@ type Object struct {
 	NestedPartial bool
 
 	size, padding Bits
+	// subobject is gathered once some class has the record as a base.
+	subobject atomic.Pointer[contents]
 }
 
 // VPtr is a pointer to a vtable.
@@ -41,15 +44,12 @@ func (o *Object) Tail() Bits {
 
 // Flattener builds complete objects, and remembers the classes that it has
 // met. A record's layout must not change once it has been flattened.
-type Flattener struct {
-	subobjects PerRecord[*contents]
-	objects    PerRecord[*Object]
-}
+type Flattener struct{ objects PerRecord[*Object] }
 
 // NewFlattener returns an empty Flattener. Given a program's records, it can
 // flatten several of them at once, each after its parts.
 func NewFlattener(listed ...*Record) *Flattener {
-	return &Flattener{subobjects: NewPerRecord[*contents](listed), objects: NewPerRecord[*Object](listed)}
+	return &Flattener{objects: NewPerRecord[*Object](listed)}
 }
 
 // contents is what lies in some part of an object.
@@ -89,17 +89,19 @@ func (c *contents) addBase(f *Flattener, base *Record, at Bytes) {
 
 // subobject returns the contents of r without its virtual bases.
 func (f *Flattener) subobject(r *Record) *contents {
-	c := f.subobjects.Get(r)
-	if c == nil {
-		c = f.gather(r)
-		f.subobjects.Set(r, c)
+	known := &f.Object(r).subobject
+	if known.Load() == nil {
+		c := openContents()
+		defer c.close()
+		c.addNonVirtualPart(f, r)
+		kept := *c
+		kept.data = append([]Span(nil), c.data...)
+		known.Store(&kept)
 	}
-	return c
+	return known.Load()
 }
 
-func (f *Flattener) gather(r *Record) *contents {
-	c := openContents()
-	defer c.close()
+func (c *contents) addNonVirtualPart(f *Flattener, r *Record) {
 	for _, p := range r.Layout.Pointers {
 		c.cover(p.Span())
 		if p.Kind == FieldVPtr {
@@ -127,9 +129,6 @@ func (f *Flattener) gather(r *Record) *contents {
 		}
 	}
 	c.tidy()
-	kept := *c
-	kept.data = append([]Span(nil), c.data...)
-	return &kept
 }
 
 // spareContents holds room for data, whose length is known only in the end.
@@ -154,16 +153,18 @@ func (f *Flattener) Object(r *Record) *Object {
 	if object := f.objects.Get(r); object != nil {
 		return object
 	}
-	c, unplaced := f.subobject(r), false
-	if len(r.Layout.VirtualBases) > 0 {
-		c = openContents()
-		defer c.close()
-		unplaced = c.addComplete(f, r)
+	c := openContents()
+	defer c.close()
+	c.addNonVirtualPart(f, r)
+	var nonVirtualEnd Bits
+	if n := len(c.data); n > 0 {
+		nonVirtualEnd = c.data[n-1].End()
 	}
+	unplaced := len(r.Layout.VirtualBases) > 0 && c.addVirtualBases(f, r)
 	object := &Object{size: r.Layout.Size.Bits(), VPtrs: c.vptrs}
 	object.Holes = gaps(c.data, object.size)
 	if hidden := unplaced || c.openBase && !r.Layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
-		object.setApartUnknown(c.unsized, hidden, f.subobject(r))
+		object.setApartUnknown(c.unsized, hidden, nonVirtualEnd)
 	}
 	object.padding = Total(object.Holes)
 	object.Nested, object.NestedPartial = object.Padding()+c.inner, c.partial || len(object.Unknown) > 0
@@ -174,10 +175,8 @@ func (f *Flattener) Object(r *Record) *Object {
 	return object
 }
 
-// addComplete adds a complete object, and reports whether some of its virtual
-// bases have no known place.
-func (c *contents) addComplete(f *Flattener, r *Record) (unplaced bool) {
-	c.addBase(f, r, 0)
+// addVirtualBases reports whether some of them have no known place.
+func (c *contents) addVirtualBases(f *Flattener, r *Record) (unplaced bool) {
 	for _, base := range r.Layout.VirtualBases {
 		if base.Offset == Unknown {
 			unplaced = true
@@ -195,11 +194,7 @@ func (c *contents) addComplete(f *Flattener, r *Record) (unplaced bool) {
 // setApartUnknown moves out of Holes what something of unknown size may fill:
 // all from its start to the next known data. Virtual bases whose places are
 // hidden may fill any hole after the non-virtual part.
-func (o *Object) setApartUnknown(starts []Bits, hidden bool, nonVirtual *contents) {
-	var nonVirtualEnd Bits
-	if n := len(nonVirtual.data); n > 0 {
-		nonVirtualEnd = nonVirtual.data[n-1].End()
-	}
+func (o *Object) setApartUnknown(starts []Bits, hidden bool, nonVirtualEnd Bits) {
 	holes := o.Holes
 	o.Holes = nil
 	var dataStart Bits
