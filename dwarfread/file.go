@@ -115,6 +115,7 @@ type source struct {
 	mutex     sync.Mutex
 	units     map[unitKey]*model.Unit
 	skeletons []*Skeleton
+	completed []uint64
 	versions  uint8 // one bit for each DWARF version met
 }
 

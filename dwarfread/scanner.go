@@ -45,6 +45,7 @@ func NewScanner(progress func(bytes int64)) *Scanner {
 type Summary struct {
 	Units     []*model.Unit // in no order
 	Skeletons []*Skeleton   // in order; their entries are still to be read
+	Completed []uint64      // the IDs of the file's own Skeletons for which it held a unit
 	Versions  []int         // of DWARF
 	LostUnits int           // that could not be read
 }
@@ -62,7 +63,7 @@ func (s *Scanner) Scan(file *File) (Summary, error) {
 	var losses lossLog
 	losses.add(unitKey{typesSection + 1, 0}, s.scanBatches(source, &losses), 0)
 
-	summary := Summary{Skeletons: source.skeletons, LostUnits: losses.units}
+	summary := Summary{Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units}
 	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
 	for _, skeleton := range summary.Skeletons {
 		delete(source.units, unitKey{infoSection, skeleton.Unit.Position})

@@ -30,6 +30,8 @@ func (l *loader) readBinary(in input, data []byte) error {
 	b := &binary{loader: l, in: in, file: file}
 	defer b.close()
 	switch {
+	case (!file.Linked || in.inNamedArchive) && isZeroFilled(data):
+		return errZeroFilled
 	case file.Sections.UnitBytes() > 0:
 		return b.readDWARF(file, in.path, file.Sections)
 	case file.Split.UnitBytes() > 0 && in.found:

@@ -24,59 +24,87 @@ type splitReader struct {
 
 	mutex  sync.Mutex
 	units  []*model.Unit
+	done   map[uint64]bool // by ID
 	damage error
 }
 
 // read takes the units from the object itself, from a package, or each from
 // its own .dwo file.
 func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
+	r.done = map[uint64]bool{}
+	all, packages := byID(skeletons), &search{binary: r.binary}
+	// ld -r joins the split sections of several objects without relocating them.
+	if len(skeletons) > 1 || r.scan(r.debug, all) != nil {
+		_ = slices.ContainsFunc(r.packagePlaces(), func(path string) bool { return packages.try(path, r.scanFor(all, false)) })
+	}
+	// After link-time optimisation one file may hold several units.
+	var files [][]*dwarfread.Skeleton
+	numbers := map[string]int{}
+	for _, skeleton := range r.unread(skeletons) {
+		number, known := numbers[recordedPath(skeleton)]
+		if !known {
+			number, numbers[recordedPath(skeleton)], files = len(files), len(files), append(files, nil)
+		}
+		files[number] = append(files[number], skeleton)
+	}
+	searches := make([]*search, len(files))
+	parallel.For(len(files), 1, func(i int) { searches[i] = r.readOwnFile(files[i]) })
+	missing := r.unread(skeletons)
+	if len(missing) == 0 {
+		return r.damage
+	}
+	failed := searches[numbers[recordedPath(missing[0])]]
+	failed.tried = append(failed.tried, packages.tried...)
+	return errors.Join(r.damage, fmt.Errorf("the .dwo files of %d of its %d split units are missing; give their folder with --debug-dir%s",
+		len(missing), len(skeletons), failed.places()))
+}
+
+func recordedPath(skeleton *dwarfread.Skeleton) string {
+	return model.Site{File: skeleton.Name, Dir: skeleton.Unit.Dir}.Path()
+}
+
+func (r *splitReader) unread(skeletons []*dwarfread.Skeleton) []*dwarfread.Skeleton {
+	return slices.DeleteFunc(slices.Clone(skeletons), func(s *dwarfread.Skeleton) bool { return r.done[s.ID] })
+}
+
+func byID(skeletons []*dwarfread.Skeleton) map[uint64]*dwarfread.Skeleton {
 	all := map[uint64]*dwarfread.Skeleton{}
 	for _, skeleton := range skeletons {
 		all[skeleton.ID] = skeleton
 	}
-	packages := &search{binary: r.binary}
-	if r.scan(r.debug, all) != nil {
-		_ = slices.ContainsFunc(r.packagePlaces(), func(path string) bool { return packages.try(path, r.scanFor(all, false)) })
-	}
-	done := map[int64]bool{}
-	for _, unit := range r.units {
-		done[unit.Position] = true
-	}
-	rest := slices.DeleteFunc(slices.Clone(skeletons), func(s *dwarfread.Skeleton) bool { return done[s.Unit.Position] })
-
-	failures := make([]*search, len(rest))
-	parallel.For(len(rest), 1, func(i int) { failures[i] = r.readOwnFile(rest[i]) })
-	if failures = slices.DeleteFunc(failures, func(s *search) bool { return s == nil }); len(failures) == 0 {
-		return r.damage
-	}
-	failures[0].tried = append(failures[0].tried, packages.tried...)
-	return errors.Join(r.damage, fmt.Errorf("the .dwo files of %d of its %d split units are missing; give their folder with --debug-dir%s",
-		len(failures), len(skeletons), failures[0].places()))
+	return all
 }
 
 func (r *splitReader) packagePlaces() []string {
 	real := realPath(r.in.path)
-	paths := []string{r.in.path + ".dwp", real + ".dwp", strings.TrimSuffix(r.debugPath, ".debug") + ".dwp", r.debugPath + ".dwp"}
+	paths := []string{r.in.path, real, strings.TrimSuffix(r.debugPath, ".debug"), r.debugPath}
 	for _, dir := range r.DebugDirs {
-		paths = append(paths, filepath.Join(dir, filepath.Base(real)+".dwp"))
+		paths = append(paths, filepath.Join(dir, filepath.Base(real)))
 	}
-	return paths
+	var places []string
+	for _, path := range paths {
+		if ext := filepath.Ext(path); slices.Contains([]string{".gz", ".xz", ".zst"}, ext) {
+			path = strings.TrimSuffix(path, ext)
+			places = append(places, path+".dwp"+ext)
+		}
+		places = append(places, path+".dwp")
+	}
+	return places
 }
 
-// readOwnFile reads one .dwo file, and returns the search if it failed.
-func (r *splitReader) readOwnFile(skeleton *dwarfread.Skeleton) *search {
-	own := &binary{loader: r.loader}
+// readOwnFile reads the .dwo file that some skeletons name.
+func (r *splitReader) readOwnFile(skeletons []*dwarfread.Skeleton) *search {
+	own, skeleton := &binary{loader: r.loader}, skeletons[0]
 	defer own.close()
-	recorded := model.Site{File: skeleton.Name, Dir: skeleton.Unit.Dir}.Path()
-	paths := []string{recorded}
+	paths := []string{recordedPath(skeleton)}
 	for _, dir := range append([]string{filepath.Dir(r.in.path)}, r.DebugDirs...) {
 		paths = append(paths, filepath.Join(dir, skeleton.Name), filepath.Join(dir, path.Base(skeleton.Name)))
 	}
 	// Under -gmodules a skeleton stands for a module, whose sections are ordinary ones.
 	isModule := slices.Contains([]string{".pcm", ".pch", ".gch"}, path.Ext(skeleton.Name))
-	s, accept := &search{binary: own}, r.scanFor(map[uint64]*dwarfread.Skeleton{skeleton.ID: skeleton}, isModule)
-	if slices.ContainsFunc(paths, func(path string) bool { return s.try(path, accept) }) {
-		return nil
+	s, accept := &search{binary: own}, r.scanFor(byID(skeletons), isModule)
+	if i := slices.IndexFunc(paths, func(path string) bool { return s.try(path, accept) }); i >= 0 {
+		s.tried = append(s.tried, paths[i]+" (it holds another unit)") // for any that stays unread
 	}
 	return s
 }
@@ -114,6 +142,9 @@ func (r *splitReader) scan(file *object.File, skeletons map[uint64]*dwarfread.Sk
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.units = append(r.units, summary.Units...)
+	for _, id := range summary.Completed {
+		r.done[id] = true
+	}
 	if err != nil && r.damage == nil {
 		r.damage = damaged(summary, err)
 	}

@@ -100,7 +100,7 @@ func (r *reader) pairDefinitions() {
 	for _, i := range forward {
 		if d.first[i-firstIndex] == 0 {
 			head, _, _ := r.headOf(i)
-			r.Declared = append(r.Declared, model.Declared{Name: plainName(head.name)})
+			r.Declared = append(r.Declared, model.Declared{Name: head.fullName()})
 		}
 	}
 	r.definitions = d

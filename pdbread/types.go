@@ -1,6 +1,7 @@
 package pdbread
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -179,7 +180,7 @@ func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
 	if definition, only := r.definitions.of(i); v == byValue && head.isForward() && only {
 		return r.typeOf(definition, v)
 	}
-	name := plainName(head.name)
+	name := head.fullName()
 	t := &model.Type{Kind: model.KindRecord, Name: name}
 	keyword := recordKind(head.kind).String()
 	if head.kind == leafEnum {
@@ -228,6 +229,15 @@ func (r *builder) completeEnum(t *model.Type, head *tagged) {
 }
 
 var anonymousNamespace = strings.NewReplacer("`anonymous namespace'", "(anonymous namespace)", "`anonymous-namespace'", "(anonymous namespace)")
+
+// fullName keeps a template's instances apart where -gsimple-template-names has
+// dropped their arguments: it gives the mangled name in their place.
+func (t *tagged) fullName() string {
+	if t.properties&propertyScoped == 0 && bytes.IndexByte(t.name, '<') < 0 && bytes.Contains(t.key, []byte("?$")) {
+		return plainName(t.name) + "<" + model.Printable(string(t.key)) + ">"
+	}
+	return plainName(t.name)
+}
 
 func plainName(name []byte) string {
 	text := model.Printable(string(name))

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,8 +18,8 @@ func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
 			names[r] = alias.Name
 		}
 	}
-	for r, name := range names {
-		r.Name, r.Anonymous, r.NamedByTypedef = name, false, true
+	for _, r := range slices.SortedFunc(maps.Keys(names), func(a, b *model.Record) int { return strings.Compare(names[a], names[b]) }) {
+		giveName(r, names[r])
 	}
 
 	anonymous := map[outline][]*model.Record{}
@@ -37,9 +38,29 @@ func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
 		if o, ok := outlineOf(named); ok && !named.Anonymous {
 			for _, r := range anonymous[o] {
 				if r.Anonymous || named.Name < r.Name {
-					r.Name, r.Anonymous, r.NamedByTypedef = named.Name, false, true
+					giveName(r, named.Name)
 				}
 			}
+		}
+	}
+}
+
+func giveName(r *model.Record, name string) {
+	renameScope(r, r.Name+"::", name+"::", 0)
+	r.Name, r.Anonymous, r.NamedByTypedef = name, false, true
+}
+
+// renameScope gives a record's new name to the types that it declares and holds.
+func renameScope(r *model.Record, from, to string, depth int) {
+	const deepest = 64
+	for t := range r.Decl.PartTypes() {
+		elem, _ := t.Element()
+		if rest, ok := strings.CutPrefix(elem.Name, from); ok {
+			elem.Name = to + rest
+		}
+		if part := elem.Record; part != nil && depth < deepest && strings.HasPrefix(part.Name, from) {
+			part.Name = to + part.Name[len(from):]
+			renameScope(part, from, to, depth+1)
 		}
 	}
 }
