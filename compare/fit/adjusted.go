@@ -1,6 +1,10 @@
 package fit
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
 
 func (w *workspace) fitAdjusted(f *Fit, plain *edit) bool {
 	starts := w.appendVariants(append(make([]*edit, 0, 32), plain), plain)
@@ -38,8 +42,7 @@ func (w *workspace) appendVariants(all []*edit, plain *edit) []*edit {
 			continue
 		}
 		add(variant.Rule, func(e *edit) {
-			// Microsoft's own stream classes are declared under #pragma vtordisp(2).
-			if e.Trial.Dialect = variant.Dialect; variant.Rare && !strings.HasPrefix(trial.Class.Name, "std::basic_") {
+			if e.Trial.Dialect = variant.Dialect; variant.Rare && !isMicrosoftStream(trial.Class) {
 				e.Assumptions = append(e.Assumptions, Assumption{Weight: Assumed}, Assumption{Weight: Assumed})
 			}
 		})
@@ -49,3 +52,7 @@ func (w *workspace) appendVariants(all []*edit, plain *edit) []*edit {
 	}
 	return all
 }
+
+// isMicrosoftStream tells the classes that Microsoft's library declares under
+// #pragma vtordisp(2).
+func isMicrosoftStream(class *model.Record) bool { return strings.HasPrefix(class.Name, "std::basic_") }

@@ -40,7 +40,9 @@ func (f *Fit) doubtAboutVirtualBase(i int) string {
 		case other.Shape.Layout.VirtualBases[i].Offset == f.Best.Shape.Layout.VirtualBases[i].Offset:
 		case f.Best.IsPacked() && other.IsPacked():
 			return "the pack value"
-		case f.Verdict == Adjusted && other.cost() == f.Best.cost():
+		case f.Best.Trial.Dialect.Vtordisp == rules.VtordispAlways && isMicrosoftStream(other.Trial.Class):
+		// An unnamed bit-field is the rarer cause.
+		case f.Verdict == Adjusted && other.cost() == f.Best.cost() && len(other.Trial.Decl.Members) <= len(f.Best.Trial.Decl.Members):
 			return "what is assumed"
 		}
 	}
