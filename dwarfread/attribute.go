@@ -132,10 +132,10 @@ func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	case attrGNUTemplateName:
 		return slotClass
 	case dwarf.AttrDeclFile:
-		return slotIf(r == roleRecord, slotFile)
+		return slotIf(r == roleRecord || r == roleTypedef, slotFile)
 	case dwarf.AttrDeclLine:
 		// The line tells anonymous enums apart, whose values are not hashed.
-		return slotIf(r == roleRecord || tag == dwarf.TagEnumerationType, slotLine)
+		return slotIf(r == roleRecord || r == roleTypedef || tag == dwarf.TagEnumerationType, slotLine)
 	case dwarf.AttrByteSize:
 		return slotByteSize
 	case dwarf.AttrDataMemberLoc, dwarf.AttrVtableElemLoc, dwarf.AttrCount:

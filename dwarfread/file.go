@@ -115,7 +115,7 @@ type source struct {
 	mutex     sync.Mutex
 	units     map[unitKey]*model.Unit
 	skeletons []*Skeleton
-	completed []uint64
+	completed []*Skeleton
 	versions  uint8 // one bit for each DWARF version met
 }
 
@@ -162,6 +162,9 @@ func (s *source) readTables() (err error) {
 		if *table.to, err = table.from.Bytes(); err != nil {
 			return fmt.Errorf("%s: %w", table.name, err)
 		}
+	}
+	if IsZeroFilled(s.str) || IsZeroFilled(s.strOffsets) {
+		return ErrZeroFilled
 	}
 	if s.supplement != nil {
 		if err := s.supplement.loadTables(); err != nil {

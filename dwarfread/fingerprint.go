@@ -143,6 +143,9 @@ func isStorage(e *entry) bool {
 }
 
 func (r ref) hashType(e *entry, v view) uint64 {
+	if e.role == roleTypedef {
+		e.has &^= 1 << slotLine // several headers may declare it
+	}
 	h, inner := r.hashAttributes(uint64(v), e), innerView(e.tag, v)
 	switch {
 	case v == byStorage && inner == byName && e.tag != dwarf.TagPtrToMemberType:

@@ -111,6 +111,9 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	}
 	r.Decl.Members, r.Layout.Members = slices.Clone(w.members[first:]), slices.Clone(w.places[first:])
 	w.members, w.places = w.members[:first], w.places[:first]
+	if b.origin.Producer.Compiler == model.Clang && r.Anonymous {
+		doubtRepeatedCaptures(r)
+	}
 	if b.variable {
 		return nil
 	}
@@ -124,6 +127,17 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		allowForLinkTimeLoss(r)
 	}
 	return r
+}
+
+// doubtRepeatedCaptures serves a lambda that captures a parameter pack. Clang 19
+// describes each element as if it were the first.
+func doubtRepeatedCaptures(r *model.Record) {
+	members, places := r.Decl.Members, r.Layout.Members
+	for i := 1; i < len(members) && r.Decl.Kind != model.Union; i++ {
+		if members[i].Name != "" && members[i].Name == members[i-1].Name && places[i].Offset == places[i-1].Offset {
+			members[i].Type = opaque
+		}
+	}
 }
 
 // allowForLinkTimeLoss serves a class that GCC describes only at link time, as it

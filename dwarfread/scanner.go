@@ -45,7 +45,7 @@ func NewScanner(progress func(bytes int64)) *Scanner {
 type Summary struct {
 	Units     []*model.Unit // in no order
 	Skeletons []*Skeleton   // in order; their entries are still to be read
-	Completed []uint64      // the IDs of the file's own Skeletons for which it held a unit
+	Completed []*Skeleton   // those of the file's own Skeletons for which it held a unit
 	Versions  []int         // of DWARF
 	LostUnits int           // that could not be read
 }

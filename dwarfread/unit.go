@@ -92,8 +92,8 @@ func (u *unit) describe(root *entry) *model.Unit {
 	}
 	s.units[u.key] = described
 	s.versions |= 1 << u.version
-	if s.Skeletons[u.id] != nil {
-		s.completed = append(s.completed, u.id)
+	if skeleton := s.Skeletons[u.id]; skeleton != nil {
+		s.completed = append(s.completed, skeleton)
 	}
 	if dwoName != "" && s.Skeletons == nil {
 		s.skeletons = append(s.skeletons, &Skeleton{ID: u.id, Name: dwoName, Unit: described, lines: u.lines})

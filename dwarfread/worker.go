@@ -16,7 +16,6 @@ type worker struct {
 	current  harvest
 	err      error // the first of the current unit
 	depth    int
-	ordered  [2]*model.Unit // the last two that were found to be in order
 
 	// All of these are keyed by fingerprint.
 	types   map[uint64]*model.Type
@@ -137,7 +136,7 @@ func (w *worker) useOf(r ref) *use {
 	key := r.fingerprint(byStorage)
 	// A worker meets the units of one file in order.
 	known := w.uses.get(key)
-	if known != nil && (known.checked == r.source.number || w.precedes(known.from, r.origin) || known.stands(r.origin)) {
+	if known != nil && (known.checked == r.source.number || known.stands(r.origin)) {
 		known.checked = r.source.number
 		return known
 	}
@@ -158,18 +157,6 @@ func (w *worker) useOf(r ref) *use {
 		w.uses.set(key, known)
 	}
 	return known
-}
-
-// precedes reports whether a record from one unit stands in another. Most come
-// from the same few, so the last answer is kept.
-func (w *worker) precedes(from, origin *model.Unit) bool {
-	if pair := [2]*model.Unit{from, origin}; pair != w.ordered {
-		if from == nil || model.CompareUnits(from, origin) > 0 {
-			return false
-		}
-		w.ordered = pair
-	}
-	return true
 }
 
 func (w *worker) importUnit(r ref) *unit {
@@ -218,11 +205,26 @@ func (w *worker) noteAlias(r ref) {
 	}
 	key := mix(r.fingerprint(byName), target.fingerprint(byStorage)) | 1
 	if w.aliases.get(key) == nil {
-		name, _ := r.qualifiedName()
-		if alias := (&model.Alias{Name: name, Type: w.typeOf(target, byValue)}); w.err == nil {
+		alias := &model.Alias{Type: w.typeOf(target, byValue)}
+		if alias.Name, _ = r.qualifiedName(); alias.Type.Name == "" {
+			alias.Declares = r.siteIfNaming(target)
+		}
+		if w.err == nil {
 			w.aliases.set(key, alias)
 		}
 	}
+}
+
+// siteIfNaming returns the site of a typedef if it refers straight to a target.
+func (r ref) siteIfNaming(target ref) *model.Site {
+	var e entry
+	if r.read(&e); r.follow(&e, slotType) != target {
+		return nil
+	}
+	declared := r.site(&e)
+	site := declared.file.Site
+	site.Line = declared.line
+	return &site
 }
 
 // eachCompileUnit opens the compile units of a file in turn, without indexing.

@@ -30,8 +30,9 @@ func (l *loader) readBinary(in input, data []byte) error {
 	b := &binary{loader: l, in: in, file: file}
 	defer b.close()
 	switch {
-	case (!file.Linked || in.inNamedArchive) && isZeroFilled(data):
-		return errZeroFilled
+	// An object of any format ends in a table.
+	case (!file.Linked || in.inNamedArchive) && dwarfread.IsZeroFilled(data):
+		return dwarfread.ErrZeroFilled
 	case file.Sections.UnitBytes() > 0:
 		return b.readDWARF(file, in.path, file.Sections)
 	case file.Split.UnitBytes() > 0 && in.found:
@@ -106,7 +107,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 }
 
 func damaged(summary dwarfread.Summary, err error) error {
-	if errors.Is(err, dwarfread.ErrFileChanged) {
+	if errors.Is(err, dwarfread.ErrFileChanged) || errors.Is(err, dwarfread.ErrZeroFilled) {
 		return err
 	}
 	lost := "part of its debug info is"

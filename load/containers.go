@@ -75,25 +75,22 @@ func (l *loader) readContents(in input, data []byte) error {
 
 var sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx"}
 
-var errZeroFilled = errors.New("it ends in zeros, as an unfinished copy does; copy or build it again")
-
-// isZeroFilled serves objects, which in every format end in a table. With that
-// wiped, one would pass for an object without debug info, or with nameless types.
-func isZeroFilled(data []byte) bool {
-	const longerThanAnyEntry = 64
-	return bytes.HasSuffix(data, make([]byte, longerThanAnyEntry))
+func isNamedAsObject(name string) bool {
+	return slices.Contains([]string{".o", ".obj", ".ko"}, filepath.Ext(strings.TrimSuffix(name, ")")))
 }
 
 // describeOther says what to do about a file that no reader takes.
 func describeOther(name string, data []byte) error {
 	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
 	switch {
+	case len(data) == 0 && isNamedAsObject(name):
+		return errors.New("the file is empty; build it again")
 	case len(data) == 0:
 		return fmt.Errorf("%w: the file is empty; build it again", ErrNotBinary)
 	case slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(name))):
 		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
-	case isZeroFilled(data) && slices.Contains([]string{".o", ".obj"}, filepath.Ext(strings.TrimSuffix(name, ")"))):
-		return errZeroFilled
+	case dwarfread.IsZeroFilled(data) && isNamedAsObject(name):
+		return dwarfread.ErrZeroFilled
 	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
 		return errBitcode
 	case starts("\x00asm"):

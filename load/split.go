@@ -3,6 +3,8 @@ package load
 import (
 	"errors"
 	"fmt"
+	"math"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,14 +26,14 @@ type splitReader struct {
 
 	mutex  sync.Mutex
 	units  []*model.Unit
-	done   map[uint64]bool // by ID
+	done   map[splitUnit]bool
 	damage error
 }
 
 // read takes the units from the object itself, from a package, or each from
 // its own .dwo file.
 func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
-	r.done = map[uint64]bool{}
+	r.done = map[splitUnit]bool{}
 	all, packages := byID(skeletons), &search{binary: r.binary}
 	// ld -r joins the split sections of several objects without relocating them.
 	if len(skeletons) > 1 || r.scan(r.debug, all) != nil {
@@ -59,12 +61,25 @@ func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
 		len(missing), len(skeletons), failed.places()))
 }
 
+// splitUnit is what several skeletons may stand for, as those of one module do.
+type splitUnit struct {
+	id   uint64
+	path string // where the ID tells nothing
+}
+
+func identify(skeleton *dwarfread.Skeleton) splitUnit {
+	if skeleton.ID == unsignedModule {
+		return splitUnit{skeleton.ID, recordedPath(skeleton)}
+	}
+	return splitUnit{id: skeleton.ID}
+}
+
 func recordedPath(skeleton *dwarfread.Skeleton) string {
 	return model.Site{File: skeleton.Name, Dir: skeleton.Unit.Dir}.Path()
 }
 
 func (r *splitReader) unread(skeletons []*dwarfread.Skeleton) []*dwarfread.Skeleton {
-	return slices.DeleteFunc(slices.Clone(skeletons), func(s *dwarfread.Skeleton) bool { return r.done[s.ID] })
+	return slices.DeleteFunc(slices.Clone(skeletons), func(s *dwarfread.Skeleton) bool { return r.done[identify(s)] })
 }
 
 func byID(skeletons []*dwarfread.Skeleton) map[uint64]*dwarfread.Skeleton {
@@ -103,10 +118,26 @@ func (r *splitReader) readOwnFile(skeletons []*dwarfread.Skeleton) *search {
 	// Under -gmodules a skeleton stands for a module, whose sections are ordinary ones.
 	isModule := slices.Contains([]string{".pcm", ".pch", ".gch"}, path.Ext(skeleton.Name))
 	s, accept := &search{binary: own}, r.scanFor(byID(skeletons), isModule)
-	if i := slices.IndexFunc(paths, func(path string) bool { return s.try(path, accept) }); i >= 0 {
+	if i := slices.IndexFunc(paths, func(path string) bool {
+		if skeleton.ID == unsignedModule && isNewer(path, r.in.path) {
+			return s.try(path, func([]byte) error {
+				return errors.New("it is newer than the binary, and has no ID to show that it still fits")
+			})
+		}
+		return s.try(path, accept)
+	}); i >= 0 {
 		s.tried = append(s.tried, paths[i]+" (it holds another unit)") // for any that stays unread
 	}
 	return s
+}
+
+// unsignedModule is the ID that clang gives every precompiled header.
+const unsignedModule = math.MaxUint64 - 1
+
+func isNewer(path, than string) bool {
+	a, errA := os.Stat(path)
+	b, errB := os.Stat(than)
+	return errA == nil && errB == nil && a.ModTime().After(b.ModTime())
 }
 
 func (r *splitReader) scanFor(skeletons map[uint64]*dwarfread.Skeleton, isModule bool) func([]byte) error {
@@ -142,8 +173,8 @@ func (r *splitReader) scan(file *object.File, skeletons map[uint64]*dwarfread.Sk
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	r.units = append(r.units, summary.Units...)
-	for _, id := range summary.Completed {
-		r.done[id] = true
+	for _, skeleton := range summary.Completed {
+		r.done[identify(skeleton)] = true
 	}
 	if err != nil && r.damage == nil {
 		r.damage = damaged(summary, err)

@@ -215,7 +215,7 @@ func IsLocalName(name string) bool {
 	return strings.ContainsAny(name, "({<") && slices.ContainsFunc(localMarks, func(mark string) bool { return strings.Contains(name, mark) })
 }
 
-var localMarks = []string{"(anonymous namespace)", "{anonymous}", "()::", "<lambda", "(lambda at "}
+var localMarks = []string{"(anonymous namespace)", "{anonymous}", "()::", "(anonymous function)::", "<lambda", "(lambda at "}
 
 // placedName matches how clang names a type by where it is declared, up to the
 // last folder: "(lambda at /src/".

@@ -76,6 +76,16 @@ func (d *Declaration) Parts() iter.Seq[*Record] {
 	}
 }
 
+// HoldsDeclared reports whether the type of a base or member is only declared.
+func (d *Declaration) HoldsDeclared() bool {
+	for t := range d.PartTypes() {
+		if t.Declared() != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // AnyPart reports whether a record that d holds directly passes a test.
 func (d *Declaration) AnyPart(test func(*Record) bool) bool {
 	for part := range d.Parts() {
@@ -143,6 +153,9 @@ func (d *Declaration) VirtualBaseTypes() []*Type {
 type Alias struct {
 	Name string
 	Type *Type // of KindRecord
+	// Declares is set, to its own site, for a typedef that names an anonymous record
+	// with no other typedef between them.
+	Declares *Site
 }
 
 // NoteUnlistedVirtuals adds a nameless virtual function to a class whose vptr

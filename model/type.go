@@ -20,7 +20,9 @@ const (
 	KindAtomic
 	KindFunction // Elem is the result
 	KindRecord   // Record is nil if the type is only declared
-	KindOpaque   // a type that the input does not describe
+	// KindOpaque is a type that the input does not describe. If Count is Unknown, it is
+	// an array of Elem whose length waits for a definition.
+	KindOpaque
 )
 
 // Scalar is the meaning of an arithmetic type, which decides its size on

@@ -119,7 +119,7 @@ func (r *builder) array(i typeIndex, c *cursor, v view) *model.Type {
 	case each > 0 && size%each == 0 && (sure || size < 2*each):
 		t.Count = int64(size / each)
 	default:
-		return &model.Type{Kind: model.KindOpaque, Name: t.Elem.String() + "[?]", Size: size}
+		return &model.Type{Kind: model.KindOpaque, Name: t.Elem.String() + "[?]", Size: size, Elem: t.Elem, Count: model.Unknown}
 	}
 	return t
 }

@@ -160,17 +160,7 @@ func (p *page) verdictCounts(a *Audit) {
 	}
 }
 
-func lacksAClass(t *compare.Type) bool {
-	if t.Verdict != fit.Incomplete {
-		return false
-	}
-	for part := range t.Decl.PartTypes() {
-		if part.Declared() != nil {
-			return true
-		}
-	}
-	return false
-}
+func lacksAClass(t *compare.Type) bool { return t.Verdict == fit.Incomplete && t.Decl.HoldsDeclared() }
 
 func (p *page) findingSummary(a *Audit) {
 	const listed = 6

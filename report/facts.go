@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -37,7 +38,7 @@ func Origins(t *compare.Type) (facts []Fact) {
 	if t.Variants > 1 {
 		units := t.Units.Sorted()
 		facts = append(facts, Fact{"variant", fmt.Sprintf("one of %d with this name, used by %s: %s",
-			t.Variants, model.Count(len(units), "unit"), listSome(units, listed, func(u *model.Unit) string { return u.Name }))})
+			t.Variants, model.Count(len(units), "unit"), listSome(units, listed, func(u *model.Unit) string { return cmp.Or(u.Name, "some unit of "+u.Input) }))})
 	}
 	return facts
 }

@@ -92,8 +92,8 @@ func (c *checker) measureCoverage(t *tracer) {
 	c.addGap("no-types", bare, "unit", "with no types", "build with -g, not -g1 or -gline-tables-only")
 	c.addGap("declared-only", declared, "type", "not verified in every unit, because some only declare it or one of its parts",
 		defineAllClasses+", or "+t.sourceRemedy())
-	c.addGap("merged", merged, "unit", "whose types were merged by type units or LTO, which can hide a conflict",
-		"check the objects, or build without -fdebug-types-section and -flto")
+	c.addGap("merged", merged, "unit", "whose types were merged by type units, LTO or dsymutil, which can hide a conflict",
+		"check objects that are built without -fdebug-types-section and -flto")
 	c.addGap("no-sources", untraced, "packed type", "whose source was not at hand, so that a leak cannot be ruled out", "give --source-root or --prefix-map")
 	c.addGap("stale-sources", stale, "source file", "changed since the build, and not used", "build again")
 }
@@ -102,7 +102,7 @@ func (c *checker) measureCoverage(t *tracer) {
 // unseen. Compilers leave out the definitions of classes with a vptr or a constructor.
 func (t *tracer) mayHideALayout(subject *compare.Type) bool {
 	if subject.Verdict == fit.Incomplete {
-		return subject.Decl.Language == model.CPlusPlus
+		return subject.Decl.Language == model.CPlusPlus && (!subject.Anonymous || subject.Decl.HoldsDeclared())
 	}
 	if !subject.SometimesDeclared || len(subject.Object.VPtrs) == 0 && subject.Decl.Special == 0 {
 		return false

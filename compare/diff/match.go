@@ -21,7 +21,7 @@ var (
 	templateArgument = regexp.MustCompile(`[<,][A-Za-z_][\w:]*`)
 	// unstableMarks are in the names that depend on the compiler or on a line number.
 	unstableMarks = []string{
-		"<lambda", "(lambda ", "(unnamed ", "(anonymous struct", "(anonymous class", "(anonymous union", "(anonymous enum",
+		"<lambda", "(lambda ", "(unnamed ", "(anonymous struct", "(anonymous class", "(anonymous union", "(anonymous enum", "(anonymous function",
 		"<unnamed", "<anonymous", "._anon_", "`",
 	}
 	numberedScope = regexp.MustCompile(`::__l\d`)

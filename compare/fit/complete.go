@@ -33,7 +33,8 @@ func (s *Solver) complete(r *model.Record, f *Fit) {
 }
 
 // doubtAboutVirtualBase names what tells apart two readings that are as likely as
-// each other and put a virtual base in different places, if there are such.
+// each other and put a virtual base in different places, if there are such. An
+// unpacked reading is likelier than the same one under a pack value.
 func (f *Fit) doubtAboutVirtualBase(i int) string {
 	for _, other := range f.Readings {
 		switch {

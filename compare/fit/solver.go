@@ -143,7 +143,7 @@ func (s *Solver) missingTypes(r *model.Record) (notes []string) {
 			}
 		}
 	}
-	return notes
+	return slices.Compact(notes)
 }
 
 func (w *workspace) fitNatural(f *Fit, plain *edit) bool {

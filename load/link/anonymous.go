@@ -1,7 +1,9 @@
 package link
 
 import (
+	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,18 +12,53 @@ import (
 )
 
 // nameByTypedefs names the anonymous records whose typedef a reader could not
-// see: it lies in another unit, or their own unit dropped it as unused.
-func nameByTypedefs(records []*model.Record, aliases []model.Alias) {
-	names := map[*model.Record]string{}
-	for _, alias := range aliases {
-		if r := alias.Type.Record; r != nil && r.Anonymous && (names[r] == "" || alias.Name < names[r]) {
-			names[r] = alias.Name
+// see, as it lies in another unit.
+func nameByTypedefs(found *model.Harvest) {
+	typedefs := map[*model.Record][]*model.Alias{}
+	for i, alias := range found.Aliases {
+		if r := alias.Type.Record; r != nil && r.Anonymous {
+			typedefs[r] = append(typedefs[r], &found.Aliases[i])
 		}
 	}
-	for _, r := range slices.SortedFunc(maps.Keys(names), func(a, b *model.Record) int { return strings.Compare(names[a], names[b]) }) {
-		giveName(r, names[r])
+	for r, list := range typedefs {
+		slices.SortFunc(list, func(a, b *model.Alias) int {
+			return cmp.Or(cmp.Compare(distance(r, a), distance(r, b)), strings.Compare(a.Name, b.Name))
+		})
 	}
+	for _, r := range slices.SortedFunc(maps.Keys(typedefs), func(a, b *model.Record) int { return strings.Compare(typedefs[a][0].Name, typedefs[b][0].Name) }) {
+		giveName(r, typedefs[r][0].Name)
+		// Type units merge the anonymous records that look alike.
+		for _, alias := range typedefs[r] {
+			if alias.Declares != nil && alias.Name != r.Name {
+				alias.Type = &model.Type{Kind: model.KindRecord, Name: alias.Name, Record: copyAs(r, alias)}
+				found.Records = append(found.Records, alias.Type.Record)
+			}
+		}
+	}
+}
 
+// distance is least for the typedef that a record was declared with.
+func distance(r *model.Record, alias *model.Alias) int {
+	switch site := alias.Declares; {
+	case site == nil:
+		return math.MaxInt
+	case site.File != r.Site().File || site.Line < r.Site().Line:
+		return math.MaxInt - 1
+	default:
+		return site.Line - r.Site().Line
+	}
+}
+
+func copyAs(r *model.Record, alias *model.Alias) *model.Record {
+	c := &model.Record{Name: alias.Name, NamedByTypedef: true, Local: model.IsLocalName(alias.Name), Sites: []model.Site{*alias.Declares}, Decl: r.Decl, Layout: r.Layout}
+	c.Decl.Bases, c.Decl.Members, c.Layout.Members = slices.Clone(r.Decl.Bases), slices.Clone(r.Decl.Members), slices.Clone(r.Layout.Members)
+	c.Units.Join(r.Units)
+	return c
+}
+
+// nameByOutlines names the anonymous records whose unit dropped their typedef as
+// unused, after their copies in other units.
+func nameByOutlines(records []*model.Record) {
 	anonymous := map[outline][]*model.Record{}
 	for _, r := range records {
 		if !r.Anonymous {

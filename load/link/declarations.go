@@ -17,7 +17,7 @@ func (l *linker) named(name string) []*candidate {
 // isReady reports whether all that a record holds is defined and resolved.
 func (l *linker) isReady(r *model.Record) bool {
 	for t := range r.Decl.PartTypes() {
-		if elem, _ := t.Element(); elem.Kind == model.KindRecord && (elem.Record == nil || !l.byRecord.Get(elem.Record).resolved) {
+		if elem, _ := t.Element(); isUncounted(elem) || elem.Kind == model.KindRecord && (elem.Record == nil || !l.byRecord.Get(elem.Record).resolved) {
 			return false
 		}
 	}
@@ -56,10 +56,29 @@ func (l *linker) resolveDeclarations(c *candidate) {
 		}
 	}
 	for i := range c.Decl.Members {
-		if member := &c.Decl.Members[i]; member.Type.Declared() != nil {
+		member := &c.Decl.Members[i]
+		if elem, _ := member.Type.Element(); isUncounted(elem) {
+			member.Type = l.count(c, member.Type, elem)
+		} else if member.Type.Declared() != nil {
 			member.Type = l.resolve(c, member.Type, c.Layout.Members[i].Offset.Floor(), false)
 		}
 	}
+}
+
+func isUncounted(t *model.Type) bool {
+	return t.Kind == model.KindOpaque && t.Count == model.Unknown && t.Elem != nil
+}
+
+// count gives its length to an array in t of which only the size is known.
+func (l *linker) count(holder *candidate, t, array *model.Type) *model.Type {
+	if array.Elem.Declared() == nil {
+		return t
+	}
+	elem := l.resolve(holder, array.Elem, model.Unknown, false)
+	if each := elem.RecordedSize(); each > 0 && array.Size%each == 0 {
+		return replace(t, array, &model.Type{Kind: model.KindArray, Elem: elem, Count: int64(array.Size / each)})
+	}
+	return t
 }
 
 func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, isBase bool) *model.Type {
@@ -87,7 +106,9 @@ func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, i
 	if len(choices) == 0 || !agree(choices) {
 		return t
 	}
-	return withRecord(t, choices[0].Record)
+	defined := *elem
+	defined.Record = choices[0].Record
+	return replace(t, elem, &defined)
 }
 
 func agree(choices []*candidate) bool {
@@ -130,13 +151,12 @@ func fits(r *model.Record, room model.Bytes, isBase bool) bool {
 	return needed <= room && room < r.Layout.Size+ordinaryAlignment
 }
 
-// withRecord copies t, down to the declared record in it, and defines that.
-func withRecord(t *model.Type, r *model.Record) *model.Type {
-	copied := *t
-	if t.Kind == model.KindRecord {
-		copied.Record = r
-	} else {
-		copied.Elem = withRecord(t.Elem, r)
+// replace copies t down to a type in it, and puts another there.
+func replace(t, old, with *model.Type) *model.Type {
+	if t == old {
+		return with
 	}
+	copied := *t
+	copied.Elem = replace(t.Elem, old, with)
 	return &copied
 }

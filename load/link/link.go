@@ -44,13 +44,17 @@ type linker struct {
 // It changes the records and types that it is given. Only the order of records
 // from one unit matters to the result.
 func Program(p *model.Program, found model.Harvest) error {
-	nameByTypedefs(found.Records, found.Aliases)
+	nameByTypedefs(&found)
+	nameByOutlines(found.Records)
 	l := newLinker(found.Records)
 	// What declares nothing can be taken in any order, and the reader's is the fastest.
 	for i, r := range found.Records {
 		if l.isReady(r) {
 			l.resolveAll(l.sorted[i])
 		}
+	}
+	if l.err != nil {
+		l = newLinker(found.Records) // the error must name the same record on every run
 	}
 	parallel.Sort(l.sorted, compareCandidates)
 	for _, c := range l.sorted {

@@ -32,7 +32,8 @@ func IsThinArchive(data []byte) bool { return bytes.HasPrefix(data, []byte(thinA
 // it is damaged, those before the damage are returned beside the error.
 func ArchiveMembers(data []byte) (members []Member, err error) {
 	thin := IsThinArchive(data)
-	var longNames, index []byte
+	var longNames []byte
+	var last uint64 // of the offsets in the index
 	listed := map[string]bool{}
 	for at := uint64(len(archiveMagic)); at < uint64(len(data)); at += at & 1 {
 		header, err := slice(data, at, memberHeaderSize)
@@ -59,8 +60,8 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 		switch {
 		case m.Name == "//":
 			longNames = m.Data
-		case m.Name == "/" && index == nil:
-			index = m.Data
+		case m.Name == "/" && at == uint64(len(archiveMagic))+memberHeaderSize+size: // Microsoft's second has another form
+			last = lastIndexed(m.Data, false)
 		case isTable:
 		case strings.HasPrefix(m.Name, "/"):
 			m.Name = longName(longNames, nameOffset)
@@ -69,6 +70,9 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 			length = min(length, uint64(len(m.Data)))
 			m.Name, m.Data = string(cstring(m.Data[:length], 0)), m.Data[length:]
 		}
+		if m.Name == "__.SYMDEF" || m.Name == "__.SYMDEF SORTED" {
+			last = lastIndexed(m.Data, true)
+		}
 		if m.Name = strings.TrimSuffix(m.Name, "/"); !isTable && !strings.HasPrefix(m.Name, "__.SYMDEF") && !listed[m.Name] {
 			members = append(members, m)
 			if nested && thin {
@@ -76,25 +80,28 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 			}
 		}
 	}
-	if !reachesAll(index, len(data)) {
+	if last >= uint64(len(data)) {
 		return members, errTruncated
 	}
 	return members, nil
 }
 
-// reachesAll reports whether an archive of some size holds every member that its
-// symbol index points to. Nothing else shows a cut between two members.
-func reachesAll(index []byte, size int) bool {
+// lastIndexed returns the highest offset in a symbol index. Nothing else shows a cut
+// between two members.
+func lastIndexed(index []byte, bsd bool) (last uint64) {
 	if len(index) < 4 {
-		return true
+		return 0
 	}
-	offsets, _ := slice(index, 4, 4*readUint(index[:4], true)) // a damaged index costs no member
-	for ; len(offsets) > 0; offsets = offsets[4:] {
-		if readUint(offsets[:4], true) >= uint64(size) {
-			return false
-		}
+	// GNU counts its offsets, and BSD the bytes of its pairs of name and offset.
+	size, entrySize := 4*readUint(index[:4], true), 4
+	if bsd {
+		size, entrySize = readUint(index[:4], false), 8
 	}
-	return true
+	entries, _ := slice(index, 4, size) // a damaged index costs no member
+	for ; len(entries) >= entrySize; entries = entries[entrySize:] {
+		last = max(last, readUint(entries[entrySize-4:entrySize], !bsd))
+	}
+	return last
 }
 
 func longName(table []byte, offset uint64) string {

@@ -106,6 +106,9 @@ func ParseCOFF(data []byte) (*File, error) {
 			f.DebugLink = debugLink(s.data, false)
 		}
 	}
+	if err := absorbPadding(j); err != nil {
+		return nil, err
+	}
 	f.Sections, f.Split = j.sections, split.sections
 	// Only MSVC and its imitators start names with a question mark.
 	system := "mingw"
@@ -117,6 +120,24 @@ func ParseCOFF(data []byte) (*File, error) {
 		return f, c.relocate(j)
 	}
 	return f, nil
+}
+
+// absorbPadding lengthens each DWARF 4 type unit over the zeros that align the next.
+func absorbPadding(j *joiner) error {
+	if j.sections["types"].Len() == 0 {
+		return nil
+	}
+	rest, err := j.writable("types")
+	for len(rest) > 4 {
+		end := 4 + uint64(le.Uint32(rest))
+		padding, err := slice(rest, end, -end&3)
+		if err != nil || len(bytes.Trim(padding, "\x00")) > 0 {
+			break // it is not aligned after all, or the reader will say what is wrong
+		}
+		le.PutUint32(rest, le.Uint32(rest)+uint32(len(padding)))
+		rest = rest[end+uint64(len(padding)):]
+	}
+	return err
 }
 
 // hasMicrosoftName reports whether a table of strings has one that starts as only

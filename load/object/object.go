@@ -69,6 +69,12 @@ func dwarfName(section string) string {
 	if strings.HasPrefix(section, ".text") || strings.HasPrefix(section, ".rel") || section == ".group" {
 		return "" // nearly all of a C++ object's
 	}
+	// MinGW's GCC gives each type unit such a section.
+	if strings.HasPrefix(section, ".gnu.linkonce.wi.") {
+		return "info"
+	} else if strings.HasPrefix(section, ".gnu.linkonce.wt.") {
+		return "types"
+	}
 	for _, prefix := range []string{".debug_", ".zdebug_", "__debug_", "__zdebug_", ".gnu.debuglto_.debug_"} {
 		name, ok := strings.CutPrefix(section, prefix)
 		if !ok {
