@@ -95,7 +95,10 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 	case model.KindArray:
 		return r.arrayType(t, e)
 	case model.KindFunction:
-		w.addParameters(t, r.unit, e)
+		// Go gives its function values, which are pointers, a size.
+		if w.addParameters(t, r.unit, e); t.Size > 0 {
+			return &model.Type{Kind: model.KindPointer, Size: t.Size, Elem: t}
+		}
 	case model.KindMemberPointer:
 		t.Class = w.typeOf(r.follow(e, slotClass), byName)
 		// Its size depends on whether a typedef hides a function.

@@ -33,7 +33,7 @@ var (
 	gccProducer   = regexp.MustCompile(`^GNU (?:C\+\+|C|Objective-C\+\+|Objective-C|GIMPLE)(\d\d|\d[A-Za-z])? ((\d+)[\d.]*)`)
 	clangProducer = regexp.MustCompile(`(?:clang|LLVM) version ((\d+)[\d.]*)`)
 	msvcProducer  = regexp.MustCompile(`^MSVC ((\d+)[\d.]*)`)
-	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|femit-class-debug-always|fstandalone-debug|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
+	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|gcodeview|femit-class-debug-always|fstandalone-debug|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
 		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f)|` +
 		`m(96|128)bit-long-double|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
 )
@@ -89,7 +89,7 @@ func (p *Producer) Brief() string {
 // RecordsAlignment reports whether the compiler writes alignment attributes into
 // its debug info for a target.
 func (p *Producer) RecordsAlignment(t *Target) bool {
-	if p == nil || t.Microsoft() || slices.Contains(p.Flags, "-gstrict-dwarf") {
+	if p == nil || t.Microsoft() || slices.Contains(p.Flags, "-gstrict-dwarf") || slices.Contains(p.Flags, "-gcodeview") {
 		return false
 	}
 	return p.Compiler == Clang || p.Compiler == GCC && p.Major >= 7

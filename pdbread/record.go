@@ -33,7 +33,7 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	site.Line = int(o.line)
 	record := &model.Record{
 		Name: name, Anonymous: isAnonymous(name),
-		Local:  head.properties&propertyScoped != 0 && strings.Contains(name, "`") || model.IsLocalName(name),
+		Local:  head.properties&propertyScoped != 0 || model.IsLocalName(name),
 		Decl:   model.Declaration{Kind: recordKind(head.kind), Language: r.languageOf(head, unit, site), Producer: unit.Producer},
 		Layout: model.Layout{Size: model.Bytes(head.size), Packed: head.properties&propertyPacked != 0},
 	}

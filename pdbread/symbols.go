@@ -87,7 +87,9 @@ func (r *reader) readCompiler(c *cursor, kind uint16, unit *model.Unit) {
 		if strings.HasPrefix(text, "Microsoft") {
 			text = fmt.Sprintf("MSVC %d.%02d", major, minor)
 		}
-		r.producers[key] = model.ParseProducer(text)
+		if r.producers[key] = model.ParseProducer(text); r.producers[key].Compiler != model.MSVC {
+			r.producers[key].Flags = []string{"-gcodeview"}
+		}
 	}
 	unit.Producer = r.producers[key]
 }

@@ -136,14 +136,10 @@ func (r *builder) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
 		case ok && t.isForward() && r.definitions.first[i-firstIndex] != 0:
 			first := r.definitions.first[i-firstIndex]
 			least, differ := r.definitions.smallest[first]
-			switch {
-			case !differ:
-				i = first
-			case isAnonymous(string(t.name)) && r.definitions.after(i) != 0:
-				i = r.definitions.after(i)
-			default:
+			if differ {
 				return least, false
 			}
+			i = first
 		case ok:
 			return model.Bytes(t.size), true
 		case kind == leafModifier:
@@ -198,8 +194,11 @@ func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
 	case !head.isForward():
 		t.Record = r.record(i, head, name)
 	case isAnonymous(name):
-		// Nothing else could find its definition. A compiler writes that next.
-		if definition := r.definitions.after(i); definition != 0 {
+		// Nothing else could find its definition. A compiler writes that next, but a
+		// linker merges the references to all of one name.
+		first, _ := r.definitions.of(i)
+		_, differ := r.definitions.smallest[first]
+		if definition := r.definitions.after(i); definition != 0 && !differ {
 			t.Record = r.typeOf(definition, byValue).Record
 		}
 	}

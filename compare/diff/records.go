@@ -176,7 +176,8 @@ func (c *comparison) compareBases() {
 			if i < 0 {
 				return false
 			}
-			if c.comparePart(a.Type, newer[i].Type); a.Offset != newer[i].Offset && min(a.Offset, newer[i].Offset) != model.Unknown {
+			if c.comparePart(a.Type, newer[i].Type); a.Offset != newer[i].Offset && min(a.Offset, newer[i].Offset) != model.Unknown &&
+				(a.Kind == model.FieldBase || !c.placesVirtualBasesByGuess()) {
 				c.moved = true
 				c.detail(fmt.Sprintf("base %s moves from %s to %s", a.Name, position(a.Offset), position(newer[i].Offset)))
 			}
@@ -189,6 +190,16 @@ func (c *comparison) compareBases() {
 	if c.moved && c.own == nil && !c.sameBaseOrder() {
 		c.blame(CauseBases, "the bases are in another order")
 	}
+}
+
+// placesVirtualBasesByGuess reports whether only one side has a table for the same
+// virtual bases in the same size. An offset that differs then shows a wrong guess.
+func (c *comparison) placesVirtualBasesByGuess() bool {
+	older, newer := c.Old.Layout.VirtualBases, c.New.Layout.VirtualBases
+	return len(older) > 0 && c.Old.Target == c.New.Target && c.Old.Layout.Size == c.New.Layout.Size &&
+		slices.EqualFunc(older, newer, func(a, b model.VirtualBase) bool {
+			return a.FromTable != b.FromTable && c.key(a.Type.Name) == c.key(b.Type.Name)
+		})
 }
 
 // reportBases describes the bases that only one side has. One that takes no
@@ -221,6 +232,10 @@ func (c *comparison) compareVPtrs() {
 			return // a base may hide one
 		}
 	}
+	isUnplaced := func(base model.VirtualBase) bool { return base.Offset == model.Unknown }
+	if slices.ContainsFunc(c.Old.Layout.VirtualBases, isUnplaced) || slices.ContainsFunc(c.New.Layout.VirtualBases, isUnplaced) {
+		return
+	}
 	offsets := func(t *compare.Type) (list []model.Bytes) {
 		for _, vptr := range t.Object.VPtrs {
 			list = append(list, vptr.Offset)
@@ -231,7 +246,8 @@ func (c *comparison) compareVPtrs() {
 	listed := func(list []model.Bytes) string { return model.Join(model.Digits(list), "and") }
 	before := len(c.Details)
 	switch {
-	case slices.Equal(older, newer) || len(c.Old.Object.Unknown)+len(c.New.Object.Unknown) > 0 && older != nil && newer != nil:
+	case slices.Equal(older, newer) || len(older) == len(newer) && c.placesVirtualBasesByGuess() ||
+		len(c.Old.Object.Unknown)+len(c.New.Object.Unknown) > 0 && older != nil && newer != nil:
 	case older == nil:
 		c.detail("it gains a vptr at " + listed(newer))
 	case newer == nil:

@@ -58,11 +58,12 @@ func (r *repairs) offer() {
 		if r.recordsAlignment() {
 			r.changeEnd()
 			r.changeAlignment()
+			r.varyBases()
 		} else {
 			r.changeAlignment()
+			r.varyBases()
 			r.changeEnd()
 		}
-		r.varyBases()
 	}
 	if pushed && miss.place <= atMember {
 		r.changeAlignment()

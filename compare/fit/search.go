@@ -97,11 +97,17 @@ func (r *searcher) from(found, starts []*edit) []*edit {
 			return found
 		case !matches && r.effort > 0:
 			(&repairs{searcher: r, from: next}).offer()
-		case matches && !slices.ContainsFunc(found[first:], func(known *edit) bool { return known.Shape.Traits == next.Shape.Traits }):
+		case matches && !slices.ContainsFunc(found[first:], next.isLike):
 			found = append(found, next)
 		}
 	}
 	return found
+}
+
+// isLike reports whether two readings that match are as good as one.
+func (e *edit) isLike(other *edit) bool {
+	samePlace := func(a, b model.VirtualBase) bool { return a.Offset == b.Offset }
+	return e.Shape.Traits == other.Shape.Traits && slices.EqualFunc(e.Shape.Layout.VirtualBases, other.Shape.Layout.VirtualBases, samePlace)
 }
 
 // add opens a reading, unless one as good is known.
