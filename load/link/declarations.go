@@ -86,7 +86,7 @@ func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, i
 	var choices []*candidate
 	for _, c := range l.named(elem.Name) {
 		visible := !c.Local || c.Units.Any(func(u *model.Unit) bool { return u == holder.first })
-		if visible && !c.Anonymous && !c.visiting && c.Decl.Language != model.OtherLanguage && (!isBase || !isInterfaceForC(c.Record, holder.Record)) {
+		if visible && !c.Anonymous && !c.visiting && c.Decl.Language != model.OtherLanguage && (!isBase || !isInterfaceForC(c.Record) || !needsVPtrFromUnseenBase(holder.Record)) {
 			if l.resolveAll(c); !c.circular {
 				choices = append(choices, c)
 			}
@@ -109,14 +109,6 @@ func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, i
 	defined := *elem
 	defined.Record = choices[0].Record
 	return replace(t, elem, &defined)
-}
-
-// isInterfaceForC tells the struct of one pointer that COM's headers give C, in
-// place of the class from which a derived one gets its vptr.
-func isInterfaceForC(base, derived *model.Record) bool {
-	d := &base.Decl
-	return len(derived.Decl.Virtuals) > 0 && len(derived.Layout.Pointers) == 0 &&
-		len(d.Members) == 1 && d.Members[0].Type.Underlying().Kind == model.KindPointer && len(d.Bases)+len(base.Layout.Pointers) == 0 && d.Special == 0
 }
 
 func agree(choices []*candidate) bool {

@@ -91,6 +91,7 @@ func newLinker(records []*model.Record) *linker {
 		r.Number = uint32(i) // the reader's order, which holds within a unit, settles ties
 		c.Record, c.name, c.first = r, r.Name, cmp.Or(r.Units.First(), nowhere)
 		c.anonymous, c.foreign, c.aliased = r.Anonymous, r.Decl.Language == model.OtherLanguage, len(r.Aliases) > 0
+		unbindInterfaceForC(r)
 		if c.first.Producer != nil {
 			r.Decl.Producer = c.first.Producer
 		}
