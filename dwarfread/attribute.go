@@ -23,7 +23,7 @@ const (
 	slotVirtual
 	slotDeclaration
 	slotArtificial
-	slotVariety // encoding, vector, enum class or "= default"
+	slotVariety // encoding, vector, enum class, Objective-C class or "= default"
 	slotExplicit
 	slotCount
 
@@ -45,10 +45,11 @@ const (
 
 // Vendor extensions that debug/dwarf does not name.
 const (
-	attrGNUVector       dwarf.Attr = 0x2107
-	attrGNUTemplateName dwarf.Attr = 0x2110
-	attrGNUDwoName      dwarf.Attr = 0x2130
-	attrGNUDwoID        dwarf.Attr = 0x2131
+	attrGNUVector         dwarf.Attr = 0x2107
+	attrAppleRuntimeClass dwarf.Attr = 0x3fe6
+	attrGNUTemplateName   dwarf.Attr = 0x2110
+	attrGNUDwoName        dwarf.Attr = 0x2130
+	attrGNUDwoID          dwarf.Attr = 0x2131
 
 	tagGNUTemplateTemplateParam dwarf.Tag = 0x4106
 	tagGNUTemplateParamPack     dwarf.Tag = 0x4107
@@ -162,6 +163,8 @@ func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 		return slotArtificial
 	case dwarf.AttrEncoding:
 		return slotIf(tag == dwarf.TagBaseType, slotVariety)
+	case attrAppleRuntimeClass:
+		return slotIf(r == roleRecord, slotVariety)
 	case attrGNUVector, dwarf.AttrEnumClass, dwarf.AttrDefaulted, dwarf.AttrDeleted:
 		return slotVariety
 	case dwarf.AttrExplicit:

@@ -158,6 +158,7 @@ func (r ref) hashType(e *entry, v view) uint64 {
 	case dwarf.TagPtrToMemberType:
 		h = mix(h, r.follow(e, slotClass).fingerprint(byName))
 	case dwarf.TagArrayType, dwarf.TagSubroutineType:
+		h += uint64(r.origin.FirstIndex)
 		var child children
 		for child.start(r.unit, e); child.advance(); {
 			if h = r.hashAttributes(h, &child.entry); child.tag == dwarf.TagFormalParameter {

@@ -31,6 +31,9 @@ type header struct {
 	typeOffset   uint64
 }
 
+// ErrVersion6 is the error for a unit in the draft of that version.
+var ErrVersion6 = errors.New("DWARF 6 is not read; build with -gdwarf-5")
+
 var errCutShort = errors.New("the unit runs past the end of the section")
 
 // unitSize returns the size of the unit that starts data, of which it needs
@@ -72,7 +75,9 @@ func (h *header) parse(bigEndian bool) error {
 	c := cursor{data: h.data, bigEndian: bigEndian}
 	_, h.offsetSize = c.initialLength()
 	version := c.uint(2)
-	if version < 2 || version > 5 {
+	if version == 6 {
+		return ErrVersion6
+	} else if version < 2 || version > 5 {
 		return fmt.Errorf("DWARF version %d is not one of 2 to 5", version)
 	}
 	h.version = uint8(version)

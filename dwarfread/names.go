@@ -3,6 +3,8 @@ package dwarfread
 import (
 	"bytes"
 	"debug/dwarf"
+	"regexp"
+	"strings"
 
 	"github.com/structlens/structlens/model"
 )
@@ -68,6 +70,9 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	r.read(&e)
 	n := r.naming(&e)
 	name = model.WithoutFolders(printable(n.name.bytes()))
+	if r.origin.Producer.Compiler == model.GCC && strings.Contains(name, "@") {
+		name = owningModule.ReplaceAllString(name, "")
+	}
 	switch anonymous = name == ""; {
 	case anonymous:
 		name = "(anonymous " + keywordOf(e.tag) + ")"
@@ -88,6 +93,9 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	}
 	return name, anonymous
 }
+
+// owningModule is what GCC adds to the name of an imported type: "Point@geometry".
+var owningModule = regexp.MustCompile(`@[\w.]+(:[\w.]+)?`)
 
 type qualified struct {
 	text      string

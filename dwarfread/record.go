@@ -78,10 +78,6 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		r.Sites[0].Line = site.line
 	}
 	r.Decl = model.Declaration{Language: b.origin.Language, Producer: b.origin.Producer, Align: b.alignment(e)}
-	// LLVM lays a coroutine's frame out itself, by no rule of C++.
-	if strings.Contains(r.Name, "coro_frame_ty") {
-		r.Decl.Language = model.OtherLanguage
-	}
 	switch e.tag {
 	case dwarf.TagClassType:
 		r.Decl.Kind = model.Class
@@ -111,50 +107,12 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	}
 	r.Decl.Members, r.Layout.Members = slices.Clone(w.members[first:]), slices.Clone(w.places[first:])
 	w.members, w.places = w.members[:first], w.places[:first]
-	if b.origin.Producer.Compiler == model.Clang && r.Anonymous {
-		doubtRepeatedCaptures(r)
-	}
 	if b.variable {
 		return nil
 	}
-	// GCC writes the typedef of a transparent union as a union with no members.
-	if r.Decl.Kind == model.Union && r.NamedByTypedef && !e.children && r.Layout.Size > 1 {
-		r.Decl.Members = []model.Member{{Type: opaque}}
-		r.Layout.Members = []model.Placement{{Span: model.Span{Size: model.Unknown}}}
-	}
 	r.NoteUnlistedVirtuals()
-	if r.Decl.Language == model.CPlusPlus && strings.HasPrefix(b.origin.Producer.Text, "GNU GIMPLE") {
-		allowForLinkTimeLoss(r)
-	}
+	allowForProducer(r, e)
 	return r
-}
-
-// doubtRepeatedCaptures serves a lambda that captures a parameter pack. Clang 19
-// describes each element as if it were the first.
-func doubtRepeatedCaptures(r *model.Record) {
-	members, places := r.Decl.Members, r.Layout.Members
-	for i := 1; i < len(members) && r.Decl.Kind != model.Union; i++ {
-		if members[i].Name != "" && members[i].Name == members[i-1].Name && places[i].Offset == places[i-1].Offset {
-			members[i].Type = opaque
-		}
-	}
-}
-
-// allowForLinkTimeLoss serves a class that GCC describes only at link time, as it
-// does for PE. It then leaves out bases, and the template arguments in names.
-func allowForLinkTimeLoss(r *model.Record) {
-	r.Local = true
-	var at model.Bytes
-	switch members := r.Layout.Members; {
-	case len(r.Decl.Bases) > 0:
-		return
-	case len(r.Layout.Pointers) > 0:
-		at = r.Layout.Pointers[0].Span().End().Ceil()
-	case len(members) > 0 && members[0].Offset == 0, len(members) == 0 && r.Layout.Size <= 1:
-		return
-	}
-	r.Decl.Bases = []model.Base{{Type: &model.Type{Kind: model.KindRecord, Name: "(any that -flto left out)"}}}
-	r.Layout.Bases = []model.Bytes{at}
 }
 
 func (b *recordBuilder) access(e *entry) model.Access {

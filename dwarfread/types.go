@@ -163,7 +163,7 @@ const (
 func (u *unit) scalarType(t *model.Type, e *entry) *model.Type {
 	encoding := e.number(slotVariety)
 	switch {
-	case t.Name == "decltype(nullptr)":
+	case t.Name == "decltype(nullptr)" || t.Name == "typeof (nullptr)":
 		return model.NullPointer(0) // AVR's addresses are wider than its pointers
 	case t.Size == 0 && e.tag == dwarf.TagUnspecifiedType:
 		t.Kind = model.KindOpaque
@@ -242,7 +242,13 @@ func (u *unit) elementCount(e *entry) (int64, bool) {
 	if uint64(upper) == 1<<(8*u.addressSize)-1 {
 		return 0, ok
 	}
-	return max(upper-e.number(slotLowerBound)+1, 0), ok
+	lower := u.origin.FirstIndex
+	if e.holds(slotLowerBound) {
+		var known bool
+		lower, known = e.constant(slotLowerBound)
+		ok = ok && known
+	}
+	return max(upper-lower+1, 0), ok
 }
 
 // addParameters reads the parameters of a function or function type, less "this".

@@ -74,7 +74,7 @@ func (u *unit) describe(root *entry) *model.Unit {
 	described := &model.Unit{
 		Dir:   model.PrintablePath(u.text(root, slotCompDir)),
 		Input: s.Path, Position: u.key.offset, Language: languageOf(root.number(slotLanguage)),
-		Producer: u.worker.producer(u.text(root, slotProducer)),
+		FirstIndex: firstIndexOf(root.number(slotLanguage)), Producer: u.worker.producer(u.text(root, slotProducer)),
 	}
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
 		// A module of clang's has a line table of its own.
@@ -111,6 +111,18 @@ func languageOf(code int64) model.Language {
 		return model.CPlusPlus
 	default:
 		return model.OtherLanguage
+	}
+}
+
+// firstIndexOf follows table 7.17 of DWARF 5, and the versions added since.
+func firstIndexOf(language int64) int64 {
+	switch language {
+	case 0x07, 0x08, 0x0e, 0x22, 0x23, 0x2d, // Fortran
+		0x03, 0x0d, 0x2e, 0x2f, // Ada
+		0x05, 0x06, 0x09, 0x0a, 0x0f, 0x17, 0x1f: // COBOL, Pascal, Modula, PL/I, Julia
+		return 1
+	default:
+		return 0
 	}
 }
 

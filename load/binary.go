@@ -107,7 +107,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 }
 
 func damaged(summary dwarfread.Summary, err error) error {
-	if errors.Is(err, dwarfread.ErrFileChanged) || errors.Is(err, dwarfread.ErrZeroFilled) {
+	if errors.Is(err, dwarfread.ErrFileChanged) || errors.Is(err, dwarfread.ErrZeroFilled) || errors.Is(err, dwarfread.ErrVersion6) {
 		return err
 	}
 	lost := "part of its debug info is"

@@ -198,7 +198,7 @@ func wrapperFor(data []byte) func(io.Reader) (io.ReadCloser, error) {
 	switch {
 	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
 		return func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
-	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")):
+	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(data, []byte("\x50\x2a\x4d\x18")): // pzstd starts with a frame to skip
 		return object.InflateZstd
 	case bytes.HasPrefix(data, []byte("\xfd7zXZ\x00")):
 		return func(r io.Reader) (io.ReadCloser, error) {
@@ -219,13 +219,17 @@ func (l *loader) readWrapped(in input, data []byte) error {
 	return l.readContents(in, contents)
 }
 
+func cannotUnwrap(err error) error {
+	return fmt.Errorf("decompressing: %w; if it is not damaged, decompress it first", err)
+}
+
 // unwrap decompresses a file. Of one that holds no binary, it returns only the
 // first bytes.
 func unwrap(data []byte) ([]byte, error) {
 	const enoughToRecognise = 64
 	stream, err := wrapperFor(data)(bytes.NewReader(data))
 	if err != nil {
-		return nil, fmt.Errorf("decompressing: %w", err)
+		return nil, cannotUnwrap(err)
 	}
 	defer stream.Close()
 	limit := object.InflationLimit(len(data))
@@ -235,7 +239,7 @@ func unwrap(data []byte) ([]byte, error) {
 	}
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
-		return nil, fmt.Errorf("decompressing: %w", err)
+		return nil, cannotUnwrap(err)
 	case int64(contents.Len()) > limit:
 		return nil, fmt.Errorf("it decompresses to more than the limit of %d bytes; decompress it first", limit)
 	default:

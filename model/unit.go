@@ -11,8 +11,10 @@ type Unit struct {
 	Dir      string // its compilation directory
 	Input    string // the binary that holds it
 	Language Language
-	Producer *Producer
-	Position int64 // orders the units of one input
+	// FirstIndex is where its language starts an array by default.
+	FirstIndex int64
+	Producer   *Producer
+	Position   int64 // orders the units of one input
 	// Folders are those that its headers came from, as far as they are recorded.
 	Folders []string
 	// HasTypes is set if it describes any type, as it does not under -g1.

@@ -152,7 +152,8 @@ func SameType(a, b *model.Record) bool {
 	case a.Local || b.Local || !isStable(a) || max(a.Decl.Language, b.Decl.Language) == model.OtherLanguage:
 		return false
 	case a.Decl.Language == model.CPlusPlus && b.Decl.Language == model.CPlusPlus:
-		return true
+		// Each module has its own names.
+		return !isInModule(a) || !isInModule(b) || shareFile(a, b)
 	}
 	if slices.ContainsFunc(a.Sites, func(site model.Site) bool { return slices.ContainsFunc(b.Sites, site.SamePlace) }) {
 		return true
@@ -163,6 +164,10 @@ func SameType(a, b *model.Record) bool {
 		return slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Type.Declare(x.Name) == y.Type.Declare(y.Name) })
 	}
 	return sameMemberNames(a, b)
+}
+
+func isInModule(r *model.Record) bool {
+	return slices.Contains([]string{".cppm", ".ccm", ".cxxm", ".ixx", ".mpp"}, path.Ext(r.Site().File))
 }
 
 // isPrivate reports whether a record is declared in its unit's main file.
