@@ -47,7 +47,7 @@ func (c *Comparer) key(name string) string {
 
 func isStable(r *model.Record) bool {
 	marked := func(mark string) bool { return strings.Contains(r.Name, mark) }
-	return !r.Anonymous && (!strings.ContainsAny(r.Name, "<(.`") && !r.Local ||
+	return !r.Anonymous && (!strings.ContainsAny(r.Name, "<(.`") ||
 		!slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(r.Name))
 }
 
