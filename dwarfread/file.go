@@ -1,6 +1,7 @@
 package dwarfread
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -166,10 +167,23 @@ func (s *source) readTables() (err error) {
 	if IsZeroFilled(s.str) || IsZeroFilled(s.strOffsets) {
 		return ErrZeroFilled
 	}
+	if !s.UniqueStrings {
+		warm(s.str)
+		warm(s.strOffsets)
+	}
 	if s.supplement != nil {
 		if err := s.supplement.loadTables(); err != nil {
 			return fmt.Errorf("supplementary file: %w", err)
 		}
 	}
 	return s.readPackageIndexes()
+}
+
+// warm brings a small table into the cache. Reading all of it in order takes less
+// time than the misses of looking names up here and there.
+func warm(table []byte) {
+	const fitsInCache = 4 << 20
+	if len(table) <= fitsInCache {
+		bytes.Count(table, []byte{0})
+	}
 }

@@ -177,6 +177,10 @@ func readInt(data []byte, bigEndian bool) int64 {
 }
 
 func writeUint(data []byte, value uint64, bigEndian bool) {
+	if len(data) == 4 && !bigEndian {
+		le.PutUint32(data, uint32(value))
+		return
+	}
 	for i := range data {
 		if bigEndian {
 			data[len(data)-1-i] = byte(value >> (8 * i))
