@@ -29,6 +29,7 @@ func (l *loader) readBinary(in input, data []byte) error {
 	}
 	b := &binary{loader: l, in: in, file: file}
 	defer b.close()
+	defer file.Release()
 	switch {
 	// An object of any format ends in a table.
 	case (!file.Linked || in.inNamedArchive) && dwarfread.IsZeroFilled(data):

@@ -24,6 +24,7 @@ func ParseELF(data []byte) (*File, error) {
 	if f.Sections, f.Split, err = e.debugSections(); err != nil {
 		return nil, err
 	}
+	f.ownInfo = e.ownInfo
 	f.BuildID, f.DebugLink, f.Supplement = e.buildID(), debugLink(e.named(".gnu_debuglink"), e.bigEndian), e.supplement()
 	return f, nil
 }
@@ -108,7 +109,11 @@ func (e *elfFile) join(wanted func(section string) bool) (Sections, error) {
 	// A linked file may keep its relocations, as a kernel does, but they have
 	// been applied.
 	if e.Type == elf.ET_REL {
-		return j.sections, e.relocate(j)
+		err := e.relocate(j)
+		if j.owned["info"] {
+			e.ownInfo = j.sections["info"].Data
+		}
+		return j.sections, err
 	}
 	return j.sections, nil
 }

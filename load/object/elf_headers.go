@@ -17,6 +17,7 @@ type elfFile struct {
 	data        []byte
 	bigEndian   bool
 	wordSize    int
+	ownInfo     []byte      // .debug_info, once it has been copied
 	wideNumbers *elfSection // the sections of symbols, where there are too many for 16 bits
 }
 

@@ -2,6 +2,7 @@ package object
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/structlens/structlens/dwarfread"
 )
@@ -47,6 +48,17 @@ func (j *joiner) add(number int, name string, section dwarfread.Section) error {
 	return err
 }
 
+// spareRoom holds the copies of .debug_info of objects that have been read. In an
+// archive, fresh pages for each would cost as much as relocating it.
+var spareRoom = sync.Pool{New: func() any { return new([]byte) }}
+
+// Release lets another file use the memory of this one's sections.
+func (f *File) Release() {
+	if f.ownInfo != nil {
+		spareRoom.Put(new(f.ownInfo))
+	}
+}
+
 // writable returns a joined section in memory of our own.
 func (j *joiner) writable(name string) ([]byte, error) {
 	section := j.sections[name]
@@ -55,7 +67,11 @@ func (j *joiner) writable(name string) ([]byte, error) {
 		return nil, fmt.Errorf(".debug_%s: %w", name, err)
 	}
 	if !j.owned[name] && section.Inflate == nil {
-		data = append([]byte(nil), data...)
+		var room []byte
+		if name == "info" {
+			room = *spareRoom.Get().(*[]byte)
+		}
+		data = append(room[:0], data...)
 	}
 	j.sections[name], j.owned[name] = dwarfread.Section{Data: data}, true
 	return data, nil

@@ -35,6 +35,8 @@ type File struct {
 	PDB        *Link
 
 	Image Image
+
+	ownInfo []byte // .debug_info, if it is a copy
 }
 
 // Link names another file and tells how to recognise it.
