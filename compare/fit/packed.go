@@ -68,7 +68,10 @@ func (w *workspace) appendPackings(all []*edit, r *edit, skips func(pack model.B
 
 func (w *workspace) fitPacked(f *Fit, plain *edit) bool {
 	others := w.search(nil, PartPacked, plain)
-	ceiling := w.highestAlignment(plain, PartPacked)
+	var ceiling model.Bytes
+	if others == nil {
+		ceiling = w.highestAlignment(plain, PartPacked)
+	}
 	failsLikePlain := func(pack model.Bytes) bool { return others == nil && w.Engine.Unlimited(&plain.Trial, ceiling, pack) }
 	var values powers
 	for _, start := range w.appendPackings(make([]*edit, 0, 8), plain, failsLikePlain) {

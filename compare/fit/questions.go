@@ -23,14 +23,9 @@ func (w *workspace) questions(plain *edit) (all []question) {
 		return q
 	}
 	all = append(all, eachAlignment(2, bound, (*edit).alignRecord))
-	parts := w.appendBases(nil, plain)
 	for i := range decl.Members {
 		m := &decl.Members[i]
 		x, _ := w.Engine.Measure(&plain.Trial, m.Type) // the plain reading was laid out
-		if part := m.Type.Stored(); part != nil {
-			shape, _ := w.Engine.ShapeIn(&plain.Trial, part)
-			parts = append(parts, shape)
-		}
 		if m.Type.Underlying().Record != nil && !target.Microsoft() {
 			all = append(all, question{func(e *edit) { e.overlapMember(i) }})
 		}
@@ -45,7 +40,7 @@ func (w *workspace) questions(plain *edit) (all []question) {
 			eachAlignment(2, bound, func(e *edit, align model.Bytes) { e.alignMember(i, align) })))
 	}
 	asked := map[*model.Record]bool{}
-	for _, part := range parts {
+	for _, part := range w.appendParts(nil, plain) {
 		if !asked[part.Class] {
 			asked[part.Class] = true
 			all = append(all, w.questionsAbout(part)...)
