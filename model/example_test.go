@@ -19,8 +19,8 @@ func ExampleFlattener() {
 			{Span: model.Span{Offset: 32, Size: 32}},
 		}},
 	}
-	for _, hole := range model.NewFlattener().Object(header).Holes {
-		fmt.Println(hole.Size.Amount(), "at", hole.Offset.Floor())
+	for _, hole := range model.NewFlattener(model.Recorded).Object(header).Holes {
+		fmt.Println(hole.Size.Floor(), "bytes at", hole.Offset.Floor())
 	}
 	// Output: 3 bytes at 1
 }

@@ -37,11 +37,19 @@ type Field struct {
 	Predicted bool
 }
 
-// Fields lists the record's own members and pointers, its direct bases and,
+// Layouts gives the layout in which to see each record. Debug info leaves out some
+// sizes and offsets, and whoever works them out supplies them in this way, as a
+// record itself does not change.
+type Layouts func(*Record) *Layout
+
+// Recorded sees each record in its own Layout.
+var Recorded Layouts = func(r *Record) *Layout { return &r.Layout }
+
+// Fields lists a record's own members and pointers, its direct bases and,
 // if it is a complete object, all its virtual bases, in order of offset.
-func (r *Record) Fields(complete bool) []Field {
-	layout := &r.Layout
-	fields := slices.AppendSeq(make([]Field, 0, len(layout.Members)+len(layout.Bases)+len(layout.Pointers)), r.EachField(complete))
+func (layoutOf Layouts) Fields(r *Record, complete bool) []Field {
+	layout := layoutOf(r)
+	fields := slices.AppendSeq(make([]Field, 0, len(layout.Members)+len(layout.Bases)+len(layout.Pointers)), layoutOf.EachField(r, complete))
 	slices.SortStableFunc(fields, CompareOffsets)
 	return fields
 }
@@ -50,16 +58,16 @@ func (r *Record) Fields(complete bool) []Field {
 func CompareOffsets(a, b Field) int { return cmp.Compare(uint64(a.Offset), uint64(b.Offset)) }
 
 // EachField yields the same fields in order of kind, and makes no list.
-func (r *Record) EachField(complete bool) iter.Seq[Field] {
+func (layoutOf Layouts) EachField(r *Record, complete bool) iter.Seq[Field] {
 	return func(yield func(Field) bool) {
-		layout := &r.Layout
+		layout := layoutOf(r)
 		for _, p := range layout.Pointers {
 			if (!p.Borrowed || !complete) && !yield(Field{Kind: p.Kind, Span: p.Span(), Name: p.Kind.String()}) {
 				return
 			}
 		}
 		for i, base := range r.Decl.Bases {
-			if !base.Virtual && !yield(baseField(FieldBase, base.Type, layout.Bases[i])) {
+			if !base.Virtual && !yield(layoutOf.baseField(FieldBase, base.Type, layout.Bases[i])) {
 				return
 			}
 		}
@@ -71,7 +79,7 @@ func (r *Record) EachField(complete bool) iter.Seq[Field] {
 		}
 		for i := 0; complete && i < len(layout.VirtualBases); i++ {
 			base := layout.VirtualBases[i]
-			field := baseField(FieldVirtualBase, base.Type, base.Offset)
+			field := layoutOf.baseField(FieldVirtualBase, base.Type, base.Offset)
 			field.Predicted = !base.FromTable && base.Offset != Unknown
 			if base.Vtordisp && !yield(Field{Kind: FieldVtordisp, Span: base.vtordispSpan(), Name: "vtordisp"}) || !yield(field) {
 				return
@@ -80,10 +88,10 @@ func (r *Record) EachField(complete bool) iter.Seq[Field] {
 	}
 }
 
-func baseField(kind FieldKind, t *Type, offset Bytes) Field {
+func (layoutOf Layouts) baseField(kind FieldKind, t *Type, offset Bytes) Field {
 	field := Field{Kind: kind, Span: Span{offset.Bits(), Unknown}, Name: t.Name, Type: t}
 	if t.Record != nil {
-		field.Name, field.Size = t.Record.Name, t.Record.Layout.BaseSize.Bits()
+		field.Name, field.Size = t.Record.Name, layoutOf(t.Record).BaseSize.Bits()
 	}
 	return field
 }

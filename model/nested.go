@@ -24,7 +24,7 @@ type scalarWalk struct {
 }
 
 func (w *scalarWalk) record(r *Record, at Bits, complete bool) {
-	for _, field := range r.Fields(complete) {
+	for _, field := range w.Fields(r, complete) {
 		if w.steps--; w.steps < 0 {
 			return
 		}

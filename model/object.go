@@ -43,13 +43,16 @@ func (o *Object) Tail() Bits {
 }
 
 // Flattener builds complete objects, and remembers the classes that it has
-// met. A record's layout must not change once it has been flattened.
-type Flattener struct{ objects PerRecord[*Object] }
+// met.
+type Flattener struct {
+	Layouts
+	objects PerRecord[*Object]
+}
 
 // NewFlattener returns an empty Flattener. Given a program's records, it can
 // flatten several of them at once, each after its parts.
-func NewFlattener(listed ...*Record) *Flattener {
-	return &Flattener{objects: NewPerRecord[*Object](listed)}
+func NewFlattener(layouts Layouts, listed ...*Record) *Flattener {
+	return &Flattener{Layouts: layouts, objects: NewPerRecord[*Object](listed)}
 }
 
 // contents is what lies in some part of an object.
@@ -102,7 +105,8 @@ func (f *Flattener) subobject(r *Record) *contents {
 }
 
 func (c *contents) addNonVirtualPart(f *Flattener, r *Record) {
-	for _, p := range r.Layout.Pointers {
+	layout := f.Layouts(r)
+	for _, p := range layout.Pointers {
 		c.cover(p.Span())
 		if p.Kind == FieldVPtr {
 			c.vptrs = append(c.vptrs, VPtr{p.Offset, r})
@@ -110,11 +114,11 @@ func (c *contents) addNonVirtualPart(f *Flattener, r *Record) {
 	}
 	for i, base := range r.Decl.Bases {
 		if !base.Virtual {
-			c.addBase(f, base.Type.Record, r.Layout.Bases[i])
+			c.addBase(f, base.Type.Record, layout.Bases[i])
 		}
 	}
 	for i := range r.Decl.Members {
-		member, place := &r.Decl.Members[i], r.Layout.Members[i]
+		member, place := &r.Decl.Members[i], layout.Members[i]
 		if place.Size == Unknown {
 			c.unsized = append(c.unsized, place.Offset)
 			continue
@@ -156,14 +160,15 @@ func (f *Flattener) Object(r *Record) *Object {
 	c := openContents()
 	defer c.close()
 	c.addNonVirtualPart(f, r)
+	layout := f.Layouts(r)
 	var nonVirtualEnd Bits
 	if n := len(c.data); n > 0 {
 		nonVirtualEnd = c.data[n-1].End()
 	}
-	unplaced := len(r.Layout.VirtualBases) > 0 && c.addVirtualBases(f, r)
-	object := &Object{size: r.Layout.Size.Bits(), VPtrs: c.vptrs}
+	unplaced := len(layout.VirtualBases) > 0 && c.addVirtualBases(f, layout)
+	object := &Object{size: layout.Size.Bits(), VPtrs: c.vptrs}
 	object.Holes = gaps(c.data, object.size)
-	if hidden := unplaced || c.openBase && !r.Layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
+	if hidden := unplaced || c.openBase && !layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
 		object.setApartUnknown(c.unsized, hidden, nonVirtualEnd)
 	}
 	object.padding = Total(object.Holes)
@@ -176,8 +181,8 @@ func (f *Flattener) Object(r *Record) *Object {
 }
 
 // addVirtualBases reports whether some of them have no known place.
-func (c *contents) addVirtualBases(f *Flattener, r *Record) (unplaced bool) {
-	for _, base := range r.Layout.VirtualBases {
+func (c *contents) addVirtualBases(f *Flattener, layout *Layout) (unplaced bool) {
+	for _, base := range layout.VirtualBases {
 		if base.Offset == Unknown {
 			unplaced = true
 			continue

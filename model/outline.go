@@ -1,7 +1,5 @@
 package model
 
-import "strconv"
-
 // MaxOutlineRows bounds an outline: repeated inheritance, or expanding members,
 // can double the rows at every level.
 const MaxOutlineRows = 1 << 20
@@ -87,12 +85,12 @@ func (o *outliner) gapsBefore(fr *frame, offset Bits, depth int) {
 }
 
 func (o *outliner) fields(fr *frame, r *Record, at Bits, depth int, complete bool) {
-	fields := r.Fields(complete)
+	fields := o.Fields(r, complete)
 	for i, field := range fields {
 		if len(o.rows) > MaxOutlineRows {
 			return
 		}
-		row := Row{Field: field, Depth: depth, Owner: r, Nested: fr.nested, Reuses: reusedBase(fields, i)}
+		row := Row{Field: field, Depth: depth, Owner: r, Nested: fr.nested, Reuses: o.reusedBase(fields, i)}
 		if field.Offset == Unknown {
 			o.rows = append(o.rows, row)
 			continue
@@ -123,12 +121,12 @@ func (o *outliner) fields(fr *frame, r *Record, at Bits, depth int, complete boo
 }
 
 // reusedBase returns the base in whose tail padding fields[i] starts, or nil.
-func reusedBase(fields []Field, i int) *Record {
+func (layoutOf Layouts) reusedBase(fields []Field, i int) *Record {
 	const largestTail = 64 // fields; more than that never fit in one
 	for j := i - 1; j >= max(i-largestTail, 0) && fields[i].Size != 0; j-- {
 		if base := fields[j]; base.Kind.IsBase() && base.Size > 0 {
 			class := base.Type.Record
-			if len(class.Layout.VirtualBases) == 0 && fields[i].Offset >= base.End() && fields[i].Offset < base.Offset+class.Layout.Size.Bits() {
+			if len(layoutOf(class).VirtualBases) == 0 && fields[i].Offset >= base.End() && fields[i].Offset < base.Offset+class.Layout.Size.Bits() {
 				return class
 			}
 			return nil
@@ -138,14 +136,14 @@ func reusedBase(fields []Field, i int) *Record {
 }
 
 // ReusedTail returns how much of its bases' tail padding the record fills.
-func (r *Record) ReusedTail() (reused Bits) {
+func (layoutOf Layouts) ReusedTail(r *Record) (reused Bits) {
 	if len(r.Decl.Bases) == 0 {
 		return 0
 	}
-	fields := r.Fields(true)
+	fields := layoutOf.Fields(r, true)
 	var end Bits // of the tail of the last base
 	for i, field := range fields {
-		if field.Size > 0 && reusedBase(fields, i) != nil {
+		if field.Size > 0 && layoutOf.reusedBase(fields, i) != nil {
 			reused += min(field.End(), end) - field.Offset
 		}
 		if field.Kind.IsBase() && field.Size > 0 {
@@ -153,51 +151,4 @@ func (r *Record) ReusedTail() (reused Bits) {
 		}
 	}
 	return reused
-}
-
-// Occupant is a field that holds some byte of an object.
-type Occupant struct {
-	Path string // "Base::items[3].count"
-	Field
-}
-
-// maxOccupants bounds the answer for unions within unions.
-const maxOccupants = 256
-
-// OccupantsAt returns the innermost fields that overlap a byte of r.
-func (r *Record) OccupantsAt(offset Bytes) []Occupant {
-	var found []Occupant
-	steps := MaxOutlineRows
-	var visit func(r *Record, at Bits, path string, complete bool)
-	visit = func(r *Record, at Bits, path string, complete bool) {
-		for _, field := range r.Fields(complete) {
-			unplaced := field.Offset == Unknown
-			field.Offset += at
-			if steps--; unplaced || steps < 0 || len(found) == maxOccupants || field.Offset >= (offset+1).Bits() || field.End() <= offset.Bits() {
-				continue
-			}
-			if field.Kind.IsBase() {
-				visit(field.Type.Record, field.Offset, path+field.Name+"::", false)
-				continue
-			}
-			name := path + field.Name
-			for field.Type != nil && field.Type.Underlying().Kind == KindArray {
-				array := field.Type.Underlying()
-				stride := max(field.Size/Bits(max(array.Count, 1)), 1)
-				index := (offset.Bits() - field.Offset) / stride
-				name += "[" + strconv.FormatInt(int64(index), 10) + "]"
-				field.Type, field.Span = array.Elem, Span{field.Offset + index*stride, stride}
-			}
-			switch {
-			case field.Type == nil || field.Type.Stored() == nil:
-				found = append(found, Occupant{name, field})
-			case field.Name == "":
-				visit(field.Type.Stored(), field.Offset, path, true)
-			default:
-				visit(field.Type.Stored(), field.Offset, name+".", true)
-			}
-		}
-	}
-	visit(r, 0, "", true)
-	return found
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -63,9 +64,9 @@ func (b *builder) explainMember(m *model.Member, c alignChoice, start, offset mo
 	case takesNoRoom:
 		b.step(m.Label(), fmt.Sprintf("empty and [[no_unique_address]], so it takes no room, at %d", offset))
 	case b.isUnion():
-		b.step(m.Label(), fmt.Sprintf("%s; in a union it starts at 0, and takes %s", b.formula(c), x.Size.Amount()))
+		b.step(m.Label(), fmt.Sprintf("%s; in a union it starts at 0, and takes %s", b.formula(c), prose.Bytes(x.Size)))
 	default:
-		text := fmt.Sprintf("%s; it takes %s, to %d", b.movement(c, start, offset), x.Size.Amount(), offset+x.Size)
+		text := fmt.Sprintf("%s; it takes %s, to %d", b.movement(c, start, offset), prose.Bytes(x.Size), offset+x.Size)
 		if b.Decl.Packed && !c.packed && !b.target.Microsoft() {
 			text += " (the packed attribute passes over a member that is not POD)"
 		}
@@ -104,7 +105,7 @@ func (b *builder) explainBitField(m *model.Member, x *Extent, start, offset mode
 		text = fmt.Sprintf("it fits in the %d-bit unit, at %s", unit, at)
 	}
 	if m.Width != 0 {
-		text = model.Count(m.Width, "bit") + "; " + text
+		text = prose.Count(m.Width, "bit") + "; " + text
 	}
 	b.step(m.Label(), text)
 }
@@ -125,9 +126,9 @@ func (b *builder) explainBase(base *Shape, virtual, primary bool, c alignChoice,
 	case base.Empty:
 		text = fmt.Sprintf("empty, but it could share an address with another empty object, so it moves to %d", offset)
 	case primary:
-		text = fmt.Sprintf("the primary base, so it comes first and shares its vptr; it takes %s", base.BaseSize.Amount())
+		text = fmt.Sprintf("the primary base, so it comes first and shares its vptr; it takes %s", prose.Bytes(base.BaseSize))
 	default:
-		text = fmt.Sprintf("%s; it takes %s, to %d", b.movement(c, start, offset), base.BaseSize.Amount(), offset+base.BaseSize)
+		text = fmt.Sprintf("%s; it takes %s, to %d", b.movement(c, start, offset), prose.Bytes(base.BaseSize), offset+base.BaseSize)
 	}
 	switch {
 	case base.Empty:

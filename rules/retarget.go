@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -164,12 +165,12 @@ func (r *Retargeter) rewriteEnum(t *model.Type) (doubt string) {
 	case r.To.Microsoft():
 		t.Size, short = r.To.Int, false // the attribute does nothing there
 	case r.To.ShortEnums && least < t.Size:
-		doubt = fmt.Sprintf("enums are taken as short, GCC's default on %s; under clang or -fno-short-enums, %s takes %s", r.To.Name, t, t.Size.Amount())
+		doubt = fmt.Sprintf("enums are taken as short, GCC's default on %s; under clang or -fno-short-enums, %s takes %s", r.To.Name, t, prose.Bytes(t.Size))
 		t.Size = least
 		return doubt
 	}
 	if short {
-		return fmt.Sprintf("%s is taken as an ordinary enum, which %s makes short; if it is packed, it keeps its %s", t, r.From.Name, least.Amount())
+		return fmt.Sprintf("%s is taken as an ordinary enum, which %s makes short; if it is packed, it keeps its %s", t, r.From.Name, prose.Bytes(least))
 	}
 	return ""
 }

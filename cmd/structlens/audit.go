@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/report"
-	"github.com/structlens/structlens/report/explorer"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/internal/report/explorer"
 )
 
 type auditCommand struct {
@@ -97,7 +97,7 @@ func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, 
 		words = append(words, "--debuginfod")
 	}
 	for i, word := range words {
-		words[i] = report.ShellQuote(model.Printable(word))
+		words[i] = report.ShellQuote(prose.Printable(word))
 	}
 	return strings.Join(words, " ")
 }

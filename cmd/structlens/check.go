@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare/check"
-	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/report"
-	"github.com/structlens/structlens/report/explorer"
+	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/internal/report/explorer"
 )
 
 const defaultPolicy = "structlens.toml"
@@ -65,7 +65,7 @@ func (c *checkCommand) readPolicy() (*check.Policy, error) {
 		return nil, fmt.Errorf("reading the policy: %w", err)
 	}
 	c.policy = path
-	return check.ParsePolicy(model.Printable(path), string(text))
+	return check.ParsePolicy(prose.Printable(path), string(text))
 }
 
 // readSmallFile reads a file that the user wrote.
@@ -119,7 +119,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 		return in.finish(c.writeDraft(cmd, check.Draft(in.auditors, result.Findings)))
 	}
 	out := report.Check{
-		Inputs: in.inputs(), Result: result, PolicyPath: model.Printable(c.policy), Version: version(),
+		Inputs: in.inputs(), Result: result, PolicyPath: prose.Printable(c.policy), Version: version(),
 		WorkingDir: options.Sources.WorkingDir, Repository: repository(cmp.Or(options.Sources.Root, options.Sources.WorkingDir)),
 		Partial: len(in.Losses) > 0,
 	}

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/structlens/structlens/fixtures/oracle"
+	"github.com/structlens/structlens/internal/fixture/oracle"
 )
 
 var (

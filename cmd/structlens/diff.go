@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/compare/diff"
-	"github.com/structlens/structlens/report"
-	"github.com/structlens/structlens/report/explorer"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/internal/report/explorer"
 )
 
 type diffCommand struct {

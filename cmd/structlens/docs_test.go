@@ -13,9 +13,9 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/compare/check"
-	"github.com/structlens/structlens/fixtures/oracle"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/model"
 )
 

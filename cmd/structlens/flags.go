@@ -9,8 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/compare/fit"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -56,7 +57,7 @@ func names[T any](values []T) []string {
 func choose[T any](text string, choices []T) (chosen T, err error) {
 	i := slices.Index(names(choices), text)
 	if i < 0 {
-		return chosen, fmt.Errorf("choose %s", model.Join(names(choices), "or"))
+		return chosen, fmt.Errorf("choose %s", prose.Join(names(choices), "or"))
 	}
 	return choices[i], nil
 }

@@ -12,10 +12,11 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/load"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/report"
 )
 
 // inputFlags say how to read binaries.
@@ -62,7 +63,7 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 	}
 	in := &loaded{Result: result}
 	for _, path := range paths {
-		in.paths = append(in.paths, model.Printable(path))
+		in.paths = append(in.paths, prose.Printable(path))
 	}
 	for _, program := range result.Programs {
 		in.auditors = append(in.auditors, compare.NewAuditor(program))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/report"
+	"github.com/structlens/structlens/internal/report"
 )
 
 type format string

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/report"
 )
 
 type predictCommand struct {
@@ -88,7 +88,7 @@ func (c *predictCommand) predict(out detailWriter, what chosen) {
 			d.Steps = predictor.Explain(p)
 		}
 		if len(predictors) == 1 && c.output.format == formatText {
-			d.Rows = predictor.Outline(p, int(c.expand))
+			d.Rows = p.Outline(int(c.expand))
 		}
 		columns = append(columns, d)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/structlens/structlens/fixtures/oracle"
+	"github.com/structlens/structlens/internal/fixture/oracle"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"structlens": main}) }

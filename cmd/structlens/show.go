@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/report"
 )
 
 // detailFlags are what show and predict share.
@@ -101,7 +102,7 @@ func (in *loaded) miss(path string, pattern *compare.Pattern) error {
 	} else if near != nil {
 		advice = "did you mean " + strings.Join(slices.Compact(near), ", ") + "?"
 	}
-	return fmt.Errorf("%s: no type matches %q; %s", model.Printable(path), pattern.Text, advice)
+	return fmt.Errorf("%s: no type matches %q; %s", prose.Printable(path), pattern.Text, advice)
 }
 
 type showCommand struct {
@@ -136,9 +137,9 @@ func (c *showCommand) show(out detailWriter, what chosen) {
 	a := what.auditor
 	d := &report.Detail{Type: a.Type(what.record), Offset: c.offset, AskedReorder: c.reorder || c.acrossAligned}
 	if c.offset != model.Unknown {
-		d.Occupants = d.OccupantsAt(c.offset)
+		d.Occupants = d.Flattener.OccupantsAt(d.Record, c.offset)
 	} else if c.output.format == formatText {
-		d.Rows = a.Outline(d.Type, int(c.expand))
+		d.Rows = d.Outline(int(c.expand))
 	}
 	if c.explain {
 		d.Steps = a.Explain(d.Type)

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/compare/check"
-	"github.com/structlens/structlens/load/snapshot"
-	"github.com/structlens/structlens/report"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/load/snapshot"
+	"github.com/structlens/structlens/internal/report"
 )
 
 type snapshotCommand struct {

@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/compare/check"
+	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -48,7 +49,7 @@ func absolute(path string) string {
 // requireFolder keeps a mistyped folder from passing for one with nothing to find.
 func requireFolder(flag, path string) error {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s %s: no such folder", flag, model.Printable(path))
+		return fmt.Errorf("%s %s: no such folder", flag, prose.Printable(path))
 	}
 	return nil
 }

@@ -1,8 +1,8 @@
 package main
 
 import (
-	"github.com/structlens/structlens/compare"
-	"github.com/structlens/structlens/report"
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/report"
 )
 
 // detailWriter writes types one by one, in some format.

@@ -1,0 +1,91 @@
+package check
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+const everyKey = `[[type]]
+match = "net::*"
+declared_in = "demo/*.h"
+pack = 2
+size = 6
+max_size = 64
+no_padding = true
+max_padding = 1
+no_vptr = true
+same_on = ["x86_64-linux", "i686-pc-windows-msvc"]
+offsets = { tag = 0, "peer.port" = 20 }
+bit_offsets = { gain = 202 }
+
+[[ignore]]
+rule = "policy-size"
+type = "net::Sample"
+reason = "it is not sent yet"
+`
+
+func auditorsOf(t testing.TB, paths ...string) (auditors []*compare.Auditor) {
+	t.Helper()
+	result, err := load.Paths(paths, load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, program := range result.Programs {
+		auditors = append(auditors, compare.NewAuditor(program))
+	}
+	return auditors
+}
+
+// FuzzParsePolicy requires that a text is refused in one line that names the
+// file, or else can be applied, and written so that it reads again.
+func FuzzParsePolicy(f *testing.F) {
+	f.Add(everyKey)
+	f.Add("\ufeff" + strings.ReplaceAll(everyKey, "\n", "\r\n"))
+	f.Add("[[type]]\nmatch = 'Port'\n[type.offsets]\nid = 40\n")
+	f.Add(`type = [{match = "Se*", sise = 56}]`)
+	auditors := auditorsOf(f, oracle.Fixture("bin/demo"), oracle.Fixture("bin/demo-msvc.pdb"))
+	f.Fuzz(func(t *testing.T, text string) {
+		policy, err := ParsePolicy("policy.toml", text)
+		if err != nil {
+			if message := err.Error(); !strings.HasPrefix(message, "policy.toml:") || prose.Printable(message) != message {
+				t.Fatalf("unclear error %q", message)
+			}
+			return
+		}
+		result := Run(auditors, Options{Policy: policy})
+		if len(policy.Types) > 0 && len(result.Findings)+len(result.Held)+result.Ignored == 0 {
+			t.Fatal("a rule was neither met nor reported")
+		}
+		var written bytes.Buffer
+		if err := policy.Write(&written); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := ParsePolicy("copy.toml", written.String()); err != nil {
+			t.Fatalf("%v in\n%s", err, &written)
+		}
+	})
+}
+
+// FuzzParseCommands requires that every path of a compilation database comes
+// out absolute.
+func FuzzParseCommands(f *testing.F) {
+	f.Add([]byte(`[{"directory": "/b", "file": "../a.c", "command": "cc -I inc '-DX=a b' -include pre.h -UY -c ../a.c"}]`))
+	f.Add([]byte(`[{"directory": "C:\\b", "file": "a.c", "arguments": ["cl", "/Iinc", "/FI", "pre.h", "/DX=0"]}]`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		commands, _ := ParseCommands(text, "/build")
+		for file, command := range commands {
+			for _, name := range append(append(command.IncludePath, command.Forced...), file) {
+				if !model.IsAbsolute(name + "/") {
+					t.Fatalf("%q is relative", name)
+				}
+			}
+		}
+	})
+}

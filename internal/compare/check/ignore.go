@@ -1,0 +1,67 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// Ignore accepts the findings of one rule for some types.
+type Ignore struct {
+	Rule   compare.Rule `toml:"rule"`
+	Type   string       `toml:"type"`
+	Reason string       `toml:"reason"`
+
+	site model.Site
+}
+
+func (i *Ignore) validate() error {
+	if i.Rule == "" || i.Type == "" || strings.TrimSpace(i.Reason) == "" {
+		return errors.New("an [[ignore]] needs a rule, a type and a reason")
+	}
+	if Rules[i.Rule] != "" {
+		return nil
+	}
+	var names []string
+	for rule := range Rules {
+		names = append(names, string(rule))
+	}
+	slices.Sort(names)
+	return unknown("rule", string(i.Rule), names)
+}
+
+// applyIgnores drops the findings that the policy accepts. Entries may overlap.
+func (c *checker) applyIgnores() {
+	accepted := map[compare.Finding]bool{}
+	for _, ignore := range c.Policy.Ignores {
+		// A gap is a finding only under Strict, and one policy serves both ways.
+		pattern, used := compare.ParsePattern(ignore.Type), ignore.Rule == CoverageGap && !c.Strict
+		for _, f := range c.Findings {
+			if f.Rule == ignore.Rule && len(pattern.Select(c.recordsNamed(f.Type))) > 0 {
+				accepted[f], used = true, true
+			}
+		}
+		if !used {
+			c.Findings = append(c.Findings, compare.Finding{
+				Rule: UnusedIgnore, Severity: compare.Warning, Type: prose.Printable(ignore.Type), Site: ignore.site,
+				Message: fmt.Sprintf("there is no %s finding for %q to ignore; remove the entry", ignore.Rule, ignore.Type),
+			})
+		}
+	}
+	c.Findings, c.Ignored = slices.DeleteFunc(c.Findings, func(f compare.Finding) bool { return accepted[f] }), len(accepted)
+}
+
+// recordsNamed returns what a finding may be about: the records of that name,
+// which have typedef names too, or the bare name of a file or a gap.
+func (c *checker) recordsNamed(name string) []*model.Record {
+	records := []*model.Record{{Name: name}}
+	for _, a := range c.auditors {
+		records = append(records, a.Program.Named(name)...)
+	}
+	return records
+}

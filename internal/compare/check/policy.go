@@ -1,0 +1,67 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Policy is what a project requires of its types. docs/policy.md describes it.
+type Policy struct {
+	Types   []TypeRule
+	Ignores []Ignore
+}
+
+// TypeRule selects types, and requires things of each.
+type TypeRule struct {
+	Match      string `toml:"match,omitempty"`
+	DeclaredIn string `toml:"declared_in,omitempty"`
+
+	Pack       *model.Bytes         `toml:"pack"`
+	Size       *model.Bytes         `toml:"size"`
+	MaxSize    *model.Bytes         `toml:"max_size"`
+	NoPadding  bool                 `toml:"no_padding,omitempty"`
+	MaxPadding *model.Bytes         `toml:"max_padding"`
+	NoVPtr     bool                 `toml:"no_vptr,omitempty"`
+	SameOn     []string             `toml:"same_on,omitempty"`
+	Offsets    Offsets[model.Bytes] `toml:"-"`
+	BitOffsets Offsets[model.Bits]  `toml:"-"`
+
+	site    model.Site
+	filter  compare.Filter
+	targets []*model.Target
+}
+
+func (r *TypeRule) prepare() error {
+	if r.Match != "" {
+		r.filter.Names = []*compare.Pattern{compare.ParsePattern(r.Match)}
+	}
+	if r.DeclaredIn != "" {
+		pattern, err := compare.ParsePathPattern(r.DeclaredIn)
+		if r.filter.DeclaredIn = []compare.PathPattern{pattern}; err != nil {
+			return fmt.Errorf("declared_in: %w", err)
+		}
+	}
+	for _, name := range r.SameOn {
+		target, err := model.ParseTarget(name)
+		if r.targets = append(r.targets, target); err != nil {
+			return fmt.Errorf("same_on: %w", err)
+		}
+	}
+	switch {
+	case !r.filter.IsSet():
+		return errors.New("a [[type]] needs match or declared_in")
+	case r.Pack != nil && !slices.Contains(fit.PackValues, *r.Pack):
+		return errors.New("pack must be 1, 2, 4, 8 or 16")
+	case slices.ContainsFunc([]*model.Bytes{r.Size, r.MaxSize, r.MaxPadding}, func(n *model.Bytes) bool { return n != nil && (*n < 0 || *n > model.MaxSize) }):
+		return errors.New("size, max_size or max_padding is negative or too large")
+	case r.Pack == nil && r.Size == nil && r.MaxSize == nil && r.MaxPadding == nil && !r.NoPadding && !r.NoVPtr && len(r.SameOn)+len(r.Offsets)+len(r.BitOffsets) == 0:
+		return errors.New("the [[type]] requires nothing; give pack, size, max_size, no_padding, max_padding, offsets, bit_offsets, no_vptr or same_on")
+	default:
+		return nil
+	}
+}

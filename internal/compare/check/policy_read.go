@@ -1,0 +1,173 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"github.com/agnivade/levenshtein"
+
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// table is a TOML table whose values are yet to be read. Reading them one by
+// one lets an error name the right line, which the library keeps only for the
+// last of an array's tables.
+type table map[string]toml.Primitive
+
+// field reads the value of one key.
+type field struct {
+	expected string // ends the sentence "size must be ..."
+	read     func(*toml.MetaData, toml.Primitive) error
+}
+
+func into[T any](place *T, expected string) field {
+	return field{expected, func(meta *toml.MetaData, value toml.Primitive) error { return meta.PrimitiveDecode(value, place) }}
+}
+
+const (
+	aString  = "one string, in quotes"
+	aNumber  = "a whole number, without quotes"
+	aBoolean = "true or false, without quotes"
+	someABIs = `a list such as ["x86_64-linux", "arm-none"]`
+	aTable   = "a table of members, each once and with a whole number from 0, such as { tag = 0, len = 2 }"
+)
+
+func (r *TypeRule) fields() map[string]field {
+	return map[string]field{
+		"match": into(&r.Match, aString), "declared_in": into(&r.DeclaredIn, aString),
+		"pack": into(&r.Pack, aNumber), "size": into(&r.Size, aNumber), "max_size": into(&r.MaxSize, aNumber),
+		"no_padding": into(&r.NoPadding, aBoolean), "max_padding": into(&r.MaxPadding, aNumber),
+		"no_vptr": into(&r.NoVPtr, aBoolean), "same_on": into(&r.SameOn, someABIs),
+		"offsets": into(&r.Offsets, aTable), "bit_offsets": into(&r.BitOffsets, aTable),
+	}
+}
+
+func (i *Ignore) fields() map[string]field {
+	return map[string]field{"rule": into(&i.Rule, aString), "type": into(&i.Type, aString), "reason": into(&i.Reason, aString)}
+}
+
+// UnmarshalTOML reads a table of offsets. To TOML, a path without quotes, such
+// as peer.port, is a table within it.
+func (o *Offsets[T]) UnmarshalTOML(value any) error {
+	*o = Offsets[T]{}
+	return o.addAll("", value)
+}
+
+var errNoOffset = errors.New("not an offset")
+
+func (o Offsets[T]) addAll(prefix string, value any) error {
+	members, isTable := value.(map[string]any)
+	if !isTable {
+		return errNoOffset
+	}
+	for name, member := range members {
+		_, repeated := o[prefix+name]
+		if at, isNumber := member.(int64); isNumber && !repeated && at >= 0 && at <= int64(model.MaxSize) {
+			o[prefix+name] = T(at)
+		} else if err := o.addAll(prefix+name+".", member); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type policyReader struct {
+	path  string
+	lines []string
+	meta  toml.MetaData
+}
+
+// ParsePolicy reads a policy file. Anything in it that is not understood is an error.
+func ParsePolicy(path, text string) (*Policy, error) {
+	var top table
+	meta, err := toml.Decode(text, &top)
+	if err != nil {
+		syntax, _ := errors.AsType[toml.ParseError](err)
+		return nil, errorAt(model.Site{File: path, Line: syntax.Position.Line}, errors.New(cmp.Or(syntax.Message, err.Error())))
+	}
+	r := policyReader{path, strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n"), meta}
+	var types, ignores []table
+	sections := map[string]field{"type": into(&types, "written as [[type]]"), "ignore": into(&ignores, "written as [[ignore]]")}
+	if err := r.readTable(top, sections, model.Site{File: path}); err != nil {
+		return nil, err
+	}
+	// What a failed run of --init leaves behind must not pass for a policy.
+	if len(types)+len(ignores) == 0 {
+		return nil, fmt.Errorf("%s: it has no [[type]] and no [[ignore]]; add one, or remove the file", path)
+	}
+	p := &Policy{Types: make([]TypeRule, len(types)), Ignores: make([]Ignore, len(ignores))}
+	for i, site := range r.headings("type", len(types)) {
+		p.Types[i].site = site
+		if err := cmp.Or(r.readTable(types[i], p.Types[i].fields(), site), errorAt(site, p.Types[i].prepare())); err != nil {
+			return nil, err
+		}
+	}
+	for i, site := range r.headings("ignore", len(ignores)) {
+		p.Ignores[i].site = site
+		if err := cmp.Or(r.readTable(ignores[i], p.Ignores[i].fields(), site), errorAt(site, p.Ignores[i].validate())); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+func errorAt(site model.Site, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%v: %s", site, prose.Printable(err.Error()))
+}
+
+func (r *policyReader) readTable(values table, fields map[string]field, heading model.Site) error {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		var problem error
+		if f, known := fields[key]; !known {
+			problem = unknown("key", key, slices.Sorted(maps.Keys(fields)))
+		} else if f.read(&r.meta, values[key]) != nil {
+			problem = fmt.Errorf("%s must be %s", key, f.expected)
+		}
+		if problem != nil {
+			spelled := `(^|[\s\[{,.])["']?` + regexp.QuoteMeta(strings.ToValidUTF8(key, "")) + `["']?\s*[=\].]`
+			return errorAt(r.find(regexp.MustCompile(spelled), heading), problem)
+		}
+	}
+	return nil
+}
+
+// headings returns where the tables of an array start.
+func (r *policyReader) headings(name string, count int) []model.Site {
+	pattern := regexp.MustCompile(`^\s*\[\[\s*["']?` + name + `["']?\s*\]\]`)
+	sites, last := make([]model.Site, count), model.Site{File: r.path}
+	for i := range sites {
+		last = r.find(pattern, last)
+		sites[i] = last
+	}
+	return sites
+}
+
+// find returns the first line after a site that has a pattern outside its
+// comment, or else that site.
+func (r *policyReader) find(pattern *regexp.Regexp, after model.Site) model.Site {
+	for i := after.Line; i < len(r.lines); i++ {
+		if code, _, _ := strings.Cut(r.lines[i], "#"); pattern.MatchString(code) {
+			return model.Site{File: r.path, Line: i + 1}
+		}
+	}
+	return after
+}
+
+// unknown offers the likely spelling of a word or, if none is near, all choices.
+func unknown(noun, word string, known []string) error {
+	distance := func(other string) int { return levenshtein.ComputeDistance(strings.ToLower(word), other) }
+	if near := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) }); distance(near) <= max(2, len(near)/3) {
+		return fmt.Errorf("unknown %s %q; did you mean %q?", noun, word, near)
+	}
+	return fmt.Errorf("unknown %s %q; here it must be %s", noun, word, prose.Join(known, "or"))
+}

@@ -1,0 +1,128 @@
+package compare
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/parallel"
+	"github.com/structlens/structlens/model"
+)
+
+// Filter picks types. A type must pass every field that is set, and within a
+// list any one entry.
+type Filter struct {
+	Names      []*Pattern
+	DeclaredIn []PathPattern
+	Contains   []*Pattern // by value, at any depth
+	Verdicts   []fit.Verdict
+	MinPadding model.Bytes
+	HasVPtr    bool
+}
+
+// IsSet reports whether the filter leaves anything out.
+func (f *Filter) IsSet() bool {
+	return len(f.Names)+len(f.DeclaredIn)+len(f.Contains)+len(f.Verdicts) > 0 || f.MinPadding > 0 || f.HasVPtr
+}
+
+// Types judges the records that pass a filter, and returns them by name.
+func (a *Auditor) Types(f *Filter) []*Type {
+	records := a.Selected(f)
+	a.Prepare(records)
+	types := make([]*Type, len(records))
+	parallel.For(len(records), parallel.Neighbours, func(i int) { types[i] = a.types.Get(records[i]) })
+	return types
+}
+
+// Selected returns the records that pass a filter. It judges them only if the
+// filter asks about the result.
+func (a *Auditor) Selected(f *Filter) []*model.Record {
+	named, contained := selected(f.Names, a.Program.Records), selected(f.Contains, a.Program.Records)
+	isOrHolds := model.Within(func(r *model.Record) bool { return contained[r] })
+	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
+		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
+		return len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
+			len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
+	})
+	if len(f.Verdicts) == 0 && f.MinPadding == 0 && !f.HasVPtr {
+		return records
+	}
+	a.Prepare(records)
+	return slices.DeleteFunc(records, func(r *model.Record) bool {
+		t := a.Type(r)
+		return len(f.Verdicts) > 0 && !slices.Contains(f.Verdicts, t.Verdict) || t.Object.Padding() < f.MinPadding.Bits() || f.HasVPtr && len(t.Object.VPtrs) == 0
+	})
+}
+
+func selected(patterns []*Pattern, records []*model.Record) map[*model.Record]bool {
+	set := map[*model.Record]bool{}
+	for _, p := range patterns {
+		for _, r := range p.Select(records) {
+			set[r] = true
+		}
+	}
+	return set
+}
+
+// Order is a way to rank types.
+type Order string
+
+// The orders. All but ByName put the largest first.
+const (
+	BySaving  Order = "saving"
+	ByPadding Order = "padding"
+	ByNested  Order = "nested"
+	BySize    Order = "size"
+	ByName    Order = "name"
+)
+
+// Orders lists all orders, the default first.
+var Orders = []Order{BySaving, ByPadding, ByNested, BySize, ByName}
+
+// Sort ranks types. Padding that explicit alignment asks for does not count.
+func Sort(types []*Type, order Order) {
+	key := func(t *Type) (first, second model.Bits) {
+		waste := t.Avoidable
+		switch order {
+		case BySaving:
+			return t.Saving.Bits(), waste
+		case ByPadding:
+			return waste, t.Saving.Bits()
+		case ByNested:
+			return t.Object.Nested, waste
+		case BySize:
+			return t.Layout.Size.Bits(), waste
+		default:
+			return 0, 0
+		}
+	}
+	type ranked struct {
+		first, second model.Bits
+		position      int
+	}
+	list, unranked := make([]ranked, len(types)), slices.Clone(types)
+	var mixed atomic.Bool // one program's types come in order of name, and then position settles ties
+	parallel.For(len(types), parallel.Neighbours, func(i int) {
+		list[i].position = i
+		if list[i].first, list[i].second = key(types[i]); i > 0 && types[i-1].Name > types[i].Name {
+			mixed.Store(true)
+		}
+	})
+	parallel.Sort(list, func(a, b ranked) int {
+		switch {
+		case a.first != b.first:
+			return cmp.Compare(b.first, a.first)
+		case a.second != b.second:
+			return cmp.Compare(b.second, a.second)
+		case mixed.Load():
+			return cmp.Or(strings.Compare(unranked[a.position].Name, unranked[b.position].Name), a.position-b.position)
+		default:
+			return a.position - b.position
+		}
+	})
+	for i := range list {
+		types[i] = unranked[list[i].position]
+	}
+}

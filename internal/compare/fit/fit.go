@@ -1,0 +1,126 @@
+// Package fit holds an observed layout against the engine's prediction.
+//
+// Debug info leaves out packing, unnamed bit-fields and more, so one observed
+// record can be read as several declarations. The solver looks for the readings
+// that make the engine reproduce every offset and the size, with the fewest
+// assumptions, and from them gives the verdict.
+package fit
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+// Verdict is the outcome for one type.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Natural Verdict = iota
+	Packed
+	Adjusted
+	Incomplete
+	Unexplained
+	Foreign
+)
+
+// Verdicts lists all verdicts in order.
+var Verdicts = []Verdict{Natural, Packed, Adjusted, Incomplete, Unexplained, Foreign}
+
+func (v Verdict) String() string {
+	return [...]string{"natural", "packed", "adjusted", "incomplete", "unexplained", "foreign"}[v]
+}
+
+// IsExplained reports whether the rules reproduce the layout, with or without assumptions.
+func (v Verdict) IsExplained() bool { return v == Natural || v == Packed || v == Adjusted }
+
+// PackValues are the values that #pragma pack takes.
+var PackValues = []model.Bytes{1, 2, 4, 8, 16}
+
+// Fit is what the solver found for one record.
+type Fit struct {
+	Verdict Verdict
+	// Layout is the record's own, with the sizes and offsets that only the rules can give.
+	Layout model.Layout
+	// Proven is set if the debug info itself shows packing.
+	Proven bool
+	// Pack lists the pack values that reproduce the layout. The list is shared.
+	Pack []model.Bytes
+	// Suspects are part types whose packing would explain the layout as well as
+	// the record's own.
+	Suspects []*model.Record
+	// Best is the most plausible reading. For an unexplained record it is the
+	// plain prediction, which does not match. It is nil if there is none.
+	Best *Reading
+	// Readings are those that reproduce the layout, Best first. Where Best is not
+	// packed, only [Solver.Readings] is sure to list it under each pack value.
+	Readings []*Reading
+	Notes    []string
+
+	shape        *rules.Shape // as others see it
+	alignments   powers       // of all readings
+	unlisted     powers       // the pack values whose readings were not kept
+	collect      sync.Once
+	alternatives *alternatives
+}
+
+// Alignments returns those that the record may have, ascending. The list is shared.
+func (f *Fit) Alignments() []model.Bytes { return f.alignments.list() }
+
+// Reading is one way to read a record's debug info as a declaration.
+type Reading struct {
+	Trial       rules.Trial
+	Shape       *rules.Shape
+	Assumptions []Assumption
+}
+
+// IsPacked reports whether the reading packs the record itself.
+func (r *Reading) IsPacked() bool { return r.Trial.Decl.Pack != 0 || r.Trial.Decl.Packed }
+
+// Assumption is something that a reading takes for granted.
+type Assumption struct {
+	Weight Weight
+	Part   *model.Record // the base or member type that it is about, if any
+	wording
+}
+
+// wording is text that is put together only if it is asked for, as that of few
+// assumptions is. In the format, %[1]s is the subject and %[2]d the number.
+type wording struct {
+	format, subject string
+	number          model.Bytes
+}
+
+// Text is empty if an assumption is not worth a mention.
+func (w wording) Text() string {
+	if !strings.Contains(w.format, "%[") {
+		return w.format
+	}
+	return fmt.Sprintf(w.format, w.subject, w.number)
+}
+
+// Weight is how much an assumption asks.
+type Weight uint8
+
+// The weights.
+const (
+	// Free picks one of the equally likely meanings of what is recorded.
+	Free Weight = iota
+	// PartPacked takes a part's type as packed, which its own layout allows.
+	PartPacked
+	// Assumed supplies something that debug info leaves out.
+	Assumed
+)
+
+func (r *Reading) cost() (n int) {
+	for _, a := range r.Assumptions {
+		if a.Weight != Free {
+			n++
+		}
+	}
+	return n
+}

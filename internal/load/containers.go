@@ -1,0 +1,249 @@
+package load
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/ulikunitz/xz"
+
+	"github.com/structlens/structlens/internal/dwarfread"
+	"github.com/structlens/structlens/internal/load/object"
+	"github.com/structlens/structlens/internal/load/snapshot"
+	"github.com/structlens/structlens/internal/pdbread"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// maxContainerDepth allows for a compressed universal archive.
+const maxContainerDepth = 3
+
+// reader reads an input of one format.
+type reader func(l *loader, in input, data []byte) error
+
+// readerFor tells a file's format by its first bytes. It returns nil for a
+// file that is no binary and holds none.
+func readerFor(data []byte) reader {
+	switch {
+	case parserFor(data) != nil:
+		return (*loader).readBinary
+	case pdbread.IsPDB(data):
+		return (*loader).readLonePDB
+	case snapshot.Is(data):
+		return (*loader).readSnapshot
+	case object.IsArchive(data):
+		return (*loader).readArchive
+	case object.IsFat(data):
+		return (*loader).readFat
+	case wrapperFor(data) != nil:
+		return (*loader).readWrapped
+	default:
+		return nil
+	}
+}
+
+func parserFor(data []byte) func([]byte) (*object.File, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("\x7fELF")):
+		return object.ParseELF
+	case object.IsMachO(data):
+		return object.ParseMachO
+	case object.IsCOFF(data):
+		return object.ParseCOFF
+	default:
+		return nil
+	}
+}
+
+func (l *loader) readContents(in input, data []byte) error {
+	read := readerFor(data)
+	switch {
+	case read == nil:
+		return describeOther(in.name, data)
+	case in.depth >= maxContainerDepth && parserFor(data) == nil:
+		return fmt.Errorf("archives and compression nest deeper than the limit of %d", maxContainerDepth)
+	default:
+		return read(l, in, data)
+	}
+}
+
+var sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx"}
+
+func isNamedAsObject(name string) bool {
+	return slices.Contains([]string{".o", ".obj", ".ko"}, filepath.Ext(strings.TrimSuffix(name, ")")))
+}
+
+// describeOther says what to do about a file that no reader takes.
+func describeOther(name string, data []byte) error {
+	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+	switch {
+	case len(data) == 0 && isNamedAsObject(name):
+		return errors.New("the file is empty; build it again")
+	case len(data) == 0:
+		return fmt.Errorf("%w: the file is empty; build it again", ErrNotBinary)
+	case slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(name))):
+		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
+	case dwarfread.IsZeroFilled(data) && isNamedAsObject(name):
+		return dwarfread.ErrZeroFilled
+	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
+		return errBitcode
+	case starts("\x00asm"):
+		return fmt.Errorf("%w that structlens reads: it is WebAssembly; give an ELF, PE or Mach-O build", ErrNotBinary)
+	default:
+		return fmt.Errorf("%w; give an ELF, PE or Mach-O file, a PDB, a static library, a snapshot or a folder of them", ErrNotBinary)
+	}
+}
+
+// readSnapshot passes over one that is merely found: in a build folder it is a
+// baseline, not a product.
+func (l *loader) readSnapshot(in input, data []byte) error {
+	if in.found {
+		return ErrNotBinary
+	}
+	parts, err := snapshot.Read(in.name, data)
+	for _, part := range parts {
+		file := model.File{Path: in.name, Format: "snapshot", Snapshot: true}
+		l.builderFor(part.Target).add(contribution{files: []model.File{file}, units: part.Units, found: part.Harvest})
+	}
+	return err
+}
+
+func (l *loader) readArchive(in input, data []byte) error {
+	// Archivers flatten those. One that named itself would multiply the work at each level.
+	if in.external && object.IsThinArchive(data) {
+		return errors.New("it is a thin archive within a thin archive")
+	}
+	members, err := object.ArchiveMembers(data)
+	l.readMembers(in, members)
+	return err
+}
+
+func (l *loader) readFat(in input, data []byte) error {
+	members, err := object.FatSlices(data)
+	for _, m := range members {
+		slice := input{name: in.name, path: in.path, found: in.found, depth: in.depth + 1}
+		err := l.readContents(slice, m.Data)
+		if err != nil && m.Name != "" {
+			err = fmt.Errorf("for %s: %w", m.Name, err)
+		}
+		l.settle(slice, err)
+	}
+	return err
+}
+
+// readMembers reads the members of an archive, on other cores too as they come free.
+func (l *loader) readMembers(archive input, members []object.Member) {
+	inputs := memberInputs(archive, members)
+	var next atomic.Int64
+	readNext := func() bool {
+		i := int(next.Add(1)) - 1
+		if i < len(members) {
+			l.settle(inputs[i], l.readMember(inputs[i], members[i]))
+		}
+		return i+1 < len(members)
+	}
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	for more := len(members) > 0; more; more = readNext() {
+		select {
+		case l.slots <- struct{}{}:
+			helpers.Go(func() {
+				defer func() { <-l.slots }()
+				for readNext() {
+				}
+			})
+		default:
+		}
+	}
+}
+
+func memberInputs(archive input, members []object.Member) (inputs []input) {
+	repeats := map[string]int{}
+	for _, m := range members {
+		in := input{
+			name: archive.name + "(" + prose.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1,
+			inNamedArchive: !archive.found || archive.inNamedArchive, external: archive.external,
+		}
+		if repeats[m.Name]++; repeats[m.Name] > 1 {
+			in.name += fmt.Sprintf("#%d", repeats[m.Name])
+		}
+		inputs = append(inputs, in)
+	}
+	return inputs
+}
+
+func (l *loader) readMember(in input, m object.Member) error {
+	if !m.External {
+		return dwarfread.WithMapping(func() error { return l.readContents(in, m.Data) })
+	}
+	in.path, in.external = besides(in.path, m.Name), true
+	return l.readPath(in)
+}
+
+// besides resolves a path that a file records, relative to that file's folder.
+func besides(file, recorded string) string {
+	if filepath.IsAbs(recorded) {
+		return recorded
+	}
+	return filepath.Join(filepath.Dir(file), recorded)
+}
+
+func wrapperFor(data []byte) func(io.Reader) (io.ReadCloser, error) {
+	switch {
+	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
+		return func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
+	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(data, []byte("\x50\x2a\x4d\x18")): // pzstd starts with a frame to skip
+		return object.InflateZstd
+	case bytes.HasPrefix(data, []byte("\xfd7zXZ\x00")):
+		return func(r io.Reader) (io.ReadCloser, error) {
+			stream, err := xz.NewReader(r)
+			return io.NopCloser(stream), err
+		}
+	default:
+		return nil
+	}
+}
+
+func (l *loader) readWrapped(in input, data []byte) error {
+	contents, err := unwrap(data)
+	if err != nil {
+		return err
+	}
+	in.depth++
+	return l.readContents(in, contents)
+}
+
+func cannotUnwrap(err error) error {
+	return fmt.Errorf("decompressing: %w; if it is not damaged, decompress it first", err)
+}
+
+// unwrap decompresses a file. Of one that holds no binary, it returns only the
+// first bytes.
+func unwrap(data []byte) ([]byte, error) {
+	const enoughToRecognise = 64
+	stream, err := wrapperFor(data)(bytes.NewReader(data))
+	if err != nil {
+		return nil, cannotUnwrap(err)
+	}
+	defer stream.Close()
+	limit := object.InflationLimit(len(data))
+	var contents bytes.Buffer
+	if _, err = io.CopyN(&contents, stream, enoughToRecognise); err == nil && readerFor(contents.Bytes()) != nil {
+		_, err = io.CopyN(&contents, stream, limit)
+	}
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, cannotUnwrap(err)
+	case int64(contents.Len()) > limit:
+		return nil, fmt.Errorf("it decompresses to more than the limit of %d bytes; decompress it first", limit)
+	default:
+		return contents.Bytes(), nil
+	}
+}

@@ -1,0 +1,122 @@
+package load
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/structlens/structlens/internal/dwarfread"
+	"github.com/structlens/structlens/internal/prose"
+)
+
+// input is a file, or a member of one.
+type input struct {
+	name  string // for the user: "libfoo.a(bar.o)"
+	path  string // of the file on disk
+	found bool   // in a folder or an archive, not named by the user
+	depth int    // of containers around it
+
+	inNamedArchive bool
+	external       bool // reached through a thin archive
+}
+
+// listInputs walks the folders among paths. A file that links make appear
+// twice is listed once.
+func (l *loader) listInputs(paths []string) (inputs []input) {
+	seen := map[string]bool{}
+	add := func(in input) {
+		if real := realPath(in.path); !seen[real] {
+			seen[real], inputs = true, append(inputs, in)
+		}
+	}
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil || !info.IsDir() {
+			add(input{name: prose.Printable(root), path: root})
+			continue
+		}
+		var links []input
+		// The callback returns no error. The separator follows a root that is a link.
+		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+			switch in := (input{name: prose.Printable(path), path: path, found: true}); {
+			case err != nil:
+				l.settle(in, withoutPath(err))
+			case entry.Type().IsRegular():
+				add(in)
+			case !entry.IsDir():
+				links = append(links, in)
+			}
+			return nil
+		})
+		for _, in := range links {
+			if info, err := os.Stat(in.path); err == nil && info.Mode().IsRegular() {
+				add(in)
+			}
+		}
+	}
+	return inputs
+}
+
+// realPath returns an absolute path with no links in it, as far as it exists.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return path
+}
+
+// withoutPath drops the path from an error that will be shown after it.
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+// mapping is a file in memory.
+type mapping struct {
+	path string
+	data mmap.MMap
+}
+
+var errNotRegular = errors.New("not a regular file")
+
+// mapFile maps a regular file. Anything else could block or never end.
+func mapFile(path string) (*mapping, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, withoutPath(err)
+	case !info.Mode().IsRegular():
+		return nil, errNotRegular
+	case info.Size() == 0:
+		return &mapping{path: path}, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	defer file.Close()
+	data, err := mmap.Map(file, mmap.RDONLY, 0)
+	return &mapping{path, data}, err
+}
+
+func (m *mapping) close() {
+	if m.data != nil {
+		_ = m.data.Unmap() // nothing was written, so nothing can be lost
+	}
+}
+
+func (l *loader) readPath(in input) error {
+	file, err := mapFile(in.path)
+	if err != nil {
+		return err
+	}
+	defer file.close()
+	return dwarfread.WithMapping(func() error { return l.readContents(in, file.data) })
+}

@@ -1,0 +1,90 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/structlens/structlens/internal/dwarfread"
+	"github.com/structlens/structlens/internal/load/object"
+)
+
+// search looks for a file in several places, and remembers them for the
+// message if it is in none.
+type search struct {
+	binary *binary
+	paths  []string
+	tried  []string
+}
+
+// try offers the file at path to accept, and keeps it open if accept takes it.
+func (s *search) try(path string, accept func(data []byte) error) bool {
+	real := realPath(path)
+	if slices.Contains(s.paths, real) {
+		return false
+	}
+	s.paths = append(s.paths, real)
+	file, err := mapFile(path)
+	if err == nil {
+		if err = dwarfread.WithMapping(func() error { return offer(file.data, accept) }); err == nil {
+			s.binary.opened = append(s.binary.opened, file)
+			return true
+		}
+		file.close()
+	}
+	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		path = fmt.Sprintf("%s (%v)", path, err)
+	}
+	s.tried = append(s.tried, path)
+	return false
+}
+
+func offer(data []byte, accept func(data []byte) error) (err error) {
+	if wrapperFor(data) != nil {
+		if data, err = unwrap(data); err != nil {
+			return err
+		}
+	}
+	return accept(data)
+}
+
+// tryObject returns the binary at path, or the part of a universal one, that
+// matches accepts.
+func (s *search) tryObject(path string, matches func(f *object.File, data []byte) bool) (found *object.File) {
+	s.try(path, func(data []byte) (err error) {
+		parts := []object.Member{{Data: data}}
+		if object.IsFat(data) {
+			parts, err = object.FatSlices(data)
+		}
+		for _, part := range parts {
+			parse := parserFor(part.Data)
+			if parse == nil {
+				return ErrNotBinary
+			}
+			var f *object.File
+			switch f, err = parse(part.Data); {
+			case err != nil:
+			case !matches(f, part.Data):
+				err = dwarfread.ErrOtherBuild
+			case f.Sections.UnitBytes() == 0 && f.Sections["str"].Len() == 0:
+				err = ErrNoDebugInfo
+			default:
+				found = f
+				return nil
+			}
+		}
+		return err
+	})
+	return found
+}
+
+// places ends a message with where the search looked.
+func (s *search) places() string {
+	if len(s.tried) == 0 {
+		return ""
+	}
+	return "; tried " + strings.Join(s.tried, ", ")
+}

@@ -1,0 +1,113 @@
+// Package snapshot writes programs as text that can be committed, and reads
+// them back. docs/snapshots.md describes the format.
+//
+// It is laid out for review: offsets and line numbers count from what comes
+// before, so that a change to one member touches few lines.
+package snapshot
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// Version is the format that Write produces. Read opens it and all before it.
+const Version = 1
+
+const signature = "structlens snapshot"
+
+var byteOrderMark = []byte("\ufeff")
+
+// Is reports whether data starts like a snapshot of any version.
+func Is(data []byte) bool {
+	const utf16Start = "\xff\xfes\x00t\x00r\x00u\x00c\x00t\x00l\x00"
+	return bytes.HasPrefix(bytes.TrimPrefix(data, byteOrderMark), []byte(signature)) || bytes.HasPrefix(data, []byte(utf16Start))
+}
+
+var (
+	scalarWords = []string{
+		model.FixedInt: "integer", model.Bool: "bool", model.Char: "char", model.Short: "short", model.Int: "int", model.Long: "long",
+		model.LongLong: "long-long", model.WChar: "wchar", model.BitInt: "bit-int", model.FixedFloat: "real", model.Float: "float",
+		model.Double: "double", model.LongDouble: "long-double",
+	}
+	// specialWords are in the order of the bits of model.Special.
+	specialWords = []string{
+		"constructor", "defaulted-constructor", "explicit-constructor", "destructor", "defaulted-destructor", "copy-assignment",
+		"defaulted-copy-assignment", "move-assignment", "defaulted-move-assignment", "member-initializer", "default-or-copy-constructor",
+	}
+	indirections = map[model.Kind]string{model.KindPointer: "*", model.KindReference: "&", model.KindRValueReference: "&&"}
+	qualifiers   = []string{"const", "volatile", "restrict", "immutable", "__packed", "shared"}
+	keywords     = []string{"struct", "class", "union", "enum"}
+	// reserved words are quoted where they are names.
+	reserved = slices.Concat(qualifiers, keywords, []string{"record", "declared", "opaque", "void", "func", "const-func", "vector", "atomic", "member"})
+)
+
+// token is a word of a line. A quoted one is always a name.
+type token struct {
+	text   string
+	quoted bool
+}
+
+func (t token) is(word string) bool { return !t.quoted && t.text == word }
+
+// word writes a name, in quotes unless it is plain.
+func word(name string) string {
+	plain := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_:./~+-", r)
+	}
+	if name == "" || name == ":" || name == "..." || slices.Contains(reserved, name) || strings.ContainsFunc(name, func(r rune) bool { return !plain(r) }) {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
+func tokenize(line string, tokens []token) ([]token, error) {
+	for line = strings.TrimLeft(line, " \t"); line != ""; line = strings.TrimLeft(line, " \t") {
+		if line[0] != '"' {
+			end := strings.IndexAny(line, " \t")
+			if end < 0 {
+				end = len(line)
+			}
+			tokens, line = append(tokens, token{text: prose.Printable(line[:end])}), line[end:]
+			continue
+		}
+		quoted, err := strconv.QuotedPrefix(line)
+		if err != nil {
+			return nil, errors.New("a quoted name does not end")
+		}
+		text, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		tokens, line = append(tokens, token{prose.Printable(text), true}), line[len(quoted):]
+	}
+	return tokens, nil
+}
+
+// copyMark comes between a name and the number that tells its definitions apart.
+const copyMark = " #"
+
+func unlabel(label string) string {
+	if at := strings.LastIndex(label, copyMark); at >= 0 {
+		if _, err := strconv.ParseUint(label[at+len(copyMark):], 10, 32); err == nil {
+			return label[:at]
+		}
+	}
+	return label
+}
+
+// nextFree returns where the member after m is expected, or Unknown.
+func nextFree(kind model.RecordKind, m *model.Member, offset model.Bits) model.Bits {
+	switch size := m.Type.RecordedSize(); {
+	case kind == model.Union:
+		return 0
+	case m.BitField:
+		return offset + m.Width
+	case size == model.Unknown:
+		return model.Unknown
+	default:
+		return offset + size.Bits()
+	}
+}

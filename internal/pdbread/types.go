@@ -1,0 +1,256 @@
+package pdbread
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// view is how much of a type matters where it is used.
+type view uint8
+
+const (
+	byValue view = iota
+	byName       // behind a pointer
+	viewCount
+)
+
+// primitiveInt is the underlying type that MSVC leaves out of an enum's forward declaration.
+const primitiveInt = 0x74
+
+var (
+	opaque = &model.Type{Kind: model.KindOpaque, Name: "?"}
+	// underway marks a type while it is being built.
+	underway = &model.Type{Kind: model.KindOpaque}
+)
+
+func (r *builder) typeOf(i typeIndex, v view) *model.Type {
+	if i < firstIndex {
+		return primitive(i, r.Pointer)
+	}
+	if !r.types.holds(i) {
+		r.fail(i, "there is no such type")
+		return opaque
+	}
+	slot := &r.slots[v][i-firstIndex]
+	t := r.built[*slot]
+	if t == underway || t == nil && r.depth > 4*model.MaxNesting {
+		r.fail(i, "it holds itself, or types nest deeper than the limit")
+		return opaque
+	}
+	if t == nil {
+		*slot = uint32(len(r.built))
+		r.built = append(r.built, underway)
+		r.depth++
+		kind, c := r.types.record(i)
+		if t = r.build(i, kind, &c, v); c.bad {
+			r.fail(i, "the record is cut short")
+			t = opaque
+		}
+		r.built[*slot] = t
+		r.depth--
+	}
+	return t
+}
+
+func (r *builder) build(i typeIndex, kind uint16, c *cursor, v view) *model.Type {
+	if t, ok := readTagged(kind, c); ok {
+		return r.taggedType(i, &t, v)
+	}
+	switch kind {
+	case leafModifier:
+		t := r.typeOf(c.index(), v)
+		modifiers := c.u16()
+		return qualified(t, modifiers&1 != 0, modifiers&2 != 0)
+	case leafPointer:
+		return r.pointer(c)
+	case leafArray:
+		return r.array(i, c, v)
+	case leafProcedure, leafMemberFunction:
+		return r.function(kind, c)
+	default:
+		return opaque
+	}
+}
+
+func qualified(t *model.Type, isConst, isVolatile bool) *model.Type {
+	if isVolatile {
+		t = &model.Type{Kind: model.KindQualified, Name: "volatile", Elem: t}
+	}
+	if isConst {
+		t = &model.Type{Kind: model.KindQualified, Name: "const", Elem: t}
+	}
+	return t
+}
+
+func (r *builder) pointer(c *cursor) *model.Type {
+	const kind32, kind64 = 0x0a, 0x0c
+	t := &model.Type{Elem: r.typeOf(c.index(), byName)}
+	attributes := c.u32()
+	t.Kind = [8]model.Kind{
+		model.KindPointer, model.KindReference, model.KindMemberPointer, model.KindMemberPointer, model.KindRValueReference,
+		model.KindOpaque, model.KindOpaque, model.KindOpaque,
+	}[attributes>>5&7]
+	switch t.Size = model.Bytes(attributes >> 13 & 0x3f); {
+	case t.Kind == model.KindMemberPointer:
+		t.Class = r.typeOf(c.index(), byName)
+	case attributes&0x1f == kind32:
+		t.Size = 4
+	case attributes&0x1f == kind64:
+		t.Size = 8
+	case t.Size == 0:
+		t.Size = r.Pointer
+	}
+	return qualified(t, attributes&0x400 != 0, attributes&0x200 != 0)
+}
+
+// array works out the number of elements, as CodeView gives the size in bytes.
+func (r *builder) array(i typeIndex, c *cursor, v view) *model.Type {
+	index := c.index()
+	c.take(4) // the type of the subscript
+	t, size := &model.Type{Kind: model.KindArray, Elem: r.typeOf(index, v)}, model.Bytes(c.numeric())
+	switch each, sure := r.sizeOf(index); {
+	case size < 0 || size > model.MaxSize:
+		r.fail(i, "the array's size is out of range")
+	case size == 0:
+		t.Count = model.Flexible
+	case each > 0 && size%each == 0 && (sure || size < 2*each):
+		t.Count = int64(size / each)
+	default:
+		return &model.Type{Kind: model.KindOpaque, Name: t.Elem.String() + "[?]", Size: size, Elem: t.Elem, Count: model.Unknown}
+	}
+	return t
+}
+
+// sizeOf returns a type's size without building a record, which an array behind
+// a pointer must not do. It is zero or less if the size is not known, and the
+// least if a reference could mean records of several sizes.
+func (r *builder) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
+	for range model.MaxNesting {
+		kind, c := r.types.record(i)
+		switch t, ok := readTagged(kind, &c); {
+		case ok && t.kind == leafEnum:
+			i = cmp.Or(t.underlying, primitiveInt)
+		case ok && t.isForward() && r.definitions.first[i-firstIndex] != 0:
+			first := r.definitions.first[i-firstIndex]
+			least, differ := r.definitions.smallest[first]
+			if differ {
+				return least, false
+			}
+			i = first
+		case ok:
+			return model.Bytes(t.size), true
+		case kind == leafModifier:
+			i = c.index()
+		case kind == leafArray:
+			c.take(8)
+			return model.Bytes(c.numeric()), true
+		default:
+			return r.typeOf(i, byName).RecordedSize(), true
+		}
+	}
+	return model.Unknown, false
+}
+
+func (r *builder) function(kind uint16, c *cursor) *model.Type {
+	t := &model.Type{Kind: model.KindFunction, Elem: r.typeOf(c.index(), byName)}
+	if kind == leafMemberFunction {
+		c.take(4) // its class
+		t.Const = r.typeOf(c.index(), byName).PointsToConst()
+	}
+	c.take(4) // calling convention and count
+	listKind, list := r.types.record(c.index())
+	for list.take(4); listKind == leafArguments && len(list.rest) >= 4; {
+		if argument := list.index(); argument == 0 {
+			t.Variadic = len(t.Params) > 0
+		} else {
+			t.Params = append(t.Params, r.typeOf(argument, byName))
+		}
+	}
+	return t
+}
+
+func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
+	if definition, only := r.definitions.of(i); v == byValue && head.isForward() && only {
+		return r.typeOf(definition, v)
+	}
+	name := head.fullName()
+	t := &model.Type{Kind: model.KindRecord, Name: name}
+	keyword := recordKind(head.kind).String()
+	if head.kind == leafEnum {
+		t.Kind, keyword = model.KindEnum, "enum"
+	}
+	if isAnonymous(name) {
+		t.Name, t.Keyword = "", keyword
+	} else if r.usual.Language == model.C {
+		t.Keyword = keyword
+	}
+	switch {
+	case v == byName:
+	case head.kind == leafEnum:
+		r.completeEnum(t, head)
+	case !head.isForward():
+		t.Record = r.record(i, head, name)
+	case isAnonymous(name):
+		// Nothing else could find its definition. A compiler writes that next, but a
+		// linker merges the references to all of one name.
+		first, _ := r.definitions.of(i)
+		_, differ := r.definitions.smallest[first]
+		if definition := r.definitions.after(i); definition != 0 && !differ {
+			t.Record = r.typeOf(definition, byValue).Record
+		}
+	}
+	return t
+}
+
+func recordKind(leaf uint16) model.RecordKind {
+	switch leaf {
+	case leafClass:
+		return model.Class
+	case leafUnion:
+		return model.Union
+	default:
+		return model.Struct
+	}
+}
+
+func (r *builder) completeEnum(t *model.Type, head *tagged) {
+	t.Elem = r.typeOf(cmp.Or(head.underlying, primitiveInt), byValue)
+	t.Size = max(t.Elem.RecordedSize(), 0)
+	if t.Elem.Scalar != model.Int {
+		return // its underlying type is fixed
+	}
+	var values model.EnumRange
+	r.eachField(head.fields, func(f field) { values.Add(int64(int32(f.offset)), true) })
+	t.Scalar, t.Count = model.Int, int64(values.Size())
+}
+
+var anonymousNamespace = strings.NewReplacer("`anonymous namespace'", "(anonymous namespace)", "`anonymous-namespace'", "(anonymous namespace)")
+
+// fullName keeps a template's instances apart where -gsimple-template-names has
+// dropped their arguments: it gives the mangled name in their place.
+func (t *tagged) fullName() string {
+	if t.properties&propertyScoped == 0 && bytes.IndexByte(t.name, '<') < 0 && bytes.Contains(t.key, []byte("?$")) {
+		return plainName(t.name) + "<" + prose.Printable(string(t.key)) + ">"
+	}
+	return plainName(t.name)
+}
+
+func plainName(name []byte) string {
+	text := prose.Printable(string(name))
+	if strings.Contains(text, "`") {
+		return anonymousNamespace.Replace(text)
+	}
+	return text
+}
+
+func isAnonymous(name string) bool {
+	if name != "" && !strings.HasSuffix(name, ">") && !strings.HasSuffix(name, "__unnamed") {
+		return false
+	}
+	last := model.Unqualified(name)
+	return last == "" || last == "__unnamed" || strings.HasPrefix(last, "<unnamed-") || strings.HasPrefix(last, "<anonymous-")
+}

@@ -1,0 +1,296 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// Inputs is what was read.
+type Inputs struct {
+	Paths       []string // as the user gave them
+	Programs    []*model.Program
+	NonBinaries int     // files passed over
+	Stripped    int     // binaries passed over
+	Losses      []error // what could not be read
+}
+
+// Audit is the result of an audit.
+type Audit struct {
+	Inputs
+	Types []*compare.Type // ranked
+	Order compare.Order
+	// Filtered is set if Types is a selection. The text then lists types that
+	// waste nothing too.
+	Filtered bool
+	// Top is how many types the text lists; zero for all.
+	Top int
+	// System includes system types in the text's ranking.
+	System bool
+	// Command starts the command line that is suggested next: "structlens show app".
+	Command func(verb string, t *compare.Type) string
+}
+
+// Findings returns the findings of all types down to a severity, the gravest first.
+func Findings(types []*compare.Type, least compare.Severity) (findings []compare.Finding) {
+	for _, t := range types {
+		for i := range t.Findings {
+			if t.Findings[i].Severity <= least {
+				findings = append(findings, t.Findings[i])
+			}
+		}
+	}
+	slices.SortStableFunc(findings, compare.CompareFindings)
+	return slices.Compact(findings) // one type, built for two ABIs, may have the same twice
+}
+
+// Text writes a summary that fits a screen.
+func (a *Audit) Text(w io.Writer, style Style) error {
+	p := newPage(w, style)
+	p.inputs(a.Inputs)
+	p.verdictCounts(a)
+	p.findingSummary(a)
+	listed := p.ranking(a)
+	if len(listed) > 0 {
+		p.line()
+		next := a.Command("show", listed[0])
+		if listed[0].Saving > 0 {
+			next += " --reorder"
+		}
+		p.line(p.paint("Next: ", text.Bold), next)
+	}
+	return p.Flush()
+}
+
+// Describe names a program, and tells what it is made of.
+func (in Inputs) Describe(program *model.Program) Fact {
+	name, format := program.Files[0].Path, program.Files[0].Format
+	if len(program.Files) > 1 {
+		name, format = listSome(in.Paths, 3, func(path string) string { return path }), prose.Count(len(program.Files), "file")
+	}
+	facts := []string{program.Target.Name, format, prose.Count(len(program.Units), "unit")}
+	if compilers := compilerNames(program.Units); len(compilers) > 0 {
+		facts = append(facts, strings.Join(compilers[:min(len(compilers), 3)], ", "))
+	}
+	return Fact{name, strings.Join(facts, "; ")}
+}
+
+// PassedOver counts the files that were not read. It is empty if there are none.
+func (in Inputs) PassedOver() string {
+	var passed []string
+	if in.NonBinaries > 0 {
+		passed = append(passed, prose.Count(in.NonBinaries, "other file"))
+	}
+	if in.Stripped > 0 {
+		passed = append(passed, prose.Count(in.Stripped, "file")+" without debug info")
+	}
+	return prose.Join(passed, "and")
+}
+
+func (p *page) inputs(in Inputs) {
+	for _, program := range in.Programs {
+		fact := in.Describe(program)
+		p.line(p.paint(fact.Label, text.Bold), ": ", fact.Text)
+		if file := program.Files[0]; file.DebugFile != "" && len(program.Files) == 1 {
+			p.line("  debug info from ", file.DebugFile)
+		}
+	}
+	if passed := in.PassedOver(); passed != "" {
+		p.line("Passed over ", passed, ".")
+	}
+}
+
+// compilerNames lists the compilers of the C and C++ units, the most used first.
+func compilerNames(units []*model.Unit) []string {
+	byProducer := map[*model.Producer]int{}
+	for _, u := range units {
+		if u.Producer != nil && u.Producer.Text != "" && !strings.HasPrefix(u.Producer.Text, "GNU AS") {
+			byProducer[u.Producer]++
+		}
+	}
+	counts := map[string]int{}
+	for producer, n := range byProducer {
+		counts[text.Snip(producer.String(), 32, "…")] += n
+	}
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+}
+
+// Total counts the types, and those that they were selected from.
+func (a *Audit) Total() string {
+	if !a.Filtered {
+		return prose.Count(len(a.Types), "type")
+	}
+	all := 0
+	for _, program := range a.Programs {
+		all += len(program.Records)
+	}
+	return fmt.Sprintf("%d of %s selected", len(a.Types), prose.Count(all, "type"))
+}
+
+func (p *page) verdictCounts(a *Audit) {
+	counts := make([]int, len(fit.Verdicts))
+	for _, t := range a.Types {
+		counts[t.Verdict]++
+	}
+	var parts []string
+	for _, v := range fit.Verdicts {
+		if counts[v] > 0 {
+			parts = append(parts, strconv.Itoa(counts[v])+" "+p.verdict(v))
+		}
+	}
+	total := a.Total()
+	if parts == nil {
+		p.line(total, ".")
+		return
+	}
+	p.line(total, ": ", strings.Join(parts, ", "))
+	if counts[fit.Incomplete] > 0 && slices.ContainsFunc(a.Types, lacksAClass) {
+		p.paragraph("  ", "Incomplete types hold a class that is only declared. Add the library that defines it as another PATH, "+
+			"or build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang).")
+	}
+}
+
+func lacksAClass(t *compare.Type) bool { return t.Verdict == fit.Incomplete && t.Decl.HoldsDeclared() }
+
+func (p *page) findingSummary(a *Audit) {
+	const listed = 6
+	findings := Findings(a.Types, compare.Warning)
+	if len(a.Types) == 0 {
+		return
+	}
+	if len(findings) == 0 {
+		p.line("No errors or warnings.")
+		return
+	}
+	p.heading("Findings: " + severityCounts(findings))
+	shown := findings
+	if a.Top != 0 {
+		shown = findings[:min(len(findings), listed)]
+	}
+	for _, f := range shown {
+		p.finding(f)
+	}
+	if more := len(findings) - len(shown); more > 0 {
+		p.line(fmt.Sprintf("  and %d more; --top 0 lists all", more))
+	}
+}
+
+func severityCounts(findings []compare.Finding) string {
+	counts := map[compare.Severity]int{}
+	for _, f := range findings {
+		counts[f.Severity]++
+	}
+	var parts []string
+	for _, s := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, prose.Count(counts[s], s.String()))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (p *page) finding(f compare.Finding) {
+	where := ""
+	if f.Site.File != "" {
+		where = " (" + fitPath(f.Site.String(), p.Width/3) + ")"
+	}
+	p.paragraph("  "+p.severity(f.Severity)+" ", fitName(f.Type, p.Width/2)+where+": "+f.Message+" ["+string(f.Rule)+"]")
+}
+
+var rankingTitles = map[compare.Order]string{
+	compare.BySaving: "Types that waste most", compare.ByPadding: "Types with the most padding",
+	compare.ByNested: "Types with the most nested padding", compare.BySize: "Largest types", compare.ByName: "Types by name",
+}
+
+// ranking writes the table of types, and returns those in it.
+func (p *page) ranking(a *Audit) (listed []*compare.Type) {
+	system, savers, saving := 0, 0, model.Bytes(0)
+	for _, t := range a.Types {
+		switch {
+		case t.System && !a.System:
+			system++
+		case t.Avoidable > 0 || a.Filtered || a.Order != compare.BySaving && a.Order != compare.ByPadding:
+			if listed = append(listed, t); t.Saving > 0 {
+				savers, saving = savers+1, saving+t.Saving
+			}
+		}
+	}
+	if len(listed) > 0 {
+		title := rankingTitles[a.Order]
+		if a.Top != 0 && len(listed) > a.Top {
+			title, listed = fmt.Sprintf("%s (%d of %d)", title, a.Top, len(listed)), listed[:a.Top]
+		}
+		p.heading(title)
+		p.typeTable(listed, a)
+	} else if len(a.Types) > system {
+		p.line("No type has padding to spare.")
+	}
+	if savers > 0 {
+		p.line(fmt.Sprintf("Reordering would save %s in %s.", prose.Bytes(saving), prose.Count(savers, "type")))
+	}
+	if system > 0 {
+		p.line(fmt.Sprintf("Left out of the ranking: %s from system headers or the standard library (--system).", prose.Count(system, "type")))
+	}
+	return listed
+}
+
+func (p *page) typeTable(types []*compare.Type, a *Audit) {
+	type column struct {
+		title string
+		shown bool
+		value func(*compare.Type) string
+	}
+	aligned := slices.ContainsFunc(types, func(t *compare.Type) bool { return t.AlignedPadding > 0 })
+	numbers := slices.DeleteFunc([]column{
+		{"saves", true, func(t *compare.Type) string { return orDash(t.Saving.Bits()) }},
+		{"padding", true, func(t *compare.Type) string { return bytesAndBits(t.Waste()) }},
+		{"+aligned", aligned, func(t *compare.Type) string { return orDash(t.AlignedPadding) }},
+		{"nested", a.Order == compare.ByNested, func(t *compare.Type) string { return bytesAndBits(t.Object.Nested) }},
+		{"size", true, func(t *compare.Type) string { return fmt.Sprint(t.Layout.Size) }},
+	}, func(c column) bool { return !c.shown })
+
+	var header []string
+	var right []int
+	for i, c := range numbers {
+		header, right = append(header, c.title), append(right, i)
+	}
+	header = append(header, "verdict", "type", "declared at")
+	nameWidth, siteWidth := 0, 0
+	if p.Width > 0 {
+		room := max(p.Width-9*len(numbers)-15, 40)
+		for _, t := range types {
+			nameWidth = max(nameWidth, len(t.Name))
+		}
+		nameWidth = min(nameWidth, room*3/5)
+		siteWidth = room - nameWidth
+	}
+	if len(a.Programs) > 1 {
+		header = append(header, "abi")
+	}
+	var rows [][]string
+	for _, t := range types {
+		var row []string
+		for _, c := range numbers {
+			row = append(row, c.value(t))
+		}
+		row = append(row, p.verdict(t.Verdict), fitName(t.Name, nameWidth), fitPath(t.Site().String(), siteWidth), t.Target.Name)
+		rows = append(rows, row[:len(header)])
+	}
+	p.table(header, rows, right...)
+}
+
+func orDash(b model.Bits) string {
+	if b == 0 {
+		return "-"
+	}
+	return bytesAndBits(b)
+}

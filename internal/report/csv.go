@@ -1,0 +1,46 @@
+package report
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+var csvHeader = []string{
+	"name", "kind", "declared_at", "abi", "size", "padding_bits", "tail_padding_bits", "nested_padding_bits",
+	"aligned_padding_bits", "reorder_saving", "holes", "verdict", "pack", "vptrs", "system",
+}
+
+// CSV writes one row for each type of the audit.
+func (a *Audit) CSV(w io.Writer) error {
+	out := csv.NewWriter(w)
+	_ = out.Write(csvHeader) // an error surfaces after Flush
+	for _, t := range a.Types {
+		var vptrs []model.Bytes
+		for _, vptr := range t.Object.VPtrs {
+			vptrs = append(vptrs, vptr.Offset)
+		}
+		_ = out.Write([]string{
+			inertCell(t.Name), t.Decl.Kind.String(), inertCell(t.Site().String()), t.Target.Name, digits(t.Layout.Size),
+			digits(t.Object.Padding()), digits(t.Object.Tail()), digits(t.Object.Nested), digits(t.AlignedPadding),
+			digits(t.Saving), strconv.Itoa(len(t.Object.Holes)), t.Verdict.String(),
+			strings.Join(prose.Digits(t.Pack), " "), strings.Join(prose.Digits(vptrs), " "), strconv.FormatBool(t.System),
+		})
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func digits[T ~int64](n T) string { return strconv.FormatInt(int64(n), 10) }
+
+// inertCell keeps a spreadsheet from running text from a binary as a formula.
+func inertCell(s string) string {
+	if trimmed := strings.TrimLeft(s, " "); trimmed != "" && strings.IndexByte("=+-@", trimmed[0]) >= 0 {
+		return "'" + s
+	}
+	return s
+}

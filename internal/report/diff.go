@@ -1,0 +1,260 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
+)
+
+// Diff is the result of comparing two builds.
+type Diff struct {
+	*diff.Result
+	OldPath, NewPath string
+	Losses           []error // what could not be read
+	// All lists what is otherwise only counted or cut short.
+	All bool
+	// SideBySide holds pairs to draw in full, the old type first.
+	SideBySide [][2]*compare.Type
+}
+
+// Build describes one side by what decides its layouts.
+func Build(programs []*model.Program) string {
+	var parts []string
+	for _, program := range programs {
+		flags := map[string]bool{}
+		for _, u := range program.Units {
+			for _, flag := range u.Producer.Flags {
+				flags[flag] = true
+			}
+		}
+		compilers := compilerNames(program.Units)
+		parts = append(parts, strings.Join(slices.Concat([]string{program.Target.Name + ","}, compilers[:min(len(compilers), 3)], slices.Sorted(maps.Keys(flags))), " "))
+	}
+	return strings.TrimSuffix(strings.Join(parts, "; "), ",")
+}
+
+// Summary counts the changes of each kind.
+func (d *Diff) Summary() string {
+	roots := len(d.kinds(true, diff.Changed))
+	parts := []string{prose.Count(d.Compared, "type") + " compared"}
+	if changed := d.Count(diff.Changed); changed > roots {
+		parts = append(parts, fmt.Sprintf("%d changed, from %s", changed, prose.Count(roots, "root cause")))
+	} else if changed > 0 {
+		parts = append(parts, fmt.Sprintf("%d changed", changed))
+	} else {
+		parts = append(parts, "no layout changed")
+	}
+	for _, kind := range []struct {
+		diff.Kind
+		words string
+	}{{diff.Renamed, "renamed inside, with the same layout"}, {diff.Incomparable, "not comparable"}, {diff.Removed, "removed"}, {diff.Added, "added"}} {
+		if n := d.Count(kind.Kind); n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, kind.words))
+		}
+	}
+	return strings.Join(parts, "; ") + "."
+}
+
+// kinds returns the changes of a kind: the root causes, or the others.
+func (d *Diff) kinds(roots bool, kind diff.Kind) []*diff.Change {
+	return slices.DeleteFunc(slices.Clone(d.Changes), func(c *diff.Change) bool { return c.Kind != kind || c.IsRoot() != roots })
+}
+
+// unpaired returns the types without a counterpart that are worth listing.
+func (d *Diff) unpaired() (list []*diff.Change, hidden bool) {
+	for _, c := range d.Changes {
+		if c.Kind == diff.Changed || c.Kind == diff.Renamed {
+			continue
+		}
+		if d.All || c.FromSnapshot {
+			list = append(list, c)
+		} else {
+			hidden = true
+		}
+	}
+	return list, hidden
+}
+
+// SizeChange words the old and new size of a type that both builds have.
+func SizeChange(c *diff.Change) string {
+	if before, after := c.Old.Layout.Size, c.New.Layout.Size; before != after {
+		return fmt.Sprintf("%d → %s", before, prose.Bytes(after))
+	}
+	return "still " + prose.Bytes(c.New.Layout.Size)
+}
+
+func (d *Diff) limit(n int) int {
+	if d.All {
+		return 1 << 30
+	}
+	return n
+}
+
+// Remarks tells why and how a type changed, with names as name writes them.
+func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string) {
+	for _, reason := range c.Reasons {
+		lines = append(lines, "why: "+reason)
+	}
+	if c.CausedBy != nil {
+		lines = append(lines, "it holds "+listSome(c.CausedBy, d.limit(4), name)+", which changed")
+	}
+	shown := min(len(c.Details), d.limit(10))
+	if lines = append(lines, c.Details[:shown]...); shown < len(c.Details) {
+		lines = append(lines, fmt.Sprintf("and %d more (--all)", len(c.Details)-shown))
+	}
+	if n := len(c.Dependents); n > 0 {
+		lines = append(lines, fmt.Sprintf("it changes %s: %s", prose.Count(n, "more type"), listSome(c.Dependents, d.limit(5), func(holder *diff.Change) string {
+			if before, after := holder.Old.Layout.Size, holder.New.Layout.Size; before != after {
+				return fmt.Sprintf("%s (%d → %d)", name(holder.Name), before, after)
+			}
+			return name(holder.Name)
+		})))
+	}
+	return lines
+}
+
+func unpairedText(c *diff.Change) string {
+	if c.Kind == diff.Incomparable {
+		return "not comparable: " + strings.Join(c.Reasons, "; ")
+	}
+	return string(c.Kind)
+}
+
+// Text writes the root causes, each with the types that it changes.
+func (d *Diff) Text(w io.Writer, style Style) error {
+	p := newPage(w, style)
+	if older, newer := Build(d.Old), Build(d.New); older == newer {
+		p.line(p.paint(d.OldPath+" → "+d.NewPath, text.Bold), ": ", newer)
+	} else {
+		p.paragraph("old ", p.paint(d.OldPath, text.Bold)+": "+older)
+		p.paragraph("new ", p.paint(d.NewPath, text.Bold)+": "+newer)
+	}
+	name := func(name string) string { return fitName(name, p.Width*2/3) }
+	for _, c := range slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed)) {
+		what := p.paint(string(c.Cause), text.FgYellow)
+		if c.Kind == diff.Renamed {
+			what = "same layout"
+		}
+		p.line()
+		p.line(p.paint(name(c.Name), text.Bold), ": ", SizeChange(c), " [", what, "]  ", p.paint(fitPath(c.New.Site().String(), p.Width/3), text.Faint))
+		for _, remark := range d.Remarks(c, name) {
+			p.paragraph("  ", remark)
+		}
+	}
+	for _, pair := range d.SideBySide {
+		p.heading(pair[1].Decl.Kind.String() + " " + name(pair[1].Name))
+		(&Show{page: p}).fieldTable([]string{"old", "new"}, []*Detail{{Type: pair[0]}, {Type: pair[1]}})
+	}
+	unpaired, hidden := d.unpaired()
+	if len(unpaired) > 0 {
+		p.line()
+	}
+	for _, c := range unpaired {
+		p.paragraph("", name(c.Name)+": "+unpairedText(c))
+	}
+	p.line()
+	if summary := d.Summary(); hidden {
+		p.paragraph("", summary+" --all lists them all.")
+	} else {
+		p.paragraph("", summary)
+	}
+	return p.Flush()
+}
+
+// markdownEscaper makes text from a binary inert: no markup, link or mention.
+var markdownEscaper = func() *strings.Replacer {
+	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "&#64;\u200b", "://", ":\u200b//", "www.", "www\u200b."}
+	for _, special := range "\\`*_[]|~#!$" {
+		pairs = append(pairs, string(special), `\`+string(special))
+	}
+	return strings.NewReplacer(pairs...)
+}()
+
+// Markdown writes a comment for a pull request.
+func (d *Diff) Markdown(w io.Writer) error {
+	p, escape := newPage(w, Style{}), markdownEscaper.Replace
+	const longestName = 120
+	name := func(name string) string { return fitName(name, longestName) }
+	p.line("## Layout changes")
+	p.line()
+	p.line("**", d.Summary(), "**")
+	p.line()
+	p.line("- Old: ", escape(d.OldPath+" ("+Build(d.Old)+")"))
+	p.line("- New: ", escape(d.NewPath+" ("+Build(d.New)+")"))
+	for _, loss := range d.Losses {
+		p.line("- **Unreadable:** ", escape(prose.Printable(loss.Error())))
+	}
+	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed))
+	if len(changes) > 0 {
+		p.line()
+		p.line("| Type | Size | Cause | What changed |")
+		p.line("|---|---|---|---|")
+	}
+	shown := min(len(changes), d.limit(50)) // a comment has a size limit
+	for _, c := range changes[:shown] {
+		remarks := d.Remarks(c, name)
+		for i := range remarks {
+			remarks[i] = escape(remarks[i])
+		}
+		cause := string(c.Cause)
+		if c.Kind == diff.Renamed {
+			cause = "same layout"
+		}
+		p.line("| **", escape(name(c.Name)), "**<br>", escape(c.New.Site().String()), " | ", SizeChange(c), " | ", cause, " | ", strings.Join(remarks, "<br>"), " |")
+	}
+	if shown < len(changes) {
+		p.line()
+		p.line(fmt.Sprintf("And %d more; `--all` lists them.", len(changes)-shown))
+	}
+	unpaired, _ := d.unpaired()
+	if len(unpaired) > 0 {
+		p.line()
+	}
+	for _, c := range unpaired {
+		p.line("- ", escape(name(c.Name)+": "+unpairedText(c)))
+	}
+	return p.Flush()
+}
+
+type changeJSON struct {
+	Type       string       `json:"type"`
+	Change     diff.Kind    `json:"change"`
+	OldSize    *model.Bytes `json:"old_size,omitempty"`
+	NewSize    *model.Bytes `json:"new_size,omitempty"`
+	Cause      diff.Cause   `json:"cause,omitempty"`
+	CausedBy   []string     `json:"caused_by"`
+	Root       bool         `json:"root"`
+	DeclaredAt string       `json:"declared_at"`
+	Reasons    []string     `json:"reasons,omitempty"`
+	Details    []string     `json:"details,omitempty"`
+}
+
+func sizeOf(t *compare.Type) *model.Bytes {
+	if t == nil {
+		return nil
+	}
+	return &t.Layout.Size
+}
+
+// JSON writes every change.
+func (d *Diff) JSON(w io.Writer) error {
+	doc := newDocument(w)
+	addValue(doc, "compared", d.Compared)
+	addList(doc, "old", filesJSON(d.Old))
+	addList(doc, "new", filesJSON(d.New))
+	doc.open("changes")
+	for _, c := range d.Changes {
+		addElement(doc, changeJSON{c.Name, c.Kind, sizeOf(c.Old), sizeOf(c.New), c.Cause, orEmpty(c.CausedBy), c.IsRoot(), c.Either().Site().String(), c.Reasons, c.Details})
+	}
+	doc.shut()
+	return doc.close()
+}

@@ -1,0 +1,93 @@
+package explorer
+
+import (
+	"io"
+	"strings"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/model"
+)
+
+// builder gathers the data of one page. All types are added before any is
+// drawn, so that rows can link to them.
+type builder struct {
+	data
+	view     report.View
+	texts    *textTable
+	subjects []subject // one for each of Types
+	byRecord map[*model.Record]entryID
+	byName   map[string][]entryID
+	auditors map[*model.Record]*compare.Auditor
+	nameABI  bool
+	types    map[*model.Type]typeCells
+	rowsLeft int
+}
+
+// subject is what an entry draws.
+type subject struct {
+	*compare.Type
+	older *compare.Type // in a diff, if both builds have the type
+	rival *compare.Type // in a check, a layout of the same type that conflicts
+}
+
+func newBuilder(command string, view report.View, auditors []*compare.Auditor) *builder {
+	b := &builder{
+		data: data{Command: command, CacheLine: view.CacheLine, Kinds: kindNames[:]}, view: view, texts: newTextTable(),
+		byRecord: map[*model.Record]entryID{}, byName: map[string][]entryID{}, auditors: map[*model.Record]*compare.Auditor{},
+		types: map[*model.Type]typeCells{}, rowsLeft: maxPageRows,
+	}
+	for _, a := range auditors {
+		b.nameABI = b.nameABI || a.Program.Target.Name != auditors[0].Program.Target.Name
+		for _, r := range a.Program.Records {
+			b.auditors[r] = a
+		}
+	}
+	return b
+}
+
+func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
+	id := entryID(len(b.Types))
+	e := &entry{
+		Name: b.texts.add(s.Name), Keyword: b.texts.add(s.Decl.Kind.String()), Tag: b.texts.add(tag), Amounts: amounts, System: s.System,
+		Keywords: b.texts.add(strings.Join(append([]string{s.Site().File}, s.Aliases...), " ")),
+	}
+	b.Types, b.subjects = append(b.Types, e), append(b.subjects, s)
+	b.byRecord[s.Record], b.byName[s.Name] = id, append(b.byName[s.Name], id)
+	if s.older != nil {
+		b.byRecord[s.older.Record] = id
+	}
+	return e
+}
+
+// addParts adds the types that others hold by value, where they are not listed.
+func (b *builder) addParts() {
+	for i := 0; i < len(b.subjects); i++ { // the list grows
+		for part := range b.subjects[i].Decl.Parts() {
+			if _, known := b.byRecord[part]; !known && b.auditors[part] != nil {
+				t := b.auditors[part].Type(part)
+				b.add(subject{Type: t}, t.Verdict.String()).Unlisted = true
+			}
+		}
+	}
+}
+
+func (b *builder) fact(label, phrase string) fact {
+	return fact{b.texts.add(label), b.texts.add(phrase)}
+}
+
+func (b *builder) appendFacts(list []fact, facts []report.Fact) []fact {
+	for _, f := range facts {
+		list = append(list, b.fact(f.Label, f.Text))
+	}
+	return list
+}
+
+func (b *builder) write(w io.Writer) error {
+	b.addParts()
+	for i, e := range b.Types {
+		b.describe(e, b.subjects[i])
+	}
+	b.Texts = b.texts.list
+	return writeDocument(w, &b.data)
+}

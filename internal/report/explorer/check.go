@@ -1,0 +1,72 @@
+package explorer
+
+import (
+	"io"
+	"slices"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/report"
+)
+
+// Check writes the page of a check, with every type of the auditors that it ran on.
+func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view report.View) error {
+	b := newBuilder("check", view, auditors)
+	outcome, passed := result.Outcome()
+	b.Headline, b.Tone = outcome+".", "bad"
+	if passed {
+		b.Tone = "good"
+	}
+	b.addInputs(result.Inputs)
+	b.Facts = append(b.Facts, b.fact("coverage", result.CoverageSummary()))
+	for _, gap := range result.Coverage.Gaps {
+		b.Facts = append(b.Facts, b.fact("gap", gap.String()))
+	}
+	if result.PolicyPath != "" {
+		summary, evidence := result.PolicySummary()
+		b.Facts = b.appendFacts(append(b.Facts, b.fact("policy", summary)), evidence)
+	}
+	b.addRanking(blamedFirst(auditors, result.Findings))
+	for _, f := range result.Findings {
+		about := b.typesOf(f)
+		if isConflict(f) {
+			b.setRivals(about)
+		}
+		b.addFinding(b.finding(f), about...)
+	}
+	return b.write(w)
+}
+
+// blamedFirst ranks all types, with those that a finding names ahead.
+func blamedFirst(auditors []*compare.Auditor, findings []compare.Finding) []*compare.Type {
+	named := map[string]bool{}
+	for _, f := range findings {
+		named[f.Type] = true
+	}
+	var blamed, others []*compare.Type
+	for _, a := range auditors {
+		for _, t := range a.Types(&compare.Filter{}) {
+			if named[t.Name] {
+				blamed = append(blamed, t)
+			} else {
+				others = append(others, t)
+			}
+		}
+	}
+	compare.Sort(blamed, compare.BySaving)
+	compare.Sort(others, compare.BySaving)
+	return append(blamed, others...)
+}
+
+// setRivals has each of some conflicting layouts drawn beside another.
+func (b *builder) setRivals(conflicting []entryID) {
+	for _, id := range conflicting {
+		s := &b.subjects[id]
+		isRival := func(other entryID) bool {
+			return other != id && b.subjects[other].Target == s.Target && diff.SameType(b.subjects[other].Record, s.Record)
+		}
+		if i := slices.IndexFunc(conflicting, isRival); i >= 0 {
+			s.rival = b.subjects[conflicting[i]].Type
+		}
+	}
+}

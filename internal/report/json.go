@@ -1,0 +1,261 @@
+package report
+
+import (
+	"io"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/model"
+)
+
+// schemaVersion changes only if a reader of the JSON would break.
+const schemaVersion = "1"
+
+type fileJSON struct {
+	Path      string `json:"path"`
+	ABI       string `json:"abi"`
+	Format    string `json:"format"`
+	DebugFile string `json:"debug_file,omitempty"`
+}
+
+type spanJSON struct {
+	Offset model.Bits `json:"bit_offset"`
+	Size   model.Bits `json:"bit_size"`
+}
+
+type fieldJSON struct {
+	Kind       string      `json:"kind"`
+	Name       string      `json:"name"`
+	Type       string      `json:"type,omitempty"`
+	Offset     *model.Bits `json:"bit_offset"`
+	Size       *model.Bits `json:"bit_size"`
+	BitField   bool        `json:"bit_field,omitempty"`
+	OffsetFrom string      `json:"offset_from,omitempty"`
+}
+
+type differenceJSON struct {
+	Subject   string      `json:"subject"`
+	Observed  *model.Bits `json:"observed_bits"`
+	Predicted *model.Bits `json:"predicted_bits"`
+}
+
+type stepJSON struct {
+	Subject string `json:"subject"`
+	Text    string `json:"text"`
+}
+
+type reorderJSON struct {
+	Size        model.Bytes `json:"size"`
+	Members     []string    `json:"members"`
+	Declaration string      `json:"declaration"`
+}
+
+type typeJSON struct {
+	Name          string        `json:"name"`
+	Kind          string        `json:"kind"`
+	DeclaredAt    string        `json:"declared_at"`
+	ABI           string        `json:"abi"`
+	RequestedPack string        `json:"requested_pack,omitempty"`
+	Size          model.Bytes   `json:"size"`
+	Alignments    []model.Bytes `json:"alignments"`
+	Padding       model.Bits    `json:"padding_bits"`
+	Tail          model.Bits    `json:"tail_padding_bits"`
+	Nested        model.Bits    `json:"nested_padding_bits"`
+	NestedPartial bool          `json:"nested_padding_partial,omitempty"`
+	Aligned       model.Bits    `json:"aligned_padding_bits"`
+	ReusedTail    model.Bits    `json:"reused_tail_bits,omitempty"`
+	Saving        model.Bytes   `json:"reorder_saving"`
+	Verdict       string        `json:"verdict"`
+	Pack          []model.Bytes `json:"pack"`
+	PackProven    bool          `json:"pack_proven,omitempty"`
+	VPtrs         []model.Bytes `json:"vptrs"`
+	VPtrOwners    []string      `json:"vptr_owners,omitempty"`
+	Fields        []fieldJSON   `json:"fields"`
+	Holes         []spanJSON    `json:"holes"`
+	Unknown       []spanJSON    `json:"unknown,omitempty"`
+
+	Assumptions []string         `json:"assumptions,omitempty"`
+	Notes       []string         `json:"notes,omitempty"`
+	Uncertain   []string         `json:"uncertain,omitempty"`
+	Differences []differenceJSON `json:"differences,omitempty"`
+	Aliases     []string         `json:"aliases,omitempty"`
+	Sites       []string         `json:"sites,omitempty"`
+	Units       []string         `json:"units,omitempty"`
+	Anonymous   bool             `json:"anonymous,omitempty"`
+	System      bool             `json:"system,omitempty"`
+
+	Steps     []stepJSON   `json:"steps,omitempty"`
+	Reordered *reorderJSON `json:"reordered,omitempty"`
+	AtOffset  []fieldJSON  `json:"at_offset,omitzero"`
+}
+
+type findingJSON struct {
+	Rule     compare.Rule `json:"rule"`
+	Severity string       `json:"severity"`
+	Type     string       `json:"type"`
+	Message  string       `json:"message"`
+	Location string       `json:"location"`
+	Cause    string       `json:"cause_location,omitempty"`
+}
+
+type unpredictedJSON struct {
+	Name   string `json:"name"`
+	ABI    string `json:"abi"`
+	Reason string `json:"reason"`
+}
+
+func filesJSON(programs []*model.Program) (files []fileJSON) {
+	for _, program := range programs {
+		for _, f := range program.Files {
+			files = append(files, fileJSON{f.Path, program.Target.Name, f.Format, f.DebugFile})
+		}
+	}
+	return files
+}
+
+func findingsJSON(findings []compare.Finding) []findingJSON {
+	converted := make([]findingJSON, len(findings))
+	for i, f := range findings {
+		converted[i] = findingJSON{f.Rule, f.Severity.String(), f.Type, f.Message, f.Site.String(), f.Cause.String()}
+	}
+	return converted
+}
+
+// JSON writes types as they are added. Call Close at the end.
+type JSON struct {
+	document    *document
+	types       []*compare.Type
+	unpredicted []unpredictedJSON
+}
+
+// NewJSON starts a document about some programs.
+func NewJSON(w io.Writer, programs []*model.Program) *JSON {
+	j := &JSON{document: newDocument(w)}
+	addList(j.document, "files", filesJSON(programs))
+	j.document.open("types")
+	return j
+}
+
+// Close ends the document with the findings of its types.
+func (j *JSON) Close() error {
+	j.document.shut()
+	if j.unpredicted != nil {
+		addList(j.document, "unpredicted", j.unpredicted)
+	}
+	addList(j.document, "findings", findingsJSON(Findings(j.types, compare.Note)))
+	return j.document.close()
+}
+
+// AddUnpredicted says why a type has no prediction.
+func (j *JSON) AddUnpredicted(p *compare.Prediction) {
+	j.unpredicted = append(j.unpredicted, unpredictedJSON{p.Source.Name, p.ABI.Name, p.Err.Error()})
+}
+
+// AddComparison writes several predictions of one type.
+func (j *JSON) AddComparison(columns []*Detail) {
+	for _, d := range columns {
+		j.Add(d)
+	}
+}
+
+// Add writes one type.
+func (j *JSON) Add(d *Detail) {
+	j.types = append(j.types, d.Type)
+	t := typeToJSON(d.Type)
+	if d.Prediction != nil {
+		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), d.Prediction.Doubts
+	}
+	for _, step := range d.Steps {
+		t.Steps = append(t.Steps, stepJSON(step))
+	}
+	if d.Reordered != nil {
+		t.Reordered = &reorderJSON{Size: d.Reordered.Shape.Size, Declaration: Declaration(d)}
+		for i := range d.Reordered.Decl.Members {
+			t.Reordered.Members = append(t.Reordered.Members, d.Reordered.Decl.Members[i].Name)
+		}
+	}
+	if d.Offset != model.Unknown {
+		t.AtOffset = []fieldJSON{}
+	}
+	for _, o := range d.Occupants {
+		o.Name = o.Path
+		t.AtOffset = append(t.AtOffset, fieldToJSON(&o.Field))
+	}
+	addElement(j.document, t)
+}
+
+func typeToJSON(t *compare.Type) *typeJSON {
+	object := t.Object
+	out := &typeJSON{
+		Name: t.Name, Kind: t.Decl.Kind.String(), DeclaredAt: t.Site().String(), ABI: t.Target.Name,
+		Size: t.Layout.Size, Alignments: orEmpty(t.Alignments), Padding: object.Padding(), Tail: object.Tail(),
+		Nested: object.Nested, NestedPartial: object.NestedPartial, Aligned: t.AlignedPadding, ReusedTail: t.Flattener.ReusedTail(t.Record),
+		Saving: t.Saving, Verdict: t.Verdict.String(), Pack: orEmpty(t.Pack), PackProven: t.Proven,
+		VPtrs: []model.Bytes{}, Holes: spansJSON(object.Holes), Unknown: spansJSON(object.Unknown),
+		Assumptions: t.Assumptions, Notes: t.Notes, Aliases: t.Aliases, Anonymous: t.Anonymous, System: t.System,
+	}
+	for _, vptr := range object.VPtrs {
+		out.VPtrs, out.VPtrOwners = append(out.VPtrs, vptr.Offset), append(out.VPtrOwners, vptr.Owner.Name)
+	}
+	fields := t.Fields()
+	out.Fields = make([]fieldJSON, len(fields))
+	for i := range fields {
+		out.Fields[i] = fieldToJSON(&fields[i])
+	}
+	if t.Predicted != nil {
+		for _, d := range t.Differences() {
+			out.Differences = append(out.Differences, differenceJSON{d.Subject, orNull(&d.Observed), orNull(&d.Predicted)})
+		}
+	}
+	for i := 0; len(t.Sites) > 1 && i < len(t.Sites); i++ {
+		out.Sites = append(out.Sites, t.Sites[i].String())
+	}
+	if t.Variants > 1 {
+		for _, unit := range t.Units.Sorted() {
+			out.Units = append(out.Units, unit.Name)
+		}
+	}
+	return out
+}
+
+func fieldToJSON(f *model.Field) fieldJSON {
+	out := fieldJSON{Kind: f.Kind.String(), Name: f.Name, Offset: orNull(&f.Offset), Size: orNull(&f.Size), BitField: f.Member != nil && f.Member.BitField}
+	if f.Type != nil {
+		out.Type = f.Type.String()
+	}
+	if f.Predicted {
+		out.OffsetFrom = "rules"
+	} else if f.Kind == model.FieldVirtualBase && f.Offset != model.Unknown {
+		out.OffsetFrom = "table"
+	}
+	return out
+}
+
+func orNull(bits *model.Bits) *model.Bits {
+	if *bits == model.Unknown {
+		return nil
+	}
+	return bits
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func spansJSON(spans []model.Span) []spanJSON {
+	converted := make([]spanJSON, len(spans))
+	for i, span := range spans {
+		converted[i] = spanJSON(span)
+	}
+	return converted
+}
+
+// JSON writes every type of the audit.
+func (a *Audit) JSON(w io.Writer) error {
+	j := NewJSON(w, a.Programs)
+	j.types = a.Types
+	addEach(j.document, a.Types, typeToJSON)
+	return j.Close()
+}

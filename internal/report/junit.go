@@ -1,0 +1,68 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+
+	"github.com/structlens/structlens/internal/compare"
+)
+
+type junitSuites struct {
+	XMLName xml.Name `xml:"testsuites"`
+	Suite   struct {
+		Name     string      `xml:"name,attr"`
+		Tests    int         `xml:"tests,attr"`
+		Failures int         `xml:"failures,attr"`
+		Cases    []junitCase `xml:"testcase"`
+	} `xml:"testsuite"`
+}
+
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	Failure *junitFailure `xml:"failure"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitFailure struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// JUnit writes each error as a failed test, and all else as a passed one.
+func (c *Check) JUnit(w io.Writer) error {
+	var out junitSuites
+	suite := &out.Suite
+	for _, f := range c.Findings {
+		test := junitCase{Class: string(f.Rule), Name: f.Type}
+		if line := c.location(f.Site) + ": " + f.Severity.String() + ": " + f.Message; f.Severity == compare.Error {
+			test.Failure = &junitFailure{f.Message, line}
+			suite.Failures++
+		} else {
+			test.Output = line
+		}
+		suite.Cases = append(suite.Cases, test)
+	}
+	for _, held := range c.Held {
+		suite.Cases = append(suite.Cases, junitCase{Class: string(held.Rule), Name: held.Type + ": " + held.Text, Output: held.Evidence})
+	}
+	coverage := junitCase{Class: "coverage", Name: "coverage"}
+	coverage.Output = c.CoverageSummary() + "\n"
+	if c.Partial {
+		const partial = "Some input could not be read, so the build was not checked in full."
+		coverage.Failure = &junitFailure{partial, partial}
+		suite.Failures++
+	}
+	for _, gap := range c.Coverage.Gaps {
+		coverage.Output += "gap: " + gap.String() + "\n"
+	}
+	suite.Cases = append(suite.Cases, coverage)
+	suite.Name, suite.Tests = "structlens check", len(suite.Cases)
+
+	text, err := xml.MarshalIndent(out, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
+	}
+	return err
+}

@@ -1,0 +1,143 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/model"
+)
+
+func columnTitle(p *compare.Prediction) string {
+	if p.Packing == compare.OwnPacking {
+		return p.ABI.Name
+	}
+	return p.ABI.Name + " pack(" + p.Packing.String() + ")"
+}
+
+// AddUnpredicted says why a type has no prediction.
+func (s *Show) AddUnpredicted(p *compare.Prediction) {
+	if s.written++; s.written > 1 {
+		s.page.line()
+	}
+	s.page.line(s.page.paint(p.Source.Decl.Kind.String()+" "+p.Source.Name, text.Bold), ": cannot be predicted: ", p.Err.Error())
+}
+
+// AddComparison writes the predictions of one type as one table, and marks
+// what differs from the first.
+func (s *Show) AddComparison(columns []*Detail) {
+	p, first := s.page, columns[0]
+	if s.written++; s.written > 1 {
+		p.line()
+	}
+	same := !slices.ContainsFunc(columns, func(d *Detail) bool { return !compare.SameLayout(d.Type, first.Type) })
+	answer := p.paint("the layout differs", text.FgRed)
+	if same {
+		answer = p.paint("the same layout in every column", text.FgGreen)
+	}
+	if slices.ContainsFunc(columns, func(d *Detail) bool { return len(d.Prediction.Doubts) > 0 }) {
+		answer += p.paint(", as far as the binary tells", text.FgYellow)
+	}
+	p.line(p.paint(first.Decl.Kind.String()+" "+first.Name, text.Bold), ": ", answer)
+	p.line()
+
+	var titles []string
+	for _, d := range columns {
+		titles = append(titles, columnTitle(d.Prediction))
+	}
+	s.fieldTable(titles, columns)
+	for _, d := range columns {
+		for _, doubt := range d.Prediction.Doubts {
+			p.paragraph("  "+p.paint("?", text.FgYellow)+" ", columnTitle(d.Prediction)+": "+doubt)
+		}
+		if d.Target.BigEndian != first.Target.BigEndian {
+			p.paragraph("  "+p.paint("!", text.FgYellow)+" ", fmt.Sprintf("%s and %s differ in byte order and in the order of bit-fields", first.Target.Name, d.Target.Name))
+		}
+	}
+	for _, d := range columns {
+		if len(d.Steps) > 0 {
+			p.line()
+			p.line("  ", p.paint("On "+columnTitle(d.Prediction), text.Bold))
+			p.steps(d.Steps)
+		}
+	}
+}
+
+// fieldTable writes layouts of one type side by side.
+func (s *Show) fieldTable(titles []string, columns []*Detail) {
+	header, right := []string{"offset+size"}, []int{}
+	for i, title := range titles {
+		header, right = append(header, title+"  "), append(right, i+1)
+	}
+	rows := s.fieldRows(columns)
+	total := func(title string, value func(*Detail) string) {
+		rows = append(rows, s.markedRow(title, columns, value))
+	}
+	total("size", func(d *Detail) string {
+		if d.Prediction != nil && len(d.Prediction.Doubts) > 0 {
+			return s.number(d.Layout.Size) + "?"
+		}
+		return s.number(d.Layout.Size)
+	})
+	if columns[0].Prediction != nil {
+		total("alignment", func(d *Detail) string { return s.number(d.Layout.Align) })
+	}
+	total("padding", func(d *Detail) string { return s.size(d.Object.Padding(), false) })
+	s.page.table(header, rows, right...)
+}
+
+// fieldRows lists each field that any column has. Hidden pointers differ
+// between ABIs.
+func (s *Show) fieldRows(columns []*Detail) (rows [][]string) {
+	var titles []string
+	places := map[*Detail]map[string]string{}
+	for _, d := range columns {
+		places[d] = map[string]string{}
+		for _, field := range d.Fields() {
+			title := fieldTitle(field, s.page.Width/3)
+			for repeat := 2; places[d][title] != ""; repeat++ {
+				title = fieldTitle(field, s.page.Width/3) + " #" + strconv.Itoa(repeat)
+			}
+			if !slices.ContainsFunc(columns, func(other *Detail) bool { return places[other][title] != "" }) {
+				titles = append(titles, title)
+			}
+			places[d][title] = s.offset(field.Offset) + "+" + s.size(field.Size, field.Member != nil && field.Member.BitField)
+		}
+	}
+	for _, title := range titles {
+		rows = append(rows, s.markedRow(title, columns, func(d *Detail) string { return places[d][title] }))
+	}
+	return rows
+}
+
+func fieldTitle(field model.Field, width int) string {
+	switch {
+	case field.Kind.IsBase():
+		return "base " + fitName(field.Name, width)
+	case field.Member != nil && field.Name != "":
+		return field.Name
+	case field.Member != nil:
+		return field.Member.Label()
+	default:
+		return field.Name
+	}
+}
+
+func (s *Show) markedRow(title string, columns []*Detail, value func(*Detail) string) []string {
+	row, first := []string{title}, value(columns[0])
+	for _, d := range columns {
+		switch cell := value(d); cell {
+		case first:
+			row = append(row, cmp.Or(cell, "none")+"  ")
+		case "":
+			row = append(row, s.page.paint("none *", text.FgRed))
+		default:
+			row = append(row, s.page.paint(cell+" *", text.FgRed))
+		}
+	}
+	return row
+}

@@ -1,0 +1,176 @@
+// Package report renders results as text, JSON, CSV and the other formats. It
+// decides nothing.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Style is how text should look.
+type Style struct {
+	Color bool
+	Width int // of the terminal; zero for no limit
+}
+
+// page collects text. A write error surfaces once, from Flush.
+type page struct {
+	*bufio.Writer
+	Style
+}
+
+func newPage(w io.Writer, style Style) *page {
+	return &page{bufio.NewWriterSize(w, 64<<10), style}
+}
+
+func (p *page) line(parts ...string) {
+	for _, part := range parts {
+		_, _ = p.WriteString(part)
+	}
+	_ = p.WriteByte('\n')
+}
+
+func (p *page) paint(s string, colors ...text.Color) string {
+	if !p.Color || s == "" {
+		return s
+	}
+	return text.Colors(colors).EscapeSeq() + s + text.EscapeReset
+}
+
+func (p *page) heading(s string) { p.line(); p.line(p.paint(s, text.Bold)) }
+
+// paragraph writes prose under a hanging indent, wrapped to the terminal.
+func (p *page) paragraph(lead, body string) {
+	indent := text.StringWidthWithoutEscSequences(lead)
+	if p.Width > indent+20 && indent+len(body) > p.Width {
+		body = text.WrapSoft(body, p.Width-indent)
+	}
+	for line := range strings.Lines(body) {
+		p.line(lead, strings.TrimRight(line, " \n"))
+		lead = strings.Repeat(" ", indent)
+	}
+}
+
+var verdictColors = map[fit.Verdict]text.Color{
+	fit.Natural: text.FgGreen, fit.Packed: text.FgCyan, fit.Adjusted: text.FgBlue,
+	fit.Incomplete: text.FgYellow, fit.Unexplained: text.FgRed, fit.Foreign: text.FgMagenta,
+}
+
+func (p *page) verdict(v fit.Verdict) string { return p.paint(v.String(), verdictColors[v]) }
+
+var severityColors = map[compare.Severity]text.Color{compare.Error: text.FgRed, compare.Warning: text.FgYellow, compare.Note: text.FgCyan}
+
+func (p *page) severity(s compare.Severity) string {
+	return p.paint(s.String(), text.Bold, severityColors[s])
+}
+
+// table writes aligned columns with no rules between them. Those listed in
+// right are aligned to the right.
+func (p *page) table(header []string, rows [][]string, right ...int) {
+	t := table.NewWriter()
+	style := table.StyleDefault
+	style.Options, style.Format.Header = table.OptionsNoBordersAndSeparators, text.FormatDefault
+	style.Box.PaddingLeft, style.Box.PaddingRight = "  ", ""
+	t.SetStyle(style)
+	t.SuppressTrailingSpaces()
+	var columns []table.ColumnConfig
+	for _, column := range right {
+		columns = append(columns, table.ColumnConfig{Number: column + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
+	}
+	t.SetColumnConfigs(columns)
+	header = slices.Clone(header)
+	for i := range header {
+		header[i] = p.paint(header[i], text.Faint)
+	}
+	if header != nil {
+		t.AppendHeader(cells(header))
+	}
+	for _, row := range rows {
+		t.AppendRow(cells(row))
+	}
+	p.line(t.Render())
+}
+
+func cells(row []string) table.Row {
+	converted := make(table.Row, len(row))
+	for i, cell := range row {
+		converted[i] = cell
+	}
+	return converted
+}
+
+// fitName shortens a name to a width: first its template arguments from the
+// inside out, then its middle.
+func fitName(name string, width int) string {
+	if len(name) <= width || width <= 0 {
+		return name
+	}
+	const deepest = 4
+	for depth := deepest; depth >= 1 && len(name) > width; depth-- {
+		name = elideArguments(name, depth)
+	}
+	if runes := []rune(name); len(runes) > width {
+		head := (width - 1) / 3
+		return string(runes[:head]) + "…" + string(runes[len(runes)-(width-1-head):])
+	}
+	return name
+}
+
+// elideArguments replaces the template arguments at a depth with an ellipsis.
+func elideArguments(name string, limit int) string {
+	var out strings.Builder
+	depth := 0
+	for _, r := range name {
+		if r == '>' && depth > 0 {
+			depth--
+		}
+		if depth < limit {
+			out.WriteRune(r)
+		}
+		if r == '<' {
+			if depth++; depth == limit {
+				out.WriteRune('…')
+			}
+		}
+	}
+	return out.String()
+}
+
+// fitPath shortens a path to a width by dropping its first folders.
+func fitPath(path string, width int) string {
+	rest := path
+	for width > 0 && len(rest) > width-2 && len(path) > width && strings.Contains(rest, "/") {
+		_, rest, _ = strings.Cut(rest, "/")
+	}
+	if rest == path {
+		return path
+	}
+	return "…/" + rest
+}
+
+// bytesAndBits writes an amount for a column: "6", or "6+3b" with odd bits.
+func bytesAndBits(b model.Bits) string {
+	if b%8 == 0 {
+		return fmt.Sprint(b / 8)
+	}
+	return fmt.Sprintf("%d+%db", b/8, b%8)
+}
+
+// ShellQuote writes an argument so that a shell reads it back unchanged.
+func ShellQuote(argument string) string {
+	unsafe := func(r rune) bool { return r <= ' ' || strings.ContainsRune("!\"#$&'()*;<>?[\\]^`{|}~", r) }
+	if argument != "" && !strings.ContainsFunc(argument, unsafe) {
+		return argument
+	}
+	return "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+}
