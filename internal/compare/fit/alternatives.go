@@ -133,7 +133,7 @@ func (c *collector) addIfMatching(from candidate, change func(*edit)) {
 	change(e)
 	why := from.Assumption
 	for _, a := range e.Assumptions[len(from.reading.Assumptions):] {
-		if a.Weight > why.Weight || a.Weight == why.Weight && why.format == "" {
+		if a.Weight > why.Weight || a.Weight == why.Weight && why.Kind == Unremarkable {
 			why = a
 		}
 	}
@@ -146,7 +146,7 @@ func (c *collector) addReadings() {
 	best, name := c.fit.Best, c.record.Name
 	why := func(reading *Reading) Assumption {
 		if reading.IsPacked() && !best.IsPacked() {
-			return Assumption{Weight: PartPacked, wording: packedUnseen(name, reading.Shape.Align)}
+			return Assumption{Weight: PartPacked, Claim: packedUnseen(name, reading.Shape.Align)}
 		}
 		return Assumption{}
 	}
@@ -192,8 +192,8 @@ func (c *collector) addReadings() {
 	}
 }
 
-func packedUnseen(name string, align model.Bytes) wording {
-	return wording{"%[1]s is packed, to alignment %[2]d, which its own layout does not show", name, align}
+func packedUnseen(name string, align model.Bytes) Claim {
+	return Claim{PartPackedUnseen, name, align}
 }
 
 // addLowerAttributes allows for a virtual base to hide the record's own, lower,
@@ -210,7 +210,7 @@ func (c *collector) addHiddenMembers() {
 	if c.fit.Best.Shape.Empty {
 		c.addIfMatching(c.collected[0], func(e *edit) {
 			e.insert(len(e.members()), filler(1, 8))
-			e.assume(Assumed, wording{format: "%[1]s holds an unnamed bit-field", subject: name})
+			e.assume(Assumed, Claim{Kind: BitFieldInPart, Subject: name})
 		})
 	}
 	if c.Engine.Target().Microsoft() {
@@ -222,7 +222,7 @@ func (c *collector) addHiddenMembers() {
 			for i := range e.members() {
 				e.members()[i].NoUniqueAddress = true
 			}
-			e.assume(Assumed, wording{format: "the members of %[1]s are [[no_unique_address]]", subject: name})
+			e.assume(Assumed, Claim{Kind: AllMembersOverlap, Subject: name})
 		})
 	}
 	for back := 1; back <= lookBack; back++ {
@@ -231,7 +231,7 @@ func (c *collector) addHiddenMembers() {
 			if i := len(members) - back; i >= 0 && members[i].Type.Underlying().Record != nil {
 				c.addIfMatching(from, func(e *edit) {
 					e.members()[i].NoUniqueAddress = true
-					e.assume(Assumed, wording{format: "%[1]s is [[no_unique_address]]", subject: name + "::" + members[i].Label()})
+					e.assume(Assumed, Claim{Kind: MemberOverlaps, Subject: name + "::" + members[i].Label()})
 				})
 			}
 		}
@@ -243,7 +243,7 @@ func (c *collector) addEmptyBases(from candidate) {
 	if !from.reading.Trial.Decl.EmptyBases && from.shape.HeedsEmptyBases() {
 		c.addIfMatching(from, func(e *edit) {
 			e.Trial.Decl.EmptyBases = true
-			e.assume(Assumed, wording{format: "%[1]s is __declspec(empty_bases)", subject: c.record.Name})
+			e.assume(Assumed, Claim{Kind: PartEmptyBases, Subject: c.record.Name})
 		})
 		// On an empty class it shows only if its bases have it too.
 		c.addIfMatching(from, func(e *edit) {
@@ -253,7 +253,7 @@ func (c *collector) addEmptyBases(from candidate) {
 					e.Trial.StandIns = append(e.Trial.StandIns, shape)
 				}
 			}
-			e.assume(Assumed, wording{format: "%[1]s and its bases are __declspec(empty_bases)", subject: c.record.Name})
+			e.assume(Assumed, Claim{Kind: PartAndBasesEmptyBases, Subject: c.record.Name})
 		})
 	}
 }
@@ -303,19 +303,21 @@ func (c *collector) varyParts(from candidate) {
 func (c *collector) addOtherPOD(from candidate) {
 	decl, why := &c.record.Decl, from.Assumption
 	hidesMembers := slices.ContainsFunc(decl.Members, func(m model.Member) bool { return m.Access != model.Public })
-	var text string
+	var kind Kind
 	switch {
+	case from.shape.POD && decl.Special != 0 && from.reading.Trial.Dialect.GCC:
+		kind = PartNotPODUnderGCC
 	case from.shape.POD && decl.Special != 0:
-		text = "%[1]s is not POD: " + rules.PODRule(rules.Dialect{GCC: from.reading.Trial.Dialect.GCC, NonPOD: decl.Special}, decl.Special) + "; or it has a member initialiser"
+		kind = PartNotPODUnderClang
 	case from.shape.POD:
-		text = "%[1]s is not POD, for a reason that debug info does not record, such as a member initialiser"
+		kind = PartNotPOD
 	case !hidesMembers:
-		text = `%[1]s is POD: its special members are "= default", and its compiler allows that in a POD`
+		kind = PartIsPOD
 	default:
 		return
 	}
 	if why.Weight == Free {
-		why.wording = wording{format: text, subject: c.record.Name}
+		why.Claim = Claim{Kind: kind, Subject: c.record.Name}
 	}
 	c.add(from.shape.WithPOD(!from.shape.POD), why, nil)
 }

@@ -23,9 +23,9 @@ func (s *Solver) complete(r *model.Record, f *Fit) {
 	for i := range bases {
 		read := layout.VirtualBase(bases[i].Type)
 		bases[i].FromTable = read != nil && read.FromTable
-		if doubt := f.doubtAboutVirtualBase(i); doubt != "" && !bases[i].FromTable {
+		if doubt, ok := f.doubtAboutVirtualBase(i); ok && !bases[i].FromTable {
 			bases[i].Offset, bases[i].Vtordisp = model.Unknown, false
-			f.Notes = append(f.Notes, "the offset of virtual base "+bases[i].Type.Name+" depends on "+doubt+", and the binary holds no table that gives it")
+			f.Remarks = append(f.Remarks, Remark{Kind: doubt, Subject: bases[i].Type.Name})
 		}
 	}
 	layout.VirtualBases = bases
@@ -34,19 +34,19 @@ func (s *Solver) complete(r *model.Record, f *Fit) {
 // doubtAboutVirtualBase names what tells apart two readings that are as likely as
 // each other and put a virtual base in different places, if there are such. An
 // unpacked reading is likelier than the same one under a pack value.
-func (f *Fit) doubtAboutVirtualBase(i int) string {
+func (f *Fit) doubtAboutVirtualBase(i int) (RemarkKind, bool) {
 	for _, other := range f.Readings {
 		switch {
 		case other.Shape.Layout.VirtualBases[i].Offset == f.Best.Shape.Layout.VirtualBases[i].Offset:
 		case f.Best.IsPacked() && other.IsPacked():
-			return "the pack value"
+			return VirtualBaseDependsOnPack, true
 		case f.Best.Trial.Dialect.Vtordisp == rules.VtordispAlways && isMicrosoftStream(other.Trial.Class):
 		// An unnamed bit-field is the rarer cause.
 		case f.Verdict == Adjusted && other.cost() == f.Best.cost() && len(other.Trial.Decl.Members) <= len(f.Best.Trial.Decl.Members):
-			return "what is assumed"
+			return VirtualBaseDependsOnAssumption, true
 		}
 	}
-	return ""
+	return 0, false
 }
 
 // Placements returns where the reading puts each recorded member.

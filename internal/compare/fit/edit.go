@@ -27,8 +27,8 @@ func (e *edit) members() []model.Member {
 	return e.Trial.Decl.Members
 }
 
-func (e *edit) assume(weight Weight, text wording) {
-	e.Assumptions = append(e.Assumptions, Assumption{Weight: weight, wording: text})
+func (e *edit) assume(weight Weight, claim Claim) {
+	e.Assumptions = append(e.Assumptions, Assumption{Weight: weight, Claim: claim})
 }
 
 func (e *edit) use(alt alternative) {
@@ -44,9 +44,9 @@ func (e *edit) insert(i int, fillers ...model.Member) {
 // fill puts unnamed bit-fields before member i, or after the last one.
 func (e *edit) fill(i int, fillers ...model.Member) {
 	if members := e.members(); i < len(members) && !isFiller(&members[i]) {
-		e.assume(Assumed, wording{format: "an unnamed bit-field comes before %[1]s", subject: members[i].Label()})
+		e.assume(Assumed, Claim{Kind: BitFieldBefore, Subject: members[i].Label()})
 	} else {
-		e.assume(Assumed, wording{format: "an unnamed bit-field follows the last member"})
+		e.assume(Assumed, Claim{Kind: BitFieldAtEnd})
 	}
 	e.insert(i, fillers...)
 }
@@ -54,17 +54,17 @@ func (e *edit) fill(i int, fillers ...model.Member) {
 func (e *edit) overlapMember(i int) {
 	if m := &e.members()[i]; !m.NoUniqueAddress {
 		m.NoUniqueAddress = true
-		e.assume(Assumed, wording{format: "%[1]s is [[no_unique_address]]", subject: m.Label()})
+		e.assume(Assumed, Claim{Kind: MemberOverlaps, Subject: m.Label()})
 	}
 }
 
 func (e *edit) alignRecord(align model.Bytes) {
 	e.Trial.Decl.Align = align
-	e.assume(Assumed, wording{format: "the type is aligned to %[2]d, which is not recorded", number: align})
+	e.assume(Assumed, Claim{Kind: RecordAligned, Number: align})
 }
 
-func alignedTo(subject string, align model.Bytes) wording {
-	return wording{"%[1]s is aligned to %[2]d, which is not recorded", subject, align}
+func alignedTo(subject string, align model.Bytes) Claim {
+	return Claim{Aligned, subject, align}
 }
 
 func (e *edit) alignMember(i int, align model.Bytes) {
@@ -75,15 +75,15 @@ func (e *edit) alignMember(i int, align model.Bytes) {
 
 func (e *edit) packMember(i int, align model.Bytes) {
 	m := &e.members()[i]
-	formats := [2]string{"%[1]s is packed", "%[1]s is packed, with alignment %[2]d"}
+	kind := MemberPacked
 	if m.Type.Stored() != nil {
-		formats = [2]string{"%[1]s, or its type, is packed", "%[1]s, or its type, is packed, with alignment %[2]d"}
+		kind = MemberOrTypePacked
 	}
-	text := wording{formats[0], m.Label(), align}
-	if m.Packed = true; align > 1 {
-		m.Align, text.format = align, formats[1]
+	m.Packed = true
+	if align > 1 {
+		m.Align = align
 	}
-	e.assume(Assumed, text)
+	e.assume(Assumed, Claim{kind, m.Label(), align})
 }
 
 // asVector returns a member's type with its innermost array as the vector that
@@ -111,11 +111,11 @@ func (e *edit) makeVector(i int, t *model.Type) {
 	m := &e.members()[i]
 	m.Type = t
 	vector, _ := t.Element()
-	e.assume(Assumed, wording{"%[1]s is a vector, or aligned to %[2]d, which is not recorded", m.Label(), vector.RecordedSize()})
+	e.assume(Assumed, Claim{MemberIsVector, m.Label(), vector.RecordedSize()})
 }
 
 // restoreAlignment takes a member's recorded alignment as an attribute after all.
 func (e *edit) restoreAlignment(i int, recorded model.Bytes) {
 	e.members()[i].Align = recorded
-	e.assume(Free, wording{})
+	e.assume(Free, Claim{})
 }

@@ -7,8 +7,6 @@
 package fit
 
 import (
-	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/structlens/structlens/model"
@@ -59,7 +57,10 @@ type Fit struct {
 	// Readings are those that reproduce the layout, Best first. Where Best is not
 	// packed, only [Solver.Readings] is sure to list it under each pack value.
 	Readings []*Reading
-	Notes    []string
+	// Remarks tell what could not be found out.
+	Remarks []Remark
+	// Notes are the remarks in words.
+	Notes []string
 
 	shape        *rules.Shape // as others see it
 	alignments   powers       // of all readings
@@ -80,41 +81,6 @@ type Reading struct {
 
 // IsPacked reports whether the reading packs the record itself.
 func (r *Reading) IsPacked() bool { return r.Trial.Decl.Pack != 0 || r.Trial.Decl.Packed }
-
-// Assumption is something that a reading takes for granted.
-type Assumption struct {
-	Weight Weight
-	Part   *model.Record // the base or member type that it is about, if any
-	wording
-}
-
-// wording is text that is put together only if it is asked for, as that of few
-// assumptions is. In the format, %[1]s is the subject and %[2]d the number.
-type wording struct {
-	format, subject string
-	number          model.Bytes
-}
-
-// Text is empty if an assumption is not worth a mention.
-func (w wording) Text() string {
-	if !strings.Contains(w.format, "%[") {
-		return w.format
-	}
-	return fmt.Sprintf(w.format, w.subject, w.number)
-}
-
-// Weight is how much an assumption asks.
-type Weight uint8
-
-// The weights.
-const (
-	// Free picks one of the equally likely meanings of what is recorded.
-	Free Weight = iota
-	// PartPacked takes a part's type as packed, which its own layout allows.
-	PartPacked
-	// Assumed supplies something that debug info leaves out.
-	Assumed
-)
 
 func (r *Reading) cost() (n int) {
 	for _, a := range r.Assumptions {

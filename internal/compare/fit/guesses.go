@@ -52,11 +52,10 @@ func (s *Solver) guessesAbout(class *model.Record, kind guessKind) iter.Seq[gues
 // applyGuess returns a stand-in for a class that lasts as long as the latest edit.
 func (w *workspace) applyGuess(g guess, class *rules.Shape) alternative {
 	shape := w.standIn(class)
-	return alternative{shape, Assumption{Assumed, class.Class, g.apply(shape, w.Engine.Target())}}
+	return alternative{shape, Assumption{g.apply(shape, w.Engine.Target()), Assumed, class.Class}}
 }
 
-func (g guess) apply(shape *rules.Shape, target *model.Target) wording {
-	const cause = ", through an unnamed bit-field or [[no_unique_address]] in it"
+func (g guess) apply(shape *rules.Shape, target *model.Target) Claim {
 	switch name := shape.Class.Name; {
 	case g.kind == guessAlignment:
 		if shape.Required = min(shape.Required, g.value); g.value > shape.Align {
@@ -66,20 +65,20 @@ func (g guess) apply(shape *rules.Shape, target *model.Target) wording {
 		return alignedTo(name, g.value)
 	case g.kind == guessAttribute && g.value == 1:
 		shape.Require(0)
-		return wording{format: "%[1]s owes its alignment to its types, not to an attribute", subject: name}
+		return Claim{Kind: PartAlignedByTypes, Subject: name}
 	case g.kind == guessAttribute:
 		shape.Require(g.value)
-		return wording{"an attribute in %[1]s requires alignment %[2]d, which is not recorded", name, g.value}
+		return Claim{PartAlignedByAttribute, name, g.value}
 	case g.kind == guessEnd:
 		if !shape.Empty {
 			shape.EndDataAt(g.value, target)
 		}
-		return wording{"the data of %[1]s ends at byte %[2]d" + cause, name, g.value}
+		return Claim{BaseDataEnds, name, g.value}
 	default:
 		if !shape.Empty {
 			shape.DataSize = g.value
 		}
-		return wording{"the data of %[1]s ends at byte %[2]d of a member" + cause, name, g.value}
+		return Claim{MemberDataEnds, name, g.value}
 	}
 }
 

@@ -222,7 +222,7 @@ func (r *repairs) widenToBitField(i int) {
 	if p != nil && p.Compiler == model.Clang && p.Major < 15 && !m.BitField && t.Kind == model.KindScalar && !t.Scalar.IsFloat() {
 		r.try(func(e *edit) {
 			e.members()[i].BitField, e.members()[i].Width = true, t.Size.Bits()
-			e.assume(Assumed, wording{format: "%[1]s is a bit-field as wide as its type", subject: m.Label()})
+			e.assume(Assumed, Claim{Kind: FullWidthBitField, Subject: m.Label()})
 		})
 	}
 }

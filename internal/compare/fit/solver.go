@@ -39,6 +39,7 @@ func (s *Solver) Solve(r *model.Record) *Fit {
 	}
 	f := s.judge(r)
 	s.complete(r, f)
+	f.Notes = notesOf(f.Remarks)
 	s.fits.Set(r, f)
 	s.Engine.Adopt(f.shape)
 	return f
@@ -73,13 +74,13 @@ func (s *Solver) judge(r *model.Record) *Fit {
 		return &Fit{Verdict: Foreign}
 	}
 	if missing := s.missingTypes(r); len(missing) > 0 {
-		return &Fit{Verdict: Incomplete, Notes: missing}
+		return &Fit{Verdict: Incomplete, Remarks: missing}
 	}
 	w := s.openWorkspace()
 	defer w.close()
 	plain, err := w.plainReading(r)
 	if err != nil {
-		return &Fit{Verdict: Unexplained, Notes: []string{err.Error()}}
+		return &Fit{Verdict: Unexplained, Remarks: []Remark{{Kind: EngineRefused, Detail: err.Error()}}}
 	}
 	f := &Fit{Proven: r.Layout.Packed}
 	switch {
@@ -131,27 +132,27 @@ func (s *Solver) repeatsTypeAlignment(t *rules.Trial, m *model.Member) bool {
 }
 
 // missingTypes names the bases and members that the input only declares.
-func (s *Solver) missingTypes(r *model.Record) (notes []string) {
+func (s *Solver) missingTypes(r *model.Record) (remarks []Remark) {
 	for _, base := range r.Decl.Bases {
 		if class := base.Type.Record; class == nil {
-			notes = append(notes, "base "+base.Type.Name+" is only declared")
+			remarks = append(remarks, Remark{Kind: BaseOnlyDeclared, Subject: base.Type.Name})
 		} else if s.fits.Get(class).Verdict == Incomplete {
-			notes = append(notes, "base "+class.Name+" is incomplete")
+			remarks = append(remarks, Remark{Kind: BaseIncomplete, Subject: class.Name})
 		}
 	}
 	for i := range r.Decl.Members {
 		if m := &r.Decl.Members[i]; !m.Type.IsDefined() {
 			switch elem, _ := m.Type.Element(); {
 			case elem.Kind == model.KindRecord:
-				notes = append(notes, m.Label()+" has type "+elem.String()+", which is only declared")
+				remarks = append(remarks, Remark{Kind: MemberTypeOnlyDeclared, Subject: m.Label(), Detail: elem.String()})
 			case m.Name == "":
-				notes = append(notes, "the debug info does not describe its members")
+				remarks = append(remarks, Remark{Kind: MembersUndescribed})
 			default:
-				notes = append(notes, "the debug info does not give the size of "+m.Name)
+				remarks = append(remarks, Remark{Kind: MemberSizeUnknown, Subject: m.Name})
 			}
 		}
 	}
-	return slices.Compact(notes)
+	return slices.Compact(remarks)
 }
 
 func (w *workspace) fitNatural(f *Fit, plain *edit) bool {
