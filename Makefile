@@ -4,7 +4,7 @@ COMMIT := $(shell git describe --always --dirty 2>/dev/null)
 BUILD := go build -trimpath -ldflags '-s -w -X main.commit=$(COMMIT)'
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: build demo test lint fixtures bench dist clean
+.PHONY: build demo test lint fixtures answers bench dist clean
 
 build:
 	$(BUILD) -o structlens ./cmd/structlens
@@ -22,6 +22,11 @@ lint:
 # Rebuilds the committed binaries. It needs the compilers that .ci/run installs.
 fixtures:
 	$(MAKE) -B -C fixtures
+
+# Records what the compilers say about the generated records, for tests that run
+# without them. CI=true makes a missing compiler an error.
+answers:
+	CI=true go test ./fixtures/conformance -count 1 -run AnswersAreStill -update-answers
 
 bench: build
 	.ci/bench
