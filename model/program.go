@@ -36,10 +36,12 @@ func (p *Program) Namesakes(r *Record) int {
 
 // File is one input that was read.
 type File struct {
-	Path      string
-	Format    string // for a reader: "ELF, DWARF 5"
-	DebugFile string // where the debug info was found, if elsewhere
-	Snapshot  bool
+	Path string // "libfoo.a(bar.o)" for a member of an archive
+	// Archive and Member are the two parts of such a path, and otherwise empty.
+	Archive, Member string
+	Format          string // for a reader: "ELF, DWARF 5"
+	DebugFile       string // where the debug info was found, if elsewhere
+	Snapshot        bool
 }
 
 // Harvest is what a reader finds, before copies are merged.

@@ -49,11 +49,11 @@ html is one page, for use offline, with a byte map of each.`,
 }
 
 func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
-	c.output.inputs = paths
 	in, err := c.input.load(cmd, paths...)
 	if err != nil {
 		return err
 	}
+	c.output.spare(in.Opened...)
 	audit := report.Audit{
 		Inputs: in.inputs(), Order: c.order, Filtered: c.filter.IsSet(), Top: int(c.top),
 		// Whoever names a type or a file wants to see it.

@@ -90,23 +90,23 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	case c.draft && (flags.Changed("policy") || flags.Changed("format")):
 		return usageError(cmd, errors.New("--init writes TOML where -o says, and takes neither --policy nor --format"))
 	}
-	c.output.inputs = paths
 	options := check.Options{Strict: c.strict}
 	if !c.draft {
 		if options.Policy, err = c.readPolicy(); err != nil {
 			return err
 		}
-		c.output.inputs = append(c.output.inputs, c.policy)
+		c.output.spare(c.policy)
 	} else if info, err := os.Stat(c.output.path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		return fmt.Errorf("%s exists; remove it first, or write the draft elsewhere", c.output.path)
 	}
-	if options.Sources, err = c.sources.resolve(paths); err != nil {
+	if options.Sources, err = c.sources.resolve(paths, &c.output); err != nil {
 		return err
 	}
 	in, err := c.input.load(cmd, paths...)
 	if err != nil {
 		return err
 	}
+	c.output.spare(in.Opened...)
 	for _, stripped := range in.Stripped {
 		if stripped.Linked {
 			options.StrippedBinaries = append(options.StrippedBinaries, stripped.Path)

@@ -53,7 +53,6 @@ cannot be compared; and 2 if nothing could be compared.`,
 
 func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 	paths, types := arguments[:2], arguments[2:]
-	c.output.inputs = paths
 	var sides [2]*loaded
 	var failures [2]error
 	var group sync.WaitGroup
@@ -64,6 +63,7 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 		return errors.Join(failures[:]...)
 	}
 	older, newer := sides[0], sides[1]
+	c.output.spare(slices.Concat(older.Opened, newer.Opened)...)
 	for _, text := range types {
 		if _, miss := older.choose(paths[0], []string{text}); miss != nil {
 			if _, miss := newer.choose(paths[1], []string{text}); miss != nil {

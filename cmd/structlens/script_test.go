@@ -16,7 +16,9 @@ import (
 	"github.com/structlens/structlens/internal/fixture/oracle"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"structlens": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"structlens": main, "interrupted-write": interruptedWrite})
+}
 
 // TestScripts runs the command as a user does, with no compiler. Each script has
 // the fixture binaries in bin/; their sources are in $SOURCES.

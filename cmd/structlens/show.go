@@ -42,11 +42,11 @@ type chosen struct {
 
 // each loads PATH and calls write for the records that the TYPE arguments name.
 func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(detailWriter, chosen)) error {
-	f.output.inputs = arguments[:1]
 	in, err := f.input.load(cmd, arguments[0])
 	if err != nil {
 		return err
 	}
+	f.output.spare(in.Opened...)
 	records, misses := in.choose(arguments[0], arguments[1:])
 	if len(records) == 0 {
 		return in.finish(misses)

@@ -38,11 +38,11 @@ place of a binary. Filters choose the types; those that they hold come along.`,
 }
 
 func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
-	c.output.inputs = paths
 	in, err := c.input.load(cmd, paths...)
 	if err != nil {
 		return err
 	}
+	c.output.spare(in.Opened...)
 	// A baseline with a part missing would pass for a whole one.
 	if len(in.Losses) > 0 {
 		return in.finish(errors.New("no snapshot was written"))

@@ -54,8 +54,8 @@ func requireFolder(flag, path string) error {
 	return nil
 }
 
-func (f *sourceFlags) resolve(inputs []string) (*check.Sources, error) {
-	s := &check.Sources{FS: hostFS{}, WorkingDir: absolute("."), PrefixMap: f.prefixes}
+func (f *sourceFlags) resolve(inputs []string, output *outputFlags) (*check.Sources, error) {
+	s := &check.Sources{FS: hostFS{output}, WorkingDir: absolute("."), PrefixMap: f.prefixes}
 	if f.root != "" {
 		if err := requireFolder("--source-root", f.root); err != nil {
 			return nil, err
@@ -82,6 +82,7 @@ func (f *sourceFlags) resolve(inputs []string) (*check.Sources, error) {
 	if database == "" {
 		return s, nil
 	}
+	output.spare(database)
 	text, err := readSmallFile(database)
 	if err != nil {
 		return nil, err
@@ -93,7 +94,8 @@ func (f *sourceFlags) resolve(inputs []string) (*check.Sources, error) {
 }
 
 // hostFS is the whole machine: "usr/include/stdio.h", or "C:/src/a.h".
-type hostFS struct{}
+// What is read from it is spared by the output.
+type hostFS struct{ output *outputFlags }
 
 func hostPath(name string) string {
 	if model.IsAbsolute(name) {
@@ -102,7 +104,11 @@ func hostPath(name string) string {
 	return "/" + name
 }
 
-func (hostFS) Open(name string) (fs.File, error)     { return os.Open(hostPath(name)) }
+func (h hostFS) Open(name string) (fs.File, error) {
+	h.output.spare(hostPath(name))
+	return os.Open(hostPath(name))
+}
+
 func (hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(hostPath(name)) }
 
 // repository returns the top of the git checkout around a folder, or the folder.

@@ -89,7 +89,7 @@ func (b *binary) readDWARF(debug *object.File, path string, sections object.Sect
 	if err != nil {
 		err = damaged(summary, err)
 	}
-	read := model.File{Path: b.in.name, Format: describe(b.file.Format, summary.Versions)}
+	read := b.in.file(describe(b.file.Format, summary.Versions))
 	if path != b.in.path {
 		read.DebugFile = prose.Printable(path)
 	}

@@ -109,7 +109,8 @@ func (l *loader) readSnapshot(in input, data []byte) error {
 	}
 	parts, err := snapshot.Read(in.name, data)
 	for _, part := range parts {
-		file := model.File{Path: in.name, Format: "snapshot", Snapshot: true}
+		file := in.file("snapshot")
+		file.Snapshot = true
 		l.builderFor(part.Target).add(contribution{files: []model.File{file}, units: part.Units, found: part.Harvest})
 	}
 	return err
@@ -128,7 +129,8 @@ func (l *loader) readArchive(in input, data []byte) error {
 func (l *loader) readFat(in input, data []byte) error {
 	members, err := object.FatSlices(data)
 	for _, m := range members {
-		slice := input{name: in.name, path: in.path, found: in.found, depth: in.depth + 1}
+		slice := in
+		slice.depth++
 		err := l.readContents(slice, m.Data)
 		if err != nil && m.Name != "" {
 			err = fmt.Errorf("for %s: %w", m.Name, err)
@@ -169,7 +171,7 @@ func memberInputs(archive input, members []object.Member) (inputs []input) {
 	for _, m := range members {
 		in := input{
 			name: archive.name + "(" + prose.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1,
-			inNamedArchive: !archive.found || archive.inNamedArchive, external: archive.external,
+			archive: archive.name, member: prose.Printable(m.Name), inNamedArchive: !archive.found || archive.inNamedArchive, external: archive.external,
 		}
 		if repeats[m.Name]++; repeats[m.Name] > 1 {
 			in.name += fmt.Sprintf("#%d", repeats[m.Name])

@@ -9,7 +9,9 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/structlens/structlens/internal/dwarfread"
+	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
 )
 
 // input is a file, or a member of one.
@@ -19,8 +21,13 @@ type input struct {
 	found bool   // in a folder or an archive, not named by the user
 	depth int    // of containers around it
 
-	inNamedArchive bool
-	external       bool // reached through a thin archive
+	archive, member string // the two parts of the name, if it is in an archive
+	inNamedArchive  bool
+	external        bool // reached through a thin archive
+}
+
+func (in input) file(format string) model.File {
+	return model.File{Path: in.name, Archive: in.archive, Member: in.member, Format: format}
 }
 
 // listInputs walks the folders among paths. A file that links make appear
@@ -42,7 +49,7 @@ func (l *loader) listInputs(paths []string) (inputs []input) {
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			switch in := (input{name: prose.Printable(path), path: path, found: true}); {
 			case err != nil:
-				l.settle(in, withoutPath(err))
+				l.settle(in, WithoutPath(err))
 			case entry.Type().IsRegular():
 				add(in)
 			case !entry.IsDir():
@@ -70,8 +77,8 @@ func realPath(path string) string {
 	return path
 }
 
-// withoutPath drops the path from an error that will be shown after it.
-func withoutPath(err error) error {
+// WithoutPath drops the path from an error that will be shown after it.
+func WithoutPath(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err
 	}
@@ -91,7 +98,7 @@ func mapFile(path string) (*mapping, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, withoutPath(err)
+		return nil, WithoutPath(err)
 	case !info.Mode().IsRegular():
 		return nil, errNotRegular
 	case info.Size() == 0:
@@ -99,7 +106,7 @@ func mapFile(path string) (*mapping, error) {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, withoutPath(err)
+		return nil, WithoutPath(err)
 	}
 	defer file.Close()
 	data, err := mmap.Map(file, mmap.RDONLY, 0)
@@ -118,5 +125,12 @@ func (l *loader) readPath(in input) error {
 		return err
 	}
 	defer file.close()
-	return dwarfread.WithMapping(func() error { return l.readContents(in, file.data) })
+	return dwarfread.WithMapping(func() error {
+		err := l.readContents(in, file.data)
+		// A folder may hold reports and snapshots from earlier runs, which are no inputs.
+		if !errors.Is(err, ErrNotBinary) || readerFor(file.data) != nil && !snapshot.Is(file.data) {
+			l.noteOpened(in.path)
+		}
+		return err
+	})
 }

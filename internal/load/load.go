@@ -43,11 +43,13 @@ type Result struct {
 	NonBinaries int
 	// Stripped lists the binaries in folders and archives that have no debug info.
 	Stripped []Stripped
+	// Opened lists the binaries, debug files and snapshots that were looked into.
+	Opened []string
 }
 
 // Stripped is a binary without debug info.
 type Stripped struct {
-	Path   string
+	model.File
 	Linked bool // not an object
 }
 
@@ -143,10 +145,16 @@ func (l *loader) settle(in input, err error) {
 		l.result.NonBinaries++
 	// A build folder holds bitcode beside what was linked from it; an archive does not.
 	case in.found && errors.Is(err, ErrNoDebugInfo) && (!in.inNamedArchive || !errors.Is(err, errBitcode)):
-		l.result.Stripped = append(l.result.Stripped, Stripped{in.name, errors.Is(err, errLinked)})
+		l.result.Stripped = append(l.result.Stripped, Stripped{in.file(""), errors.Is(err, errLinked)})
 	default:
 		l.losses = append(l.losses, &InputError{in.name, err})
 	}
+}
+
+func (l *loader) noteOpened(path string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.result.Opened = append(l.result.Opened, path)
 }
 
 // isOnly reports whether an input is all that there is to read.

@@ -35,7 +35,7 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 		return fmt.Errorf("it is a compiler's PDB, which does not name its machine; give the linked binary's PDB, or --abi")
 	}
 	result, err := pdb.Read(l.codeViewOptions(in, target))
-	return l.addCodeView(in, model.File{Path: in.name, Format: "PDB"}, target, result, err)
+	return l.addCodeView(in, in.file("PDB"), target, result, err)
 }
 
 // codeViewOptions gives all cores to an input that has no other to share them with.
@@ -141,7 +141,9 @@ func (b *binary) readLinkedPDB(link *object.Link) error {
 	if err != nil {
 		err = &InputError{path, err}
 	}
-	return b.addCodeView(b.in, model.File{Path: b.in.name, Format: b.file.Format + ", PDB", DebugFile: prose.Printable(path)}, b.file.Target, result, err)
+	file := b.in.file(b.file.Format + ", PDB")
+	file.DebugFile = prose.Printable(path)
+	return b.addCodeView(b.in, file, b.file.Target, result, err)
 }
 
 // readCodeView reads the types of an object.
@@ -164,7 +166,7 @@ func (b *binary) readCodeView() error {
 	if result != nil && len(result.Records) == 0 && err == nil && b.in.found {
 		return nil // it has debug info, and uses no records
 	}
-	return b.addCodeView(b.in, model.File{Path: b.in.name, Format: "COFF, CodeView"}, b.file.Target, result, err)
+	return b.addCodeView(b.in, b.in.file("COFF, CodeView"), b.file.Target, result, err)
 }
 
 // firstToAsk keeps the many objects that share a compiler's PDB from each reading it.

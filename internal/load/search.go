@@ -29,6 +29,7 @@ func (s *search) try(path string, accept func(data []byte) error) bool {
 	s.paths = append(s.paths, real)
 	file, err := mapFile(path)
 	if err == nil {
+		s.binary.noteOpened(path)
 		if err = dwarfread.WithMapping(func() error { return offer(file.data, accept) }); err == nil {
 			s.binary.opened = append(s.binary.opened, file)
 			return true
