@@ -4,25 +4,27 @@ import "github.com/structlens/structlens/model"
 
 // bitField is one bit-field while it is being placed.
 type bitField struct {
-	named bool
-	width model.Bits
-	// Of its declared type: the alignment, the same less attributes, and whether it has one.
-	typeAlign model.Bits
-	natural   model.Bytes
-	aligned   bool
-	unit      model.Bits // the size of its declared type
-	packed    bool
-	request   model.Bits // from an alignment attribute
-	pack      model.Bits
-	last      bool // of the members
+	width   model.Bits
+	request model.Bits // from its own alignment attribute
+	pack    model.Bits
+	named   bool
+	packed  bool
+	last    bool // no member follows it
+
+	// These describe its declared type.
+	unit        model.Bits // the size
+	typeAlign   model.Bits
+	natural     model.Bytes // the alignment without attributes
+	typeAligned bool        // an attribute sets typeAlign
 }
 
 func (b *itanium) placeBitField(i int, m *model.Member, x *Extent) {
 	f := bitField{
-		named: m.Name != "", width: m.Width, typeAlign: x.Align.Bits(), natural: x.Natural, aligned: x.Required != 0,
-		unit: x.Size.Bits(), packed: m.Packed || b.Decl.Packed, request: m.Align.Bits(), pack: b.pack.Bits(),
+		width: m.Width, request: m.Align.Bits(), pack: b.pack.Bits(),
+		named: m.Name != "", packed: m.Packed || b.Decl.Packed, last: i == len(b.Decl.Members)-1,
+		unit: x.Size.Bits(), typeAlign: x.Align.Bits(), natural: x.Natural, typeAligned: x.Required != 0,
 	}
-	if f.last = i == len(b.Decl.Members)-1; b.isUnion() {
+	if b.isUnion() {
 		b.run = bitFieldRun{}
 	}
 	start, opens := b.nextBit(), b.run.opens(f.unit, f.width)
@@ -40,7 +42,9 @@ func (b *itanium) placeBitField(i int, m *model.Member, x *Extent) {
 	// The bits of an over-wide field beyond its type are padding.
 	b.placeMember(i, offset, min(f.width, f.unit), 0)
 	if b.Dialect.ShortBitFieldTail {
-		b.reach = max(b.reach, offset.Floor()+min(f.width.Ceil(), max(x.Size, b.widestInteger(f.width))))
+		// GCC 12 counts whole bytes from the byte in which the field starts.
+		storage := max(x.Size, b.widestInteger(f.width))
+		b.reach = max(b.reach, offset.Floor()+min(f.width.Ceil(), storage))
 	} else {
 		b.reach = max(b.reach, (offset + min(f.width, f.unit)).Ceil())
 	}
@@ -66,14 +70,14 @@ func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
 	if ignoresType {
 		typeAlign = 1
 	}
-	counts := f.named || b.target.UnnamedBitFieldsAlign || ignoresType
+	alignsRecord := f.named || b.target.UnnamedBitFieldsAlign || ignoresType
 	if f.width == 0 {
 		// It ends the unit whatever the packing.
 		align := max(typeAlign, f.request, 8)
 		if b.Dialect.GCC {
 			align = capped(align, b.Dialect.PackStruct.Bits())
 		}
-		if counts {
+		if alignsRecord {
 			b.raiseBits(align, f)
 		}
 		offset = model.AlignUp(offset, align)
@@ -86,28 +90,31 @@ func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
 	if f.packed && f.pack == 0 {
 		align = max(f.request, 1)
 	}
-	if b.Dialect.GCC {
+	switch {
+	case b.Dialect.GCC:
 		offset = model.AlignUp(offset, capped(f.request, f.pack))
-		// GCC counts in units of alignment, which differs for an aligned typedef.
-		if units := (offset%typeAlign + f.width + typeAlign - 1) / typeAlign; !mayStraddle && units > f.unit/typeAlign && !b.isWholeInteger(f, offset) {
+		if !mayStraddle && f.straddlesForGCC(offset) {
 			offset = model.AlignUp(offset, typeAlign)
 		}
-	} else if !mayStraddle && offset%align+f.width > f.unit {
+	case !mayStraddle && offset%align+f.width > f.unit:
 		offset = model.AlignUp(offset, align)
-	} else if f.request == capped(f.request, f.pack) {
+	case f.request == capped(f.request, f.pack): // clang ignores a request above the pack value
 		offset = model.AlignUp(offset, f.request)
 	}
-	if counts {
+	if alignsRecord {
 		b.raiseBits(align, f)
 	}
 	b.occupy(offset + f.width)
 	return offset
 }
 
-// isWholeInteger reports whether GCC treats a bit-field as a plain integer: it
-// is as wide as one and aligned like one.
-func (b *itanium) isWholeInteger(f bitField, offset model.Bits) bool {
-	return f.width%8 == 0 && f.width.Floor().IsAlignment() && offset%f.width == 0
+// straddlesForGCC reports whether the bit-field, at an offset, would touch more
+// blocks of its type's alignment than the type itself does. One that is as wide
+// as an integer and aligned like it never straddles: GCC treats it as that integer.
+func (f bitField) straddlesForGCC(offset model.Bits) bool {
+	isWholeInteger := f.width%8 == 0 && f.width.Floor().IsAlignment() && offset%f.width == 0
+	blocks := (offset%f.typeAlign + f.width + f.typeAlign - 1) / f.typeAlign
+	return !isWholeInteger && blocks > f.unit/f.typeAlign
 }
 
 // placeWideBitField places a bit-field that is wider than its type like the
@@ -116,29 +123,33 @@ func (b *itanium) placeWideBitField(f bitField) model.Bits {
 	largest := b.widestInteger(f.width)
 	align := b.integerAlignment(largest)
 	if b.Dialect.GCC {
-		// GCC declares a bit-field of that integer, and then bits of padding.
-		width := f.width
-		f.named, f.width, f.request = true, largest.Bits(), align.Bits()
-		if f.packed {
-			f.request = 8
-		}
-		if b.Dialect.MicrosoftBitFields && !b.isUnion() {
-			return b.placeGCCMicrosoftWideBitField(f, width-f.width)
-		}
-		var offset model.Bits
-		if b.Dialect.MicrosoftBitFields {
-			offset = b.placeGCCMicrosoftBitField(f)
-		} else {
-			f.typeAlign, f.natural, f.unit = align.Bits(), align, f.width
-			offset = b.placeSystemVBitField(f)
-		}
-		b.occupy(offset + width)
-		return offset
+		return b.placeGCCWideBitField(f, largest, align)
 	}
 	b.closeRun()
 	offset := model.AlignUp(b.nextBit(), align.Bits())
 	b.raise(align, align)
 	b.occupy(offset + f.width)
+	return offset
+}
+
+// placeGCCWideBitField places a bit-field as wide as an integer of the given size
+// and alignment, and then the remaining bits as padding.
+func (b *itanium) placeGCCWideBitField(f bitField, size, align model.Bytes) (offset model.Bits) {
+	width := f.width
+	f.named, f.width, f.request = true, size.Bits(), align.Bits()
+	if f.packed {
+		f.request = 8
+	}
+	switch {
+	case !b.Dialect.MicrosoftBitFields:
+		f.typeAlign, f.natural, f.unit = align.Bits(), align, f.width
+		offset = b.placeSystemVBitField(f)
+	case b.isUnion():
+		offset = b.placeGCCMicrosoftBitField(f)
+	default:
+		return b.placeGCCMicrosoftWideBitField(f, width-f.width)
+	}
+	b.occupy(offset + width)
 	return offset
 }
 

@@ -33,9 +33,10 @@ func (b *itanium) fillLastUnit() {
 	b.run = open
 }
 
-// endBitFields follows the last member.
+// endBitFields moves on to a whole byte after the last member. GCC leaves its
+// unit open; see fillLastUnit.
 func (b *itanium) endBitFields() {
-	if members := b.Decl.Members; b.run.unit != 0 && members[len(members)-1].BitField && !b.Dialect.GCC {
+	if !b.Dialect.GCC {
 		b.closeRun()
 	}
 	b.end = b.dataSize().Bits()
@@ -45,7 +46,10 @@ func (b *itanium) endBitFields() {
 // beyond the bits that remain in it.
 func (b *itanium) placeClangMicrosoftBitField(f bitField) model.Bits {
 	if b.isUnion() {
-		b.occupy(max(min(f.width*f.unit, f.unit), 8))
+		b.occupy(8) // even a zero width takes a byte
+		if f.width != 0 {
+			b.occupy(f.unit)
+		}
 		return 0
 	}
 	align := max(f.unit, f.request)
@@ -57,7 +61,8 @@ func (b *itanium) placeClangMicrosoftBitField(f bitField) model.Bits {
 		case f.unit:
 			offset -= b.run.remaining
 		}
-		offset, b.run = model.AlignUp(offset, align), bitFieldRun{}
+		offset = model.AlignUp(offset, align)
+		b.run = bitFieldRun{}
 		b.raiseBits(align, f)
 		b.occupy(offset)
 		return offset
@@ -79,10 +84,14 @@ func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
 	before := b.run
 	afterBits := before.unit != 0 && !before.zeroWidth
 	typeAlign := f.typeAlign
-	if !f.aligned {
+	if !f.typeAligned {
 		typeAlign = max(typeAlign, f.unit)
 	}
-	if f.width != 0 && !f.packed || f.width == 0 && afterBits {
+	alignsRecord := !f.packed
+	if f.width == 0 {
+		alignsRecord = afterBits
+	}
+	if alignsRecord {
 		b.raiseBits(capped(max(typeAlign, f.request), f.pack), f)
 	}
 	if b.isUnion() {
@@ -104,7 +113,8 @@ func (b *itanium) placeGCCMicrosoftBitField(f bitField) model.Bits {
 	}
 	offset := b.end
 	b.run.remaining = max(b.run.remaining-f.width, 0)
-	if b.occupy(offset + f.width); f.last {
+	b.occupy(offset + f.width)
+	if f.last {
 		b.fillLastUnit()
 	}
 	return offset

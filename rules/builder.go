@@ -14,7 +14,7 @@ type builder struct {
 	target *model.Target
 	shape  *Shape
 	pack   model.Bytes // in force; zero for none
-	err    error       // the first; the work goes on with harmless values
+	err    error       // the first error; after it the work goes on with harmless values
 }
 
 func (b *builder) fail(err error) {
@@ -48,11 +48,13 @@ func (b *builder) shapeOf(t *model.Type) *Shape {
 
 // begin starts the shape and finds its bases.
 func (b *builder) begin(e *Engine, t *Trial, s *Shape) {
-	b.Trial, b.engine, b.target, b.shape, b.pack = t, e, e.target, s, t.Decl.Pack
+	*b = builder{Trial: t, engine: e, target: e.target, shape: s, pack: t.Decl.Pack}
 	s.reset(&b.Decl)
-	s.Class, s.Align, s.NaturalAlign, s.Packed = b.Class, 1, 1, b.Decl.Packed
+	s.Class, s.Packed = b.Class, b.Decl.Packed
+	s.Align, s.NaturalAlign = 1, 1
 	s.polymorphic = len(b.Decl.Virtuals) > 0
-	s.dynamic, s.Empty = s.polymorphic, b.Decl.Language == model.CPlusPlus
+	s.dynamic = s.polymorphic
+	s.Empty = b.Decl.Language == model.CPlusPlus
 	for i, base := range b.Decl.Bases {
 		shape := b.shapeOf(base.Type)
 		if shape == nil {
@@ -63,7 +65,8 @@ func (b *builder) begin(e *Engine, t *Trial, s *Shape) {
 		s.dynamic = s.dynamic || shape.dynamic || base.Virtual
 		s.Empty = s.Empty && shape.Empty
 
-		// Itanium lists a virtual base before its own, Microsoft after them.
+		// Itanium lists a virtual base before the virtual bases that it has itself,
+		// and Microsoft after them. Adding one a second time changes nothing.
 		if base.Virtual && !b.target.Microsoft() {
 			b.addVirtualBase(base.Type, shape, false)
 		}
@@ -79,10 +82,12 @@ func (b *builder) begin(e *Engine, t *Trial, s *Shape) {
 
 func (b *builder) finish() error {
 	s := b.shape
-	if b.checkSize(s.Size); b.err != nil {
+	b.checkSize(s.Size)
+	if b.err != nil {
 		return b.err
 	}
-	s.Layout.Size, s.Layout.Align, s.NaturalAlign = s.Size, s.Align, min(s.NaturalAlign, s.Align)
+	s.Layout.Size, s.Layout.Align = s.Size, s.Align
+	s.NaturalAlign = min(s.NaturalAlign, s.Align)
 	return nil
 }
 

@@ -14,20 +14,23 @@ type Dialect struct {
 	AlignDouble bool
 	// PackNonPOD lets the packed attribute apply to members that are not POD.
 	PackNonPOD bool
-	// WholeEmptyTail counts trailing empty virtual bases as data in a member
-	// that is [[no_unique_address]], as GCC did before version 12.
+	// WholeEmptyTail counts the trailing empty virtual bases of a
+	// [[no_unique_address]] member as data, as GCC did before version 12.
 	WholeEmptyTail bool
-	// ShortBitFieldTail ends the data of such a member too early if its last
-	// bit-field crosses a byte, as GCC 12 does.
+	// ShortBitFieldTail ends the data of a [[no_unique_address]] member too early
+	// if its last bit-field crosses a byte, as GCC 12 does.
 	ShortBitFieldTail bool
-	// LostPrimaries keeps empty classes away from where a base would have its
-	// primary virtual bases, even if it has lost them, as GCC does since version 9.
+	// LostPrimaries keeps empty classes away from where a base on its own has its
+	// primary virtual bases, even if the derived class puts those elsewhere. GCC
+	// does so since version 9.
 	LostPrimaries bool
-	Vtordisp      VtordispMode
+	// Vtordisp says which virtual bases get a vtordisp on Microsoft targets.
+	Vtordisp VtordispMode
 	// NonPOD lists the special members that make a class not POD for layout.
 	NonPOD model.Special
-	// PackStruct is the value of -fpack-struct=. Beside setting each record's
-	// Pack, it limits zero-width bit-fields under GCC, as the pragma does not.
+	// PackStruct is the value of -fpack-struct=. Under GCC it limits the alignment
+	// of zero-width bit-fields, which #pragma pack does not. It packs nothing else:
+	// for that, set the declaration's Pack too.
 	PackStruct model.Bytes
 }
 
@@ -36,9 +39,9 @@ type VtordispMode uint8
 
 // The modes.
 const (
-	VtordispIfNeeded VtordispMode = iota
-	VtordispNever
-	VtordispAlways
+	VtordispIfNeeded VtordispMode = iota // /vd1, the default
+	VtordispNever                        // /vd0
+	VtordispAlways                       // /vd2
 )
 
 const (
@@ -72,7 +75,9 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 		if p.Std >= 2020 && p.Major < 16 {
 			d.NonPOD |= model.DefaultedConstructor
 		}
-		d.WholeEmptyTail, d.ShortBitFieldTail, d.LostPrimaries = p.Major < 12, p.Major == 12, p.Major >= 9
+		d.WholeEmptyTail = p.Major < 12
+		d.ShortBitFieldTail = p.Major == 12
+		d.LostPrimaries = p.Major >= 9
 		if p.Major < 12 && p.Std >= 2014 {
 			d.NonPOD &^= model.MemberInitializer
 		}
@@ -85,8 +90,8 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 // Variant is a dialect that differs from the producer's in one rule.
 type Variant struct {
 	Dialect Dialect
-	Rule    string // what then holds
-	Rare    bool   // other explanations are likelier
+	Rule    string // the rule that differs, in words
+	Rare    bool   // few programs are built this way
 }
 
 // Variants returns the dialects one rule away from d that could matter to a

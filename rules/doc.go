@@ -2,7 +2,12 @@
 // declarations, for any [model.Target], and can give the reason for each step.
 // It needs no binary and never looks at an observed offset.
 //
-// There are two builders. One follows the System V rules and the Itanium C++
-// ABI, which every target but MSVC uses; the other follows Microsoft's ABI.
-// Where compilers disagree within an ABI, a [Dialect] chooses.
+// Make an [Engine] with [New], and call [Engine.LayOut] for a record as it is
+// declared. To ask what would happen under another packing or compiler, or to
+// get the reasons, change the [Trial] from [Engine.TrialOf] and pass it to
+// [Engine.Try]. Both return a [Shape], whose Layout holds the offsets.
+//
+// Every target but MSVC follows the System V rules and the Itanium C++ ABI;
+// MSVC follows Microsoft's ABI. Where compilers disagree within one ABI, a
+// [Dialect] chooses.
 package rules

@@ -17,8 +17,8 @@ var (
 )
 
 // Engine lays records out for one target, and remembers each result for the
-// records that hold it. Trials may run at the same time once all their parts
-// have been laid out or adopted.
+// records that hold it. Several goroutines may run trials at once, provided that
+// the bases and member types of each have already been laid out or adopted.
 type Engine struct {
 	target   *model.Target
 	outcomes model.PerRecord[outcome]
@@ -29,8 +29,9 @@ type outcome struct {
 	err   error
 }
 
-// New returns an engine for a target that has rules. Given a program's records,
-// it is faster for those, and can adopt several of them at once.
+// New returns an engine for a target, which must not be marked NoRules. Passing
+// the Records of a [model.Program] is optional: it makes the engine faster for
+// those, and lets several goroutines adopt different ones at once.
 func New(target *model.Target, listed ...*model.Record) *Engine {
 	return &Engine{target: target, outcomes: model.NewPerRecord[outcome](listed)}
 }
@@ -38,10 +39,12 @@ func New(target *model.Target, listed ...*model.Record) *Engine {
 // Target returns the engine's target.
 func (e *Engine) Target() *model.Target { return e.target }
 
-// LayOut predicts the layout of a record as it is declared.
+// LayOut predicts the layout of a record as it is declared. The result is
+// remembered, so later changes to the declaration have no effect on it.
 func (e *Engine) LayOut(class *model.Record) (*Shape, error) {
 	known := e.outcomes.Get(class)
 	if known.shape == nil && known.err == nil {
+		// Only a record that holds itself meets this entry before it is replaced.
 		e.outcomes.Set(class, outcome{err: fmt.Errorf("%s holds itself", class.Name)})
 		known.shape, known.err = e.Try(e.TrialOf(class))
 		e.outcomes.Set(class, known)
@@ -55,17 +58,19 @@ func (e *Engine) Adopt(s *Shape) { e.outcomes.Set(s.Class, outcome{shape: s}) }
 // Trial asks for a record's layout under some assumptions.
 type Trial struct {
 	Class *model.Record
-	// Decl is used in place of the class's own. If others are to hold the result,
-	// it must have the same bases and virtual functions.
+	// Decl is used in place of the class's own. If the result is to be adopted or
+	// used as a stand-in, it must keep the class's bases and virtual functions.
 	Decl    model.Declaration
 	Dialect Dialect
 	// StandIns replace the shapes of bases and member types. Of two for one
 	// class the later counts.
 	StandIns []*Shape
-	Explain  bool
+	// Explain asks for the Steps of the shape.
+	Explain bool
 }
 
-// TrialOf returns the trial that assumes nothing.
+// TrialOf returns a trial of a record as it is declared, in the dialect of its
+// compiler. The trial shares the declaration's lists: clone one before changing it.
 func (e *Engine) TrialOf(class *model.Record) *Trial {
 	return &Trial{Class: class, Decl: class.Decl, Dialect: DialectOf(class.Decl.Producer, e.target)}
 }
@@ -79,18 +84,21 @@ func (e *Engine) Try(t *Trial) (*Shape, error) {
 	return shape, nil
 }
 
-// TryInto is Try for those who look at many layouts and keep few. It overwrites
-// a shape, and the lists that any copy of it shares.
+// TryInto is like [Engine.Try], but reuses the memory of a shape, for callers
+// that try many layouts and keep few. It also overwrites the lists in any
+// shallow copy of that shape.
 func (e *Engine) TryInto(shape *Shape, t *Trial) error {
 	if e.target.Microsoft() {
 		var b microsoft
-		if b.begin(e, t, shape); b.err == nil {
+		b.begin(e, t, shape)
+		if b.err == nil {
 			b.layOut()
 		}
 		return b.finish()
 	}
 	var b itanium
-	if b.begin(e, t, shape); b.err == nil {
+	b.begin(e, t, shape)
+	if b.err == nil {
 		b.layOut()
 	}
 	return b.finish()
@@ -103,7 +111,8 @@ func (e *Engine) Measure(t *Trial, of *model.Type) (extent Extent, err error) {
 	return extent, b.err
 }
 
-// ShapeIn returns the shape that a class has in a trial.
+// ShapeIn returns the shape that a class has as a part in a trial: its stand-in
+// if there is one, and otherwise what [Engine.LayOut] gives.
 func (e *Engine) ShapeIn(t *Trial, class *model.Record) (*Shape, error) {
 	if standIn := t.standIn(class); standIn != nil {
 		return standIn, nil
@@ -126,8 +135,12 @@ func (e *Engine) Ignores(pack model.Bytes) bool {
 	return e.target.Microsoft() && pack > e.target.Pointer
 }
 
-// Unlimited reports whether a pack value is sure to change nothing in an unpacked
-// trial that has at most the given alignment, which saves trying it.
+// Unlimited reports whether a pack value is sure to change nothing, so that a caller
+// need not try it. The trial must be unpacked, and align at least its alignment.
 func (e *Engine) Unlimited(t *Trial, align, pack model.Bytes) bool {
-	return e.Ignores(pack) || pack >= align && (e.target.Microsoft() || !hasBitField(&t.Decl))
+	if pack < align {
+		return e.Ignores(pack)
+	}
+	// Under System V, any pack value lets bit-fields straddle their units.
+	return e.target.Microsoft() || !hasBitField(&t.Decl)
 }

@@ -9,22 +9,25 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// alignChoice is how a part came by its alignment. With four fields it stays in registers.
+// alignChoice is how a part came by its alignment. Keep it to four fields: Go
+// holds no larger struct in registers.
 type alignChoice struct {
-	align             model.Bytes
-	ofType, requested model.Bytes
-	packed            bool
+	align     model.Bytes // the result
+	ofType    model.Bytes
+	requested model.Bytes // by an attribute
+	packed    bool
 }
 
 // formula writes a choice: "min(4, pack 2) = 2".
 func (b *builder) formula(c alignChoice) string {
-	requestWins := b.target.Microsoft() // over the pack value
+	requestWins := b.target.Microsoft() // there an attribute beats the pack value
 	formula, simple := strconv.Itoa(int(c.ofType)), true
 	if c.packed {
 		formula = "1 (packed)"
 	}
 	request := func() {
-		if c.requested > 1 && (c.requested > c.ofType || c.packed || requestWins && b.pack != 0) {
+		lowered := c.packed || requestWins && b.pack != 0
+		if c.requested > 1 && (c.requested > c.ofType || lowered) {
 			formula, simple = fmt.Sprintf("max(%s, aligned %d)", formula, c.requested), false
 		}
 	}
@@ -164,11 +167,9 @@ func (b *builder) explainLatePointers() {
 	b.shape.Steps = slices.Insert(b.shape.Steps, 0, first)
 }
 
-// explainVtordisp returns the end of the vtordisp.
-func (b *builder) explainVtordisp(base *Shape, offset model.Bytes) model.Bytes {
+func (b *builder) explainVtordisp(base *Shape, offset model.Bytes) {
 	b.step("vtordisp", fmt.Sprintf("a constructor or destructor could call an override of a function of %s, so 4 bytes go before it, at %d",
 		base.Class.Name, offset-model.VtordispSize))
-	return offset
 }
 
 func (b *builder) explainSize(unrounded model.Bytes) {
@@ -191,14 +192,15 @@ func (b *builder) explainSize(unrounded model.Bytes) {
 func (b *itanium) explainTail() {
 	s := b.shape
 	disputed := b.Decl.Special &^ (providedSpecials | model.ProvidedDefaultOrCopy)
-	if s.usedAsBase == s.Size || s.Empty || disputed == 0 || b.Decl.Special&providedSpecials != 0 || len(s.bases) > 0 || s.dynamic {
-		return
+	hasTailPadding := s.usedAsBase != s.Size && !s.Empty
+	neverPOD := b.Decl.Special&providedSpecials != 0 || len(s.bases) > 0 || s.dynamic
+	if hasTailPadding && disputed != 0 && !neverPOD {
+		b.step("tail", PODRule(b.Dialect, b.Decl.Special))
 	}
-	b.step("tail", PODRule(b.Dialect, b.Decl.Special))
 }
 
-// PODRule words how a dialect treats a class whose special members are all
-// defaulted or deleted.
+// PODRule returns a sentence that says whether a dialect takes a class for POD,
+// given that its special members are all defaulted or deleted.
 func PODRule(d Dialect, special model.Special) string {
 	switch {
 	case special&d.NonPOD == 0:

@@ -8,11 +8,11 @@ import (
 
 // itaniumFacts are what a shape keeps for the Itanium layout of other classes.
 type itaniumFacts struct {
-	used, usedAsBase model.Bytes   // dsize and nvsize, were it not POD
+	used, usedAsBase model.Bytes   // what dsize and nvsize would be if it were not POD
 	virtualPrimary   *model.Record // the primary base, if it is virtual
-	keepsTail        bool
-	ownAlignment     bool // the record itself has an alignment attribute
-	requiredLate     bool // only its virtual bases have one
+	keepsTail        bool          // no other object may use its tail padding
+	ownAlignment     bool          // the record itself has an alignment attribute
+	requiredLate     bool          // only its virtual bases have an alignment attribute
 	holdsFloatVector bool
 	podFacts
 	emptyFacts
@@ -23,7 +23,7 @@ type itaniumFacts struct {
 type itanium struct {
 	builder
 	end     model.Bits  // of the data so far; dsize is this, rounded up
-	size    model.Bytes // which empty subobjects can take beyond that
+	size    model.Bytes // so far; empty subobjects can take it beyond the data
 	padded  model.Bytes // the end of a member whose tail may be reused
 	reach   model.Bytes // the end of the last part, which GCC takes for dsize
 	run     bitFieldRun
@@ -33,12 +33,13 @@ type itanium struct {
 
 func (b *itanium) dataSize() model.Bytes { return b.end.Ceil() }
 
-// occupy notes data up to a bit.
+// occupy notes that the data now ends at a bit.
 func (b *itanium) occupy(end model.Bits) {
 	if b.isUnion() {
 		end = max(end, b.end)
 	}
-	b.end, b.size = end, max(b.size, end.Ceil())
+	b.end = end
+	b.size = max(b.size, end.Ceil())
 	b.checkSize(b.size)
 }
 
@@ -66,37 +67,44 @@ func (b *itanium) layOut() {
 	b.placeVirtualBases()
 	b.finalize()
 	s.requiredLate = !hadAttribute && s.Required != 0
-	// GCC keeps no separate base version of a class if the sizes agree.
+	// If a class is as large as a base as it is on its own, GCC uses one layout for
+	// both, so the alignment of its virtual bases counts in the base too.
 	if b.Dialect.GCC && s.usedAsBase == s.Size && !s.requiredLate {
 		s.BaseAlign = s.Align
 	}
 }
 
 func (b *itanium) placeMemberNumber(i int) {
-	m := &b.Decl.Members[i]
+	s, m := b.shape, &b.Decl.Members[i]
 	x := new(Extent)
 	b.measure(x, m.Type)
 	b.notePODMember(m, x)
 	if b.target.Arch == "i386" && b.err == nil && b.holdsFloatVector(m.Type) {
-		b.shape.holdsFloatVector = true
+		s.holdsFloatVector = true
 	}
-	b.shape.Required = max(b.shape.Required, m.Align, x.Required)
+	s.Required = max(s.Required, m.Align, x.Required)
 	if m.BitField {
-		b.shape.Empty = b.shape.Empty && m.Width == 0
+		s.Empty = s.Empty && m.Width == 0
 		b.placeBitField(i, m, x)
 		return
 	}
 	if x.shape != nil {
-		b.shape.Required = max(b.shape.Required, x.shape.Required)
+		s.Required = max(s.Required, x.shape.Required)
 	}
+	b.placeWholeMember(i, m, x)
+}
+
+// placeWholeMember places a member that is not a bit-field.
+func (b *itanium) placeWholeMember(i int, m *model.Member, x *Extent) {
 	overlaps := m.NoUniqueAddress && x.shape != nil && m.Type.Underlying().Kind == model.KindRecord
 	takesNoRoom := overlaps && x.shape.Empty
 	b.shape.Empty = b.shape.Empty && takesNoRoom
 
 	choice := b.memberAlignment(m, x)
 	if takesNoRoom && b.Dialect.GCC {
-		// GCC places it like an empty base, and lets bit-fields go on past it. Packing
-		// lowers no attribute here, and the member's own wins over its type's.
+		// GCC places it like an empty base, so it does not end a run of bit-fields.
+		// Packing cannot lower an alignment attribute here, and an attribute on the
+		// member replaces the alignment of its type.
 		choice.align = cmp.Or(m.Align, max(choice.align, x.Required, x.shape.Required))
 	} else {
 		b.closeRun()
@@ -115,12 +123,14 @@ func (b *itanium) placeMemberNumber(i int) {
 	default:
 		offset = b.offsetForData([]subobject{part}, choice.align, x.Align)
 	}
-	b.recordEmpties(part, offset, takesNoRoom || overlaps && !b.Dialect.GCC)
+	overlappable := takesNoRoom || overlaps && !b.Dialect.GCC
+	b.recordEmpties(part, offset, overlappable)
 	b.keepSubobject(part, offset)
 
 	switch {
 	case takesNoRoom:
-		b.size, b.reach = max(b.size, offset+x.Size), max(b.reach, offset+x.Size)
+		b.size = max(b.size, offset+x.Size)
+		b.reach = max(b.reach, offset+x.Size)
 	case overlaps && b.Dialect.GCC:
 		b.occupyPart(offset + x.shape.DataSize)
 	case overlaps:
@@ -140,10 +150,14 @@ func (b *itanium) placeMemberNumber(i int) {
 // attribute, and #pragma pack.
 func (b *itanium) memberAlignment(m *model.Member, x *Extent) alignChoice {
 	c := alignChoice{ofType: x.Align, requested: m.Align, packed: b.isPacked(m, x)}
-	if b.Dialect.MicrosoftBitFields && x.scalarSize.IsAlignment() && (x.Required == 0 || !b.Dialect.GCC) {
+	// Microsoft's bit-field convention also aligns every scalar to its size, except
+	// that GCC lets an attribute on the type decide.
+	attributeDecides := b.Dialect.GCC && x.Required != 0
+	if b.Dialect.MicrosoftBitFields && x.scalarSize.IsAlignment() && !attributeDecides {
 		c.ofType = max(c.ofType, x.scalarSize)
 	}
-	if c.align = c.ofType; c.packed {
+	c.align = c.ofType
+	if c.packed {
 		c.align = 1
 	}
 	c.align = capped(max(c.align, c.requested), b.pack)
@@ -173,10 +187,12 @@ func isReference(t *model.Type) bool {
 
 func (b *itanium) finalize() {
 	s := b.shape
-	switch s.used = b.dataSize(); {
-	case b.Dialect.GCC && b.Dialect.WholeEmptyTail:
+	switch {
+	case !b.Dialect.GCC:
+		s.used = b.dataSize()
+	case b.Dialect.WholeEmptyTail:
 		s.used = b.size
-	case b.Dialect.GCC:
+	default:
 		s.used = b.reach
 	}
 	size := max(b.size, b.padded)

@@ -28,8 +28,9 @@ func (b *itanium) shapeAt(a anchor) *Shape {
 }
 
 // findClaims gives each indirect primary base to the first class, in
-// inheritance graph order, that has it as its primary base. It looks at the bases
-// of a class that lies at an offset from an anchor, or that is being laid out.
+// inheritance graph order, that has it as its primary base. It starts with the
+// class being laid out, and calls itself for each base, which then lies "at" bytes
+// from the anchor "within".
 func (b *itanium) findClaims(class *Shape, decl *model.Declaration, within anchor, at model.Bytes, seen map[*model.Record]bool) {
 	s := b.shape
 	for i, base := range class.bases {
@@ -40,7 +41,8 @@ func (b *itanium) findClaims(class *Shape, decl *model.Declaration, within ancho
 		} else if class == s {
 			a, offset = anchor{i, false}, 0
 		}
-		if len(base.virtualBases) == 0 || seen[base.Class] { // a second copy finds all taken
+		// The first copy of a repeated base has claimed all that a second one could.
+		if len(base.virtualBases) == 0 || seen[base.Class] {
 			continue
 		}
 		seen[base.Class] = true
@@ -74,6 +76,7 @@ func (b *itanium) choosePrimaryBase() (anchor, bool) {
 			first = i
 		}
 	}
+	// All are primary already, so the class takes the first from its claimant.
 	b.claims = slices.DeleteFunc(b.claims, func(c claim) bool { return c.base == first })
 	return anchor{first, true}, first >= 0
 }
@@ -81,12 +84,20 @@ func (b *itanium) choosePrimaryBase() (anchor, bool) {
 // isNearlyEmpty reports whether the non-virtual part holds only a vptr.
 func (b *itanium) isNearlyEmpty() bool {
 	s := b.shape
-	if !b.Dialect.GCC || !s.dynamic {
-		return s.dynamic && b.size == b.target.Pointer
+	if !s.dynamic {
+		return false
 	}
-	// GCC goes by the parts, so an empty base that alignment makes large is no obstacle.
+	if !b.Dialect.GCC {
+		return b.size == b.target.Pointer
+	}
+	// GCC looks at the parts and not at the size, so a class can be nearly empty
+	// although an over-aligned empty base makes it larger than a pointer.
 	for i, base := range s.bases {
-		if !b.Decl.Bases[i].Virtual && (s.Layout.Bases[i] != 0 || !base.nearlyEmpty && (!base.Empty || base.displacesEmpty)) {
+		if b.Decl.Bases[i].Virtual {
+			continue
+		}
+		addsNothing := base.nearlyEmpty || base.Empty && !base.displacesEmpty
+		if !addsNothing || s.Layout.Bases[i] != 0 {
 			return false
 		}
 	}
@@ -95,7 +106,9 @@ func (b *itanium) isNearlyEmpty() bool {
 		if m.BitField && m.Width == 0 {
 			continue
 		}
-		if class := m.Type.Underlying(); !m.NoUniqueAddress || class.Record == nil || !b.shapeOf(class).Empty {
+		class := m.Type.Underlying()
+		takesNoRoom := m.NoUniqueAddress && class.Record != nil && b.shapeOf(class).Empty
+		if !takesNoRoom {
 			return false
 		}
 	}
@@ -120,7 +133,9 @@ func (b *itanium) placeNonVirtualBases() {
 		b.placeVPtr()
 	}
 	for i, base := range b.Decl.Bases {
-		if a := (anchor{i, false}); !base.Virtual && (!hasPrimary || a != primary) {
+		a := anchor{i, false}
+		placed := hasPrimary && a == primary
+		if !base.Virtual && !placed {
 			b.placeBase(a, false)
 		}
 	}
@@ -141,7 +156,7 @@ func (b *itanium) placeVPtr() {
 }
 
 // packsVPtr reports whether the packed attribute reaches the vptr. GCC drops
-// the attribute from the class itself once it has passed over a member.
+// the attribute from the class if there is a member that it does not apply to.
 func (b *itanium) packsVPtr() bool {
 	if !b.Decl.Packed || !b.Dialect.GCC {
 		return b.Decl.Packed
@@ -150,7 +165,8 @@ func (b *itanium) packsVPtr() bool {
 		m := b.Decl.Members[i]
 		var x Extent
 		b.measure(&x, m.Type)
-		if m.Packed = false; !b.isPacked(&m, &x) {
+		m.Packed = false // only the class's attribute is in question
+		if !b.isPacked(&m, &x) {
 			return false
 		}
 	}
@@ -177,57 +193,79 @@ func (b *itanium) eachCarried(a anchor, offset model.Bytes, visit func(anchor, m
 
 func (b *itanium) placeBase(a anchor, primary bool) {
 	s, base := b.shape, b.shapeAt(a)
-	parts := make([]subobject, 0, 2)
+	parts := make([]subobject, 0, 2) // the base, and then the virtual bases that it carries
 	b.eachCarried(a, 0, func(carried anchor, offset model.Bytes) {
 		parts = append(parts, subobject{shape: b.shapeAt(carried), offset: offset, count: 1})
 	})
 	// The packed attribute does not reach bases; the pragma does.
-	c := alignChoice{ofType: base.BaseAlign}
-	c.align = capped(c.ofType, b.pack)
-	var start, offset model.Bytes
-	if base.Empty {
-		if b.Dialect.GCC {
-			c.align = c.ofType
-		}
-		if start, offset = b.dataSize(), b.offsetForEmpty(parts[0], c.align, c.align); offset == 0 {
-			c.align = c.ofType
-		}
-		if b.Dialect.GCC && base.Required == 0 {
-			c.align = 1 // only an attribute counts, not a zero-width bit-field
-		}
-		b.size = max(b.size, offset+base.Size)
-		if b.reach = max(b.reach, offset); !a.virtual {
-			b.reach = max(b.reach, offset+base.Size)
-		}
-	} else {
+	c := alignChoice{ofType: base.BaseAlign, align: capped(base.BaseAlign, b.pack)}
+	if !base.Empty {
 		b.closeRun()
-		start, offset = b.dataSize(), b.offsetForData(parts, c.align, base.BaseAlign)
+	}
+	start := b.dataSize()
+	var offset model.Bytes
+	if base.Empty {
+		offset, c.align = b.placeEmptyBase(parts[0], a.virtual, c.align)
+	} else {
+		offset = b.offsetForData(parts, c.align, base.BaseAlign)
 		b.occupyPart(offset + base.BaseSize)
 	}
 	b.raise(c.align, base.NaturalAlign)
 	if !base.requiredLate {
 		s.Required = max(s.Required, base.Required)
 	}
-	recorded := parts
-	if b.Dialect.LostPrimaries {
-		recorded = append(parts[:1:1], base.primariesWithEmpties...)
-	}
-	for _, part := range recorded {
-		b.recordEmpties(part, offset, base.Empty)
-	}
+	b.recordEmptiesOfBase(parts, offset)
 	b.eachCarried(a, offset, func(carried anchor, at model.Bytes) {
-		if carried.virtual {
-			s.Layout.VirtualBases[carried.index].Offset = at
-			if shape := b.shapeAt(carried); shape.holdsEmpty && (primary || !a.virtual) {
-				s.primariesWithEmpties = append(s.primariesWithEmpties, subobject{shape: shape, offset: at, count: 1})
-			}
-		} else {
+		if !carried.virtual {
 			s.Layout.Bases[carried.index] = at
 			b.keepSubobject(parts[0], at)
+			return
+		}
+		s.Layout.VirtualBases[carried.index].Offset = at
+		shape, inNonVirtualPart := b.shapeAt(carried), primary || !a.virtual
+		if shape.holdsEmpty && inNonVirtualPart {
+			s.primariesWithEmpties = append(s.primariesWithEmpties, subobject{shape: shape, offset: at, count: 1})
 		}
 	})
 	if b.Explain {
 		b.explainBase(base, a.virtual, primary, c, start, offset)
 		b.explainCarried(parts, offset)
+	}
+}
+
+// placeEmptyBase returns the offset of an empty base, and the alignment that it
+// gives to the class. The pack value has been applied to packedAlign.
+func (b *itanium) placeEmptyBase(part subobject, virtual bool, packedAlign model.Bytes) (offset, align model.Bytes) {
+	base := part.shape
+	align = packedAlign
+	if b.Dialect.GCC {
+		align = base.BaseAlign
+	}
+	offset = b.offsetForEmpty(part, align, align)
+	switch {
+	case b.Dialect.GCC && base.Required == 0:
+		align = 1 // only an attribute counts, not a zero-width bit-field
+	case offset == 0:
+		align = base.BaseAlign // at zero, clang too ignores the pack value
+	}
+	b.size = max(b.size, offset+base.Size)
+	if virtual {
+		b.reach = max(b.reach, offset)
+	} else {
+		b.reach = max(b.reach, offset+base.Size)
+	}
+	return offset, align
+}
+
+// recordEmptiesOfBase notes the empty classes in a base, which is parts[0], and
+// in the virtual bases that it carries.
+func (b *itanium) recordEmptiesOfBase(parts []subobject, offset model.Bytes) {
+	base, carried := parts[0].shape, parts[1:]
+	if b.Dialect.LostPrimaries {
+		carried = base.primariesWithEmpties
+	}
+	b.recordEmpties(parts[0], offset, base.Empty)
+	for _, part := range carried {
+		b.recordEmpties(part, offset, base.Empty)
 	}
 }

@@ -21,8 +21,8 @@ type subobject struct {
 // emptyFacts tell where a class holds empty classes.
 type emptyFacts struct {
 	withEmpties          []subobject // its non-virtual parts that are or hold one
-	primariesWithEmpties []subobject // likewise, the virtual bases inside that part
-	largestEmpty         model.Bytes
+	primariesWithEmpties []subobject // the primary virtual bases in its non-virtual part that are or hold one
+	largestEmpty         model.Bytes // the size of the largest
 	holdsEmpty           bool
 	displacesEmpty       bool // one of the empty classes in it is not at offset zero
 }
@@ -46,7 +46,8 @@ func (b *itanium) measureEmptySubobjects() {
 	note := func(part *Shape) {
 		if part != nil && part.holdsEmpty {
 			holders++
-			if s.largestEmpty = max(s.largestEmpty, part.largestEmpty); part.Empty {
+			s.largestEmpty = max(s.largestEmpty, part.largestEmpty)
+			if part.Empty {
 				s.largestEmpty = max(s.largestEmpty, part.Size)
 			}
 		}
@@ -64,7 +65,8 @@ func (b *itanium) measureEmptySubobjects() {
 			}
 		}
 	}
-	s.holdsEmpty, b.empties.needed = holders > 0, holders > 1 && !b.isUnion()
+	s.holdsEmpty = holders > 0
+	b.empties.needed = holders > 1 && !b.isUnion()
 }
 
 func (b *itanium) finishEmptySubobjects() {
@@ -84,7 +86,8 @@ func (b *itanium) eachEmpty(part subobject, at, limit model.Bytes, visit func(pl
 	}
 	at += part.offset
 	for n := int64(0); n < part.count && at < limit; n, at = n+1, at+s.Size {
-		if b.empties.steps++; b.empties.steps > maxEmptySteps {
+		b.empties.steps++
+		if b.empties.steps > maxEmptySteps {
 			b.fail(fmt.Errorf("%s is %w: it has over %d empty subobjects", b.Class.Name, ErrTooLarge, maxEmptySteps))
 			return false
 		}
@@ -119,8 +122,9 @@ func (b *itanium) clashes(parts []subobject, offset model.Bytes) bool {
 	return false
 }
 
-// recordEmpties notes the empty classes of a placed part. Later parts start at
-// zero or beyond the data, so of a part that is data only the first can clash.
+// recordEmpties notes where the empty classes of a placed part lie. A later part
+// either starts beyond the data, or is empty and starts at zero. So unless this part
+// can be overlapped, only offsets up to the size of the largest empty class matter.
 func (b *itanium) recordEmpties(part subobject, offset model.Bytes, overlappable bool) {
 	if !b.empties.needed {
 		return
@@ -133,7 +137,8 @@ func (b *itanium) recordEmpties(part subobject, offset model.Bytes, overlappable
 		if b.empties.taken == nil {
 			b.empties.taken = map[placedClass]bool{}
 		}
-		b.empties.taken[p], b.empties.highest = true, max(b.empties.highest, p.offset)
+		b.empties.taken[p] = true
+		b.empties.highest = max(b.empties.highest, p.offset)
 		return true
 	})
 }

@@ -10,9 +10,9 @@ import (
 // arm64. Everywhere else it is C++03's, in Traits.POD.
 type podFacts struct {
 	nonTrivial  bool
-	nonStandard bool // not a standard-layout class
-	hasData     bool // itself or in a base
-	access      model.Access
+	nonStandard bool         // not a standard-layout class
+	hasData     bool         // itself or in a base
+	access      model.Access // of the last named member
 }
 
 const nonTrivialSpecials = model.ProvidedDefaultOrCopy | model.ProvidedDestructor |
@@ -21,10 +21,12 @@ const nonTrivialSpecials = model.ProvidedDefaultOrCopy | model.ProvidedDestructo
 func (b *itanium) beginPOD() {
 	s := b.shape
 	s.POD = len(s.bases) == 0 && !s.dynamic && b.Decl.Special&b.Dialect.NonPOD == 0
-	s.nonTrivial, s.nonStandard = s.dynamic || b.Decl.Special&nonTrivialSpecials != 0, s.dynamic
+	s.nonTrivial = s.dynamic || b.Decl.Special&nonTrivialSpecials != 0
+	s.nonStandard = s.dynamic
 	for _, base := range s.bases {
 		s.nonTrivial = s.nonTrivial || base.nonTrivial
-		s.nonStandard = s.nonStandard || base.nonStandard || base.hasData && (s.hasData || b.declaresData())
+		dataInTwoClasses := base.hasData && (s.hasData || b.declaresData())
+		s.nonStandard = s.nonStandard || base.nonStandard || dataInTwoClasses
 		s.hasData = s.hasData || base.hasData
 	}
 }
@@ -41,27 +43,33 @@ func (b *itanium) declaresData() bool {
 func (b *itanium) notePODMember(m *model.Member, x *Extent) {
 	s := b.shape
 	if m.IsUnnamedBitField() {
-		// Only GCC minds the access of what has no name.
-		s.POD = s.POD && (!b.Dialect.GCC || m.Access == model.Public)
+		// Only under GCC does a private unnamed bit-field make a class not POD.
+		if b.Dialect.GCC && m.Access != model.Public {
+			s.POD = false
+		}
 		return
 	}
 	reference := isReference(m.Type)
-	if m.Access != model.Public || reference || x.shape != nil && !x.shape.POD || m.NoUniqueAddress && b.Dialect.GCC {
+	if reference || m.Access != model.Public || m.NoUniqueAddress && b.Dialect.GCC {
 		s.POD = false
 	}
-	if reference || x.shape != nil && x.shape.nonStandard || s.hasData && m.Access != s.access {
-		s.nonStandard = true
+	mixesAccess := s.hasData && m.Access != s.access
+	s.nonStandard = s.nonStandard || reference || mixesAccess
+	if part := x.shape; part != nil {
+		// In a standard-layout class, the first member is not of the type of a base.
+		repeatsBase := !s.hasData && slices.ContainsFunc(s.bases, func(base *Shape) bool { return base.Class == part.Class })
+		s.POD = s.POD && part.POD
+		s.nonStandard = s.nonStandard || part.nonStandard || repeatsBase
+		s.nonTrivial = s.nonTrivial || part.nonTrivial
 	}
-	isBase := func(base *Shape) bool { return x.shape != nil && base.Class == x.shape.Class }
-	s.nonStandard = s.nonStandard || !s.hasData && slices.ContainsFunc(s.bases, isBase)
-	s.nonTrivial = s.nonTrivial || x.shape != nil && x.shape.nonTrivial
 	s.hasData, s.access = true, m.Access
 }
 
 func (b *itanium) finishPOD() {
 	s := b.shape
 	s.Packed = b.packsVPtr()
-	if s.keepsTail = s.POD; b.target.TailPaddingPOD11 {
+	s.keepsTail = s.POD
+	if b.target.TailPaddingPOD11 {
 		s.keepsTail = !s.nonTrivial && !s.nonStandard
 	}
 }

@@ -16,9 +16,9 @@ type Extent struct {
 	// Required is Align if an attribute on the type sets it, and else zero.
 	Required model.Bytes
 
-	bare  model.Bytes // Align, less the attributes of the outermost typedefs
+	bare  model.Bytes // what Align would be without the attributes of the outermost typedefs
 	shape *Shape      // of the record, or of the elements of an array
-	count int64       // of those
+	count int64       // how many records that makes
 	// scalarSize is the size of a built-in type or of an array's built-in
 	// elements, which is their alignment under Microsoft's bit-field convention.
 	scalarSize model.Bytes
@@ -30,9 +30,9 @@ func (x *Extent) setPlain(size, align model.Bytes) {
 	x.Size, x.Align, x.Natural, x.bare = size, align, align, align
 }
 
-// measure sets x to the extent of a type, as returning one is slow. A
-// size that the type records wins over the
-// target's, which covers options such as -fshort-enums.
+// measure sets x to the extent of a type; returning the struct would be slower.
+// A size that the type records wins over the target's, which covers options such
+// as -fshort-enums.
 func (b *builder) measure(x *Extent, t *model.Type) {
 	switch t.Kind {
 	case model.KindScalar:
@@ -84,16 +84,20 @@ func (b *builder) measureRecord(x *Extent, t *model.Type) {
 		return
 	}
 	x.setPlain(s.Size, s.Align)
-	if x.Natural, x.shape, x.count = s.NaturalAlign, s, 1; s.ownAlignment && s.Required != 0 {
+	x.Natural, x.shape, x.count = s.NaturalAlign, s, 1
+	if s.ownAlignment && s.Required != 0 {
 		x.Required = s.Align
 	}
-	// On i386, GCC aligns a struct that fits a long long as it does that.
-	if b.Dialect.GCC && s.Size == 8 && s.Align == 8 && s.Required == 0 && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" && !s.holdsFloatVector {
+	// On i386, GCC treats a struct with the size and alignment of a long long as
+	// one, and so aligns it to 4 as a member.
+	likeLongLong := s.Size == 8 && s.Align == 8 && s.Required == 0 && !s.holdsFloatVector
+	if likeLongLong && b.Dialect.GCC && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" {
 		x.Align = b.integerAlignment(s.Size)
 	}
 }
 
-// holdsFloatVector reports whether GCC without SSE has no register for a type.
+// holdsFloatVector reports whether a type is or holds a vector of floats. Without
+// SSE, GCC has no register for one, and never treats its holder as a long long.
 func (b *builder) holdsFloatVector(t *model.Type) bool {
 	elem, _ := t.Element()
 	if elem.Record != nil {
@@ -102,8 +106,8 @@ func (b *builder) holdsFloatVector(t *model.Type) bool {
 	return elem.Kind == model.KindVector && elem.Elem.Underlying().Scalar.IsFloat()
 }
 
-// ScalarSize returns the size of an arithmetic type on a target, or zero for
-// one whose size is its own.
+// ScalarSize returns the size of an arithmetic type on a target. It returns zero
+// for the types, such as __int128, whose size does not depend on the target.
 func ScalarSize(s model.Scalar, t *model.Target) model.Bytes {
 	return [...]model.Bytes{
 		model.Bool: 1, model.Char: 1, model.Short: 2, model.Int: t.Int, model.Long: t.Long, model.LongLong: 8,
@@ -118,7 +122,9 @@ func (b *builder) measureScalar(x *Extent, s model.Scalar, size model.Bytes) {
 
 func (b *builder) scalarAlignment(s model.Scalar, size model.Bytes) model.Bytes {
 	t := b.target
-	switch align := min(max(size&-size, 1), t.MaxScalarAlign); {
+	largestDivisor := max(size&-size, 1) // among the powers of two
+	align := min(largestDivisor, t.MaxScalarAlign)
+	switch {
 	case s == model.BitInt:
 		return min(align, t.MaxBitIntAlign)
 	case s == model.LongDouble && size == t.LongDouble:
@@ -137,7 +143,8 @@ func (b *builder) integerAlignment(size model.Bytes) model.Bytes {
 }
 
 func (b *builder) memberPointer(t *model.Type) (size, align model.Bytes) {
-	isFunction, word := t.Elem.Underlying().Kind == model.KindFunction, b.target.Pointer
+	isFunction := t.Elem.Underlying().Kind == model.KindFunction
+	word := b.target.Pointer
 	switch {
 	case b.target.Microsoft():
 		return b.microsoftMemberPointer(t, isFunction)
@@ -155,11 +162,13 @@ func (b *builder) measureArray(x *Extent, t *model.Type) {
 		elem = atomic.Elem
 	}
 	b.measure(x, elem)
-	if x.Size = x.Size.Times(count); x.Size == model.Unknown {
+	x.Size = x.Size.Times(count)
+	if x.Size == model.Unknown {
 		b.failTooLarge()
 		x.Size = 0
 	}
-	x.bare, x.count = x.Align, int64(model.Bytes(x.count).Times(count))
+	x.bare = x.Align
+	x.count = int64(model.Bytes(x.count).Times(count)) // Times guards against overflow
 }
 
 func roundUpToPowerOfTwo(n model.Bytes) model.Bytes { return 1 << bits.Len64(uint64(max(n, 1)-1)) }
@@ -179,9 +188,11 @@ func (b *builder) measureVector(x *Extent, t *model.Type) {
 // measureAtomic aligns a type so that one instruction can reach it. Clang also pads it.
 func (b *builder) measureAtomic(x *Extent, t *model.Type) {
 	const largestForGCC = 16
-	switch b.measure(x, t.Elem); {
+	b.measure(x, t.Elem)
+	switch {
 	case b.Dialect.GCC && x.Size.IsAlignment() && x.Size <= largestForGCC:
-		x.Align = max(x.Align, min(x.Size, capped(b.target.MaxScalarAlign, b.target.MaxVectorAlign)))
+		limit := capped(b.target.MaxScalarAlign, b.target.MaxVectorAlign)
+		x.Align = max(x.Align, min(x.Size, limit))
 	case !b.Dialect.GCC && x.Size == 0:
 		x.Size = 1
 	case !b.Dialect.GCC && x.Size <= b.target.MaxAtomicSize:

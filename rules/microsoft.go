@@ -31,7 +31,8 @@ func (e *Engine) microsoftPack(decl *model.Declaration) model.Bytes {
 func (b *microsoft) layOut() {
 	s := b.shape
 	b.pack = b.engine.microsoftPack(&b.Decl)
-	// Only on 64-bit targets is the size rounded up again after virtual bases.
+	// Only on 64-bit targets is the size always rounded up again after the virtual
+	// bases. Any required alignment, even 1, makes finalize do that.
 	if b.target.Pointer == 8 {
 		s.Required = 1
 	}
@@ -49,7 +50,8 @@ func (b *microsoft) layOut() {
 		b.size = model.AlignUp(b.size, s.Align)
 	}
 	s.used, s.usedAsBase = b.size, b.size
-	s.Required, s.ownAlignment = max(s.Required, b.Decl.Align), b.Decl.Align != 0
+	s.Required = max(s.Required, b.Decl.Align)
+	s.ownAlignment = b.Decl.Align != 0
 	if len(s.virtualBases) > 0 {
 		b.placeVirtualBases()
 		unrounded = b.size
@@ -71,7 +73,8 @@ func (b *microsoft) memberAlignment(m *model.Member, x *Extent) alignChoice {
 	if !m.BitField {
 		b.shape.Required = max(b.shape.Required, c.requested)
 	}
-	if c.align = capped(c.ofType, b.pack); c.packed {
+	c.align = capped(c.ofType, b.pack)
+	if c.packed {
 		c.align = 1
 	}
 	c.align = max(c.align, c.requested)
@@ -87,8 +90,9 @@ func (b *microsoft) placeMemberNumber(i int) {
 	if m.BitField {
 		start := b.size.Bits() - b.run.remaining
 		opens := b.run.opens(x.Size.Bits(), m.Width)
-		offset := b.placeBitField(min(m.Width, x.Size.Bits()), x, c.align)
-		b.placeMember(i, offset, min(m.Width, x.Size.Bits()), 0)
+		width := min(m.Width, x.Size.Bits())
+		offset := b.placeBitField(width, x, c.align)
+		b.placeMember(i, offset, width, 0)
 		if b.Explain {
 			b.explainBitField(m, x, start, offset, true, opens, false)
 		}
@@ -117,14 +121,20 @@ func (b *microsoft) placeBitField(width model.Bits, x *Extent, align model.Bytes
 		}
 		return b.size.Bits()
 	case b.isUnion(): // bit-fields do not align a union
-		b.size, b.run = max(b.size, x.Size), bitFieldRun{unit: min(width*unit, unit)}
+		b.size = max(b.size, x.Size)
+		b.run = bitFieldRun{}
+		if width != 0 {
+			b.run.unit = unit
+		}
 		return 0
 	case width == 0:
-		b.size, b.run = model.AlignUp(b.size, align), bitFieldRun{}
+		b.size = model.AlignUp(b.size, align)
+		b.run = bitFieldRun{}
 		b.raise(align, x.Natural)
 		return b.size.Bits()
 	case b.run.opens(unit, width):
-		b.size, b.run = model.AlignUp(b.size, align)+x.Size, bitFieldRun{unit: unit, remaining: unit}
+		b.size = model.AlignUp(b.size, align) + x.Size
+		b.run = bitFieldRun{unit: unit, remaining: unit}
 		b.raise(align, x.Natural)
 	}
 	offset := b.size.Bits() - b.run.remaining
@@ -142,7 +152,8 @@ func (b *microsoft) finalize() {
 		if !b.Decl.EmptyBases || !s.Empty {
 			s.leadsWithEmpty, s.endsWithEmpty = true, true
 		}
-		if b.size = 1; b.Decl.Language == model.C {
+		b.size = 1
+		if b.Decl.Language == model.C {
 			b.size = 4
 		}
 		if s.Required >= b.size {
@@ -164,7 +175,8 @@ func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) (size, 
 	} else {
 		adjustments = max(adjustments-1, 0)
 	}
-	if size = model.AlignUp(size+adjustments*intSize, align); t.Size != 0 {
+	size = model.AlignUp(size+adjustments*intSize, align)
+	if t.Size != 0 {
 		size = t.Size
 	}
 	if b.target.Pointer == intSize && size > intSize {
@@ -173,6 +185,8 @@ func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) (size, 
 	return size, align
 }
 
+// inheritanceModel returns how many ints a pointer to a member function of the
+// class needs beside the function's address.
 func inheritanceModel(class *model.Record) model.Bytes {
 	const single, multiple, virtual, unknown = 0, 1, 2, 3
 	if class == nil {
@@ -181,12 +195,18 @@ func inheritanceModel(class *model.Record) model.Bytes {
 	if len(class.Decl.VirtualBaseTypes()) > 0 {
 		return virtual
 	}
-	// A vfptr that a class adds moves its base, as a second base would be.
-	addsVFPtr := false
-	for ; class != nil && len(class.Decl.Bases) == 1; class = class.Decl.Bases[0].Type.Record {
-		addsVFPtr = addsVFPtr || len(class.Decl.Virtuals) > 0
+	// Follow the chain of single bases. If a class in it adds the first vfptr, its
+	// base no longer starts at zero, which counts as multiple inheritance.
+	derivedHasVirtuals := false
+	for len(class.Decl.Bases) == 1 {
+		derivedHasVirtuals = derivedHasVirtuals || len(class.Decl.Virtuals) > 0
+		class = class.Decl.Bases[0].Type.Record
+		if class == nil {
+			return single
+		}
 	}
-	if class != nil && (len(class.Decl.Bases) > 1 || addsVFPtr && len(class.Decl.Virtuals) == 0) {
+	addsVFPtr := derivedHasVirtuals && len(class.Decl.Virtuals) == 0
+	if addsVFPtr || len(class.Decl.Bases) > 1 {
 		return multiple
 	}
 	return single

@@ -21,24 +21,8 @@ func (b *microsoft) placeNonVirtualBases() (plan pointerPlan) {
 			if b.Decl.Bases[i].Virtual || base.extendableVFPtr != withVFPtr {
 				continue
 			}
-			if previous == nil {
-				s.leadsWithEmpty = base.leadsWithEmpty
-			}
-			start := b.size
-			if b.wouldTouch(previous, base) {
-				b.size++
-			}
-			c := b.baseAlignment(base)
-			if s.Layout.Bases[i] = 0; !b.Decl.EmptyBases || !base.Empty || base.BaseSize != 0 {
-				s.Layout.Bases[i] = model.AlignUp(b.size, c.align)
-				b.size = s.Layout.Bases[i] + base.BaseSize
-			}
-			b.checkSize(b.size)
-			if b.Explain {
-				b.explainBase(base, false, withVFPtr && previous == nil, c, start, s.Layout.Bases[i])
-			}
+			s.Layout.Bases[i] = b.placeNonVirtualBase(previous, base)
 			previous = base
-			s.extendableVFPtr, s.hasVBPtr = s.extendableVFPtr || withVFPtr, s.hasVBPtr || base.hasVBPtr
 		}
 	}
 	for i, base := range s.bases {
@@ -47,11 +31,36 @@ func (b *microsoft) placeNonVirtualBases() (plan pointerPlan) {
 		}
 	}
 	plan.vbptr = len(s.virtualBases) > 0 && !s.hasVBPtr
-	plan.vfptr = !s.extendableVFPtr && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
-		return !s.inherits(&v, map[*Shape]bool{})
-	})
-	s.extendableVFPtr, s.hasVBPtr = s.extendableVFPtr || plan.vfptr, s.hasVBPtr || plan.vbptr
+	isNew := func(v model.Virtual) bool { return !s.inherits(&v, map[*Shape]bool{}) }
+	plan.vfptr = !s.extendableVFPtr && slices.ContainsFunc(b.Decl.Virtuals, isNew)
+	s.extendableVFPtr = s.extendableVFPtr || plan.vfptr
+	s.hasVBPtr = s.hasVBPtr || plan.vbptr
 	return plan
+}
+
+// placeNonVirtualBase places a base after the previous one, which is nil for the first.
+func (b *microsoft) placeNonVirtualBase(previous, base *Shape) (offset model.Bytes) {
+	s, start := b.shape, b.size
+	if previous == nil {
+		s.leadsWithEmpty = base.leadsWithEmpty
+	}
+	if b.wouldTouch(previous, base) {
+		b.size++
+	}
+	c := b.baseAlignment(base)
+	staysAtZero := b.Decl.EmptyBases && base.Empty && base.BaseSize == 0
+	if !staysAtZero {
+		offset = model.AlignUp(b.size, c.align)
+		b.size = offset + base.BaseSize
+	}
+	b.checkSize(b.size)
+	s.extendableVFPtr = s.extendableVFPtr || base.extendableVFPtr
+	s.hasVBPtr = s.hasVBPtr || base.hasVBPtr
+	if b.Explain {
+		primary := base.extendableVFPtr && previous == nil
+		b.explainBase(base, false, primary, c, start, offset)
+	}
+	return offset
 }
 
 // wouldTouch reports whether two bases in a row might put empty objects at one address.
@@ -63,7 +72,8 @@ func (b *microsoft) baseAlignment(base *Shape) alignChoice {
 	s := b.shape
 	c := alignChoice{ofType: base.Align, requested: base.Required}
 	b.raise(capped(c.ofType, b.pack), base.NaturalAlign)
-	s.Required, s.endsWithEmpty = max(s.Required, base.Required), base.endsWithEmpty
+	s.Required = max(s.Required, base.Required)
+	s.endsWithEmpty = base.endsWithEmpty
 	c.align = max(capped(c.ofType, b.pack), c.requested)
 	return c
 }
@@ -116,17 +126,21 @@ func (b *microsoft) placeVirtualBases() {
 	var previous *Shape
 	for i, base := range s.virtualBases {
 		place, start := &s.Layout.VirtualBases[i], b.size
-		if place.Vtordisp = place.Vtordisp || b.needsVtordisp(base); place.Vtordisp || b.wouldTouch(previous, base) {
+		place.Vtordisp = place.Vtordisp || b.needsVtordisp(base)
+		// The gap that keeps two empty objects apart is as large as a vtordisp.
+		if place.Vtordisp || b.wouldTouch(previous, base) {
 			b.size = model.AlignUp(b.size, gapAlign) + model.VtordispSize
 			b.raise(gapAlign, model.VtordispSize)
 		}
 		c := b.baseAlignment(base)
 		place.Offset = model.AlignUp(b.size, c.align)
-		b.size, previous = place.Offset+base.BaseSize, base
+		b.size = place.Offset + base.BaseSize
+		previous = base
 		b.checkSize(b.size)
 		if b.Explain {
 			if place.Vtordisp {
-				start = b.explainVtordisp(base, place.Offset)
+				b.explainVtordisp(base, place.Offset)
+				start = place.Offset
 			}
 			b.explainBase(base, true, false, c, start, place.Offset)
 		}
@@ -141,7 +155,10 @@ func (b *microsoft) needsVtordisp(base *Shape) bool {
 	if b.Dialect.Vtordisp != VtordispIfNeeded {
 		return b.Dialect.Vtordisp == VtordispAlways && base.extendableVFPtr
 	}
-	return b.Decl.Special&constructorOrDestructor != 0 && slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
+	if b.Decl.Special&constructorOrDestructor == 0 {
+		return false
+	}
+	return slices.ContainsFunc(b.Decl.Virtuals, func(v model.Virtual) bool {
 		return !v.Pure && !v.IsDestructor() && base.introduces(&v, map[*Shape]bool{})
 	})
 }
@@ -158,10 +175,12 @@ func (s *Shape) declares(function *model.Virtual) bool {
 // inherits reports whether any base has a virtual function with that signature.
 func (s *Shape) inherits(function *model.Virtual, seen map[*Shape]bool) bool {
 	for _, base := range s.bases {
-		if base.polymorphic && !seen[base] {
-			if seen[base] = true; base.declares(function) || base.inherits(function, seen) {
-				return true
-			}
+		if !base.polymorphic || seen[base] {
+			continue
+		}
+		seen[base] = true
+		if base.declares(function) || base.inherits(function, seen) {
+			return true
 		}
 	}
 	return false

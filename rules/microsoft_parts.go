@@ -6,8 +6,9 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// Interchangeable reports whether two shapes of one class are sure to give a trial
-// the same layout, which saves trying both.
+// Interchangeable reports whether a trial is sure to get the same layout with either
+// of two shapes as the stand-in for one class, so that a caller need not try both.
+// The shapes must have the same size. It is always false on Itanium targets.
 func (e *Engine) Interchangeable(t *Trial, a, b *Shape) bool {
 	if !e.target.Microsoft() {
 		return false
@@ -16,12 +17,19 @@ func (e *Engine) Interchangeable(t *Trial, a, b *Shape) bool {
 	if a.ownAlignment || b.ownAlignment {
 		pack = 0
 	}
-	if capped(a.Align, pack) != capped(b.Align, pack) || a.Required != b.Required || a.ownAlignment != b.ownAlignment || a.endsWithEmpty != b.endsWithEmpty {
+	sameAlignment := capped(a.Align, pack) == capped(b.Align, pack) && a.Required == b.Required && a.ownAlignment == b.ownAlignment
+	if !sameAlignment || a.endsWithEmpty != b.endsWithEmpty {
 		return false
 	}
-	return len(t.Decl.Bases) == 0 || a.BaseSize == b.BaseSize && a.Empty == b.Empty && a.leadsWithEmpty == b.leadsWithEmpty &&
-		slices.Equal(a.virtualBases, b.virtualBases) &&
-		slices.EqualFunc(a.Layout.VirtualBases, b.Layout.VirtualBases, func(a, b model.VirtualBase) bool { return a.Vtordisp == b.Vtordisp })
+	return len(t.Decl.Bases) == 0 || sameAsMicrosoftBase(a, b)
+}
+
+func sameAsMicrosoftBase(a, b *Shape) bool {
+	if a.BaseSize != b.BaseSize || a.Empty != b.Empty || a.leadsWithEmpty != b.leadsWithEmpty {
+		return false
+	}
+	sameVtordisp := func(a, b model.VirtualBase) bool { return a.Vtordisp == b.Vtordisp }
+	return slices.Equal(a.virtualBases, b.virtualBases) && slices.EqualFunc(a.Layout.VirtualBases, b.Layout.VirtualBases, sameVtordisp)
 }
 
 // HeedsEmptyBases reports whether __declspec(empty_bases) could change a shape.

@@ -2,8 +2,9 @@ package rules
 
 import "github.com/structlens/structlens/model"
 
-// Shape is a predicted layout, with what the record shows to those that hold
-// it or derive from it. Shapes are shared: change only a copy.
+// Shape is the predicted layout of a record, with the facts that the layout of
+// other records needs when they hold it or derive from it. Shapes are shared:
+// change only a copy.
 type Shape struct {
 	Class  *model.Record
 	Layout model.Layout
@@ -19,16 +20,21 @@ type Shape struct {
 	polymorphic bool // has a virtual function somewhere
 }
 
-// reset empties a shape, and keeps the room in its lists.
+// reset empties a shape for a declaration, and reuses the memory of its lists.
 func (s *Shape) reset(decl *model.Declaration) {
-	members, offsets, places, pointers := s.Layout.Members, s.Layout.Bases, s.Layout.VirtualBases, s.Layout.Pointers
-	bases, virtualBases, withEmpties := s.bases, s.virtualBases, s.withEmpties
-	*s = Shape{}
-	s.Layout.Members, s.Layout.Bases, s.bases = sized(members, len(decl.Members)), sized(offsets, len(decl.Bases)), sized(bases, len(decl.Bases))
-	s.Layout.VirtualBases, s.Layout.Pointers, s.virtualBases, s.withEmpties = places[:0], pointers[:0], virtualBases[:0], withEmpties[:0]
+	layout := model.Layout{
+		Members:      sized(s.Layout.Members, len(decl.Members)),
+		Bases:        sized(s.Layout.Bases, len(decl.Bases)),
+		VirtualBases: s.Layout.VirtualBases[:0],
+		Pointers:     s.Layout.Pointers[:0],
+	}
+	bases, virtualBases, withEmpties := sized(s.bases, len(decl.Bases)), s.virtualBases[:0], s.withEmpties[:0]
+	*s = Shape{Layout: layout, bases: bases, virtualBases: virtualBases}
+	s.withEmpties = withEmpties
 }
 
-// sized returns a list whose values are yet to be set.
+// sized returns a list of length n, in room if that is large enough. The caller
+// must set every element.
 func sized[T any](room []T, n int) []T {
 	if cap(room) < n {
 		return make([]T, n)
@@ -48,18 +54,19 @@ type Traits struct {
 	Required model.Bytes
 	// NaturalAlign is what Align would be with no such attribute.
 	NaturalAlign model.Bytes
-	POD          bool // for the purpose of layout
-	Empty        bool
+	POD          bool // "POD for the purpose of layout" in the Itanium ABI
+	Empty        bool // a C++ class with no data and no hidden pointer
 	Packed       bool // has the packed attribute
 
-	nearlyEmpty bool
-	// MSVC keeps two empty objects apart by these two marks alone.
+	nearlyEmpty bool // its non-virtual part holds only a vptr
+	// MSVC does not track where empty objects lie. It pads between two bases if the
+	// first ends with one and the second leads with one.
 	leadsWithEmpty, endsWithEmpty bool
 }
 
 // Step is one decision of the engine, worded as a tutorial would.
 type Step struct {
-	Subject string
+	Subject string // a member's name, "base B", "size" and the like
 	Text    string
 }
 
@@ -72,31 +79,34 @@ func (s *Shape) WithPOD(pod bool) *Shape {
 	return &changed
 }
 
-// EndDataAt makes the non-virtual part end elsewhere, as members that debug info
-// leaves out would.
+// EndDataAt changes where the non-virtual part of s ends, to allow for members
+// that its declaration lacks, such as a trailing unnamed bit-field.
 func (s *Shape) EndDataAt(end model.Bytes, target *model.Target) {
-	if s.BaseSize, s.nearlyEmpty = end, s.dynamic && end == target.Pointer; len(s.virtualBases) == 0 {
+	s.BaseSize = end
+	s.nearlyEmpty = s.dynamic && end == target.Pointer
+	if len(s.virtualBases) == 0 {
 		s.DataSize = end
 	}
 }
 
-// Require makes s as it would be if attributes on its members demanded an
-// alignment, and it had none of its own.
+// Require changes s to what it would be if attributes on its members demanded an
+// alignment, and the record had no such attribute of its own.
 func (s *Shape) Require(align model.Bytes) {
 	s.Required, s.ownAlignment = align, false
 	s.Align, s.BaseAlign = max(s.Align, align), max(s.BaseAlign, align)
 }
 
-// Tighten makes s take no more room, in any respect, than another shape of its class.
+// Tighten changes s to take no more room, in any respect, than another shape of its
+// class. As a stand-in, it then gives lower bounds for the offsets in its holder.
 func (s *Shape) Tighten(other *Shape) {
 	s.Align, s.BaseAlign, s.Required = min(s.Align, other.Align), min(s.BaseAlign, other.BaseAlign), min(s.Required, other.Required)
 	s.BaseSize, s.DataSize = min(s.BaseSize, other.BaseSize), min(s.DataSize, other.DataSize)
-	s.POD, s.Packed = s.POD || other.POD, s.Packed || other.Packed // the packed attribute reaches those
+	s.POD, s.Packed = s.POD || other.POD, s.Packed || other.Packed // a packed holder packs only such members
 	s.ownAlignment = s.ownAlignment && other.ownAlignment
 	s.leadsWithEmpty, s.endsWithEmpty = s.leadsWithEmpty && other.leadsWithEmpty, s.endsWithEmpty && other.endsWithEmpty
 }
 
-// Loosen makes s take no less room, in any respect, than another shape of its class.
+// Loosen is the opposite of [Shape.Tighten], and gives upper bounds.
 func (s *Shape) Loosen(other *Shape) {
 	s.Align, s.BaseAlign, s.Required = max(s.Align, other.Align), max(s.BaseAlign, other.BaseAlign), max(s.Required, other.Required)
 	s.BaseSize, s.DataSize = max(s.BaseSize, other.BaseSize), max(s.DataSize, other.DataSize)
@@ -107,10 +117,12 @@ func (s *Shape) Loosen(other *Shape) {
 
 // settleTail decides whether others may use the tail padding.
 func (s *Shape) settleTail() {
-	if s.BaseSize, s.DataSize = s.usedAsBase, s.used; s.keepsTail {
+	s.BaseSize, s.DataSize = s.usedAsBase, s.used
+	if s.keepsTail {
 		s.BaseSize, s.DataSize = s.Size, s.Size
 	}
-	if s.Layout.BaseSize = s.BaseSize; s.Empty {
+	s.Layout.BaseSize = s.BaseSize
+	if s.Empty {
 		s.Layout.BaseSize = 0
 	}
 }
@@ -127,5 +139,5 @@ func Opaque(class *model.Record, size, align model.Bytes) *Shape {
 // Dynamic reports whether the record has a vptr or vbptr.
 func (s *Shape) Dynamic() bool { return s.dynamic }
 
-// VirtualBaseShapes returns the shape that each of Layout.VirtualBases had.
+// VirtualBaseShapes returns the shape of each of Layout.VirtualBases. The list is shared.
 func (s *Shape) VirtualBaseShapes() []*Shape { return s.virtualBases }
