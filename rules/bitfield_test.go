@@ -73,3 +73,7 @@ func TestGCCAndClangDisagreeOnWhatFollowsATrailingBitFieldOnMinGW(t *testing.T) 
 	expect(t, d, "24/8 a@8.0 *V@16", gcc("x86_64-mingw"))
 	expect(t, d, "16/8 a@8.0 *V@12", clang("x86_64-mingw"))
 }
+
+func TestAnOverWideBitFieldSizesAUnion(t *testing.T) {
+	expect(t, class("U", union, bits(tChar, 40)), "8/4 a@0.0", linux...)
+}

@@ -39,6 +39,10 @@ func TestAPartThatIsOnlyDeclaredIsAnError(t *testing.T) {
 	}
 }
 
+func TestAMemberWithNoStorageIsAnError(t *testing.T) {
+	expectError(t, class("S", members(model.Void)), rules.ErrIncomplete, "void", gcc64, msvc64)
+}
+
 func TestAPointerNeedsNoDefinitionOfItsTarget(t *testing.T) {
 	pointer := &model.Type{Kind: model.KindPointer, Elem: &model.Type{Kind: model.KindRecord, Name: "Hidden", Keyword: "struct"}}
 	expect(t, cStruct("S", members(pointer)), "8/8 a@0", gcc64, msvc64)

@@ -74,6 +74,12 @@ func TestAVirtualPrimaryBaseStaysWithTheFirstClassThatClaimsIt(t *testing.T) {
 	expect(t, class("S", bases(class("First", virtual("g")), left, right)), "40/8 First@0 L@8 R@24 *I@8", linux...)
 }
 
+func TestAVirtualBaseThatIsNotPrimaryYetIsPreferredAsPrimary(t *testing.T) {
+	holder := class("Holder", virtualBase(class("Taken", virtual("f"))), members(tInt))
+	s := class("S", virtualBase(holder), virtualBase(class("Free", virtual("g"))))
+	expect(t, s, "24/8 *Holder@8 *Taken@8 *Free@0", linux...)
+}
+
 func memberPointers(of *model.Type) clause {
 	function := &model.Type{Kind: model.KindFunction, Elem: model.Void}
 	return members(

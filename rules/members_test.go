@@ -67,3 +67,17 @@ func TestOnlyClangPadsAnAtomicToAPowerOfTwo(t *testing.T) {
 	expect(t, s, "8/4 a@0 b@4", clang64)
 	expect(t, s, "4/1 a@0 b@3", gcc64)
 }
+
+func TestGCCAlignsWhatFitsALongLongLikeOneOnI386(t *testing.T) {
+	vector := typedef("v2", &model.Type{Kind: model.KindVector, Elem: tInt, Count: 2}, 0)
+	for _, eightBytes := range []*model.Type{vector, cStruct("Counter", members(atomic(tLongLong)))} {
+		s := cStruct("S", members(tChar, eightBytes))
+		expect(t, s, "12/4 a@0 b@4", gcc("i386-linux"))
+		expect(t, s, "16/8 a@0 b@8", clang("i386-linux"))
+	}
+}
+
+func TestALongBitIntAlignsToEightOnX86(t *testing.T) {
+	long := recorded(builtin("_BitInt(128)", model.BitInt), 16)
+	expect(t, cStruct("S", members(tChar, long)), "24/8 a@0 b@8", clang64)
+}

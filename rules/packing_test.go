@@ -59,3 +59,9 @@ func TestPackingLowersTheAlignmentOfTheVPtr(t *testing.T) {
 	expect(t, class("S", pack(4), virtual("f"), members(tInt)), "12/4 a@8", all64...)
 	expect(t, class("S", packed, virtual("f"), members(tChar)), "9/1 a@8", linux...)
 }
+
+func TestThePackedAttributePassesOverAReferenceUnderGCC(t *testing.T) {
+	s := class("S", packed, constructor, members(tChar, &model.Type{Kind: model.KindReference, Elem: tChar}))
+	expect(t, s, "16/8 a@0 b@8", gcc64)
+	expect(t, s, "9/1 a@0 b@1", clang64)
+}
