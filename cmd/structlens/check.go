@@ -109,9 +109,9 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	c.output.spare(in.Opened...)
 	for _, stripped := range in.Stripped {
 		if stripped.Linked {
-			options.StrippedBinaries = append(options.StrippedBinaries, stripped.Path)
+			options.StrippedBinaries = append(options.StrippedBinaries, stripped.File)
 		} else {
-			options.StrippedObjects = append(options.StrippedObjects, stripped.Path)
+			options.StrippedObjects = append(options.StrippedObjects, stripped.File)
 		}
 	}
 	result := check.Run(in.auditors, options)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -129,7 +128,7 @@ func docRequire(t *testing.T, page, text string) {
 }
 
 func TestDocsExplainEveryRule(t *testing.T) {
-	for _, rule := range append(slices.Sorted(maps.Keys(check.Rules)), compare.ReorderablePadding) {
+	for _, rule := range append(slices.Clone(check.Rules), compare.ReorderablePadding) {
 		docRequire(t, "docs/findings.md", "\n### "+string(rule)+"\n\n")
 	}
 }

@@ -77,9 +77,10 @@ func (c *predictCommand) predict(out detailWriter, what chosen) {
 	var columns []*report.Detail
 	for _, predictor := range predictors {
 		p := predictor.Predict(what.record)
-		if p.Err != nil {
-			if out.AddUnpredicted(p); c.failure == nil {
-				c.failure = fmt.Errorf("%s cannot be predicted: %w", what.record.Name, p.Err)
+		if p.Obstacle != nil {
+			out.AddUnpredicted(p)
+			if c.failure == nil {
+				c.failure = fmt.Errorf("%s cannot be predicted: %s", what.record.Name, report.ObstacleText(p.Obstacle))
 			}
 			return
 		}
@@ -92,7 +93,8 @@ func (c *predictCommand) predict(out detailWriter, what chosen) {
 		}
 		columns = append(columns, d)
 	}
-	if c.predicted++; len(columns) == 1 {
+	c.predicted++
+	if len(columns) == 1 {
 		out.Add(columns[0])
 	} else {
 		out.AddComparison(columns)

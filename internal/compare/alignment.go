@@ -1,87 +1,75 @@
 package compare
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
-// hazard is the alignment that an object needs for the vptrs and the atomics in
-// it. One that is misaligned within the object already has been reported there,
-// and counts no more.
+// hazard is the alignment that an object needs for the vptrs and the atomics in it.
+// It leaves out those that are misaligned within the object: they are reported for
+// that object, and not again for each type that holds it.
 type hazard struct {
 	vptr, atomic model.Bytes
 }
 
-// misaligned is a field that lies where it should not.
-type misaligned struct {
-	model.Field
-	needs model.Bytes
+// survey sorts the parts of a type that need alignment for one reason.
+type survey struct {
+	misaligned []MisalignedPart
+	needs      model.Bytes // the most that the other parts need
+}
+
+func (s *survey) add(field *model.Field, needs model.Bytes) {
+	if needs > 1 && field.Offset%needs.Bits() != 0 {
+		s.misaligned = append(s.misaligned, MisalignedPart{partOf(field), field.Offset.Floor(), needs})
+	} else {
+		s.needs = max(s.needs, needs)
+	}
 }
 
 // inspectAlignment finds what the record's packing misaligns.
 func (a *Auditor) inspectAlignment(t *Type) {
-	var vptr, atomic, plain []misaligned
-	check := func(list *[]misaligned, need *model.Bytes, align model.Bytes, field *model.Field) {
-		if align > 1 && field.Offset%align.Bits() != 0 {
-			*list = append(*list, misaligned{*field, align})
-		} else {
-			*need = max(*need, align)
-		}
-	}
+	var vptrs, atomics, members survey
+	membersMatter := t.Target.StrictAlignment && t.Verdict != fit.Natural
 	for field := range t.Flattener.EachField(t.Record, true) {
 		if field.Offset == model.Unknown || field.Member != nil && field.Member.BitField {
 			continue
 		}
 		h := a.hazardOf(&field)
-		check(&vptr, &t.hazard.vptr, h.vptr, &field)
-		check(&atomic, &t.hazard.atomic, h.atomic, &field)
-		if t.Target.StrictAlignment && field.Member != nil && t.Verdict != fit.Natural && h == (hazard{}) {
-			check(&plain, new(model.Bytes), a.naturalAlignment(t, field.Type), &field)
+		vptrs.add(&field, h.vptr)
+		atomics.add(&field, h.atomic)
+		if membersMatter && field.Member != nil && h == (hazard{}) {
+			members.add(&field, a.naturalAlignment(t, field.Type))
 		}
 	}
-	if size := t.Layout.Size; size.IsAlignment() && size <= 2*t.Target.Pointer && isAtomicClass(t.Name) {
-		t.hazard.atomic = max(t.hazard.atomic, min(size, a.atomicLimit(t)))
+	size := t.Layout.Size
+	if size.IsAlignment() && size <= 2*t.Target.Pointer && isAtomicClass(t.Name) {
+		atomics.needs = max(atomics.needs, min(size, a.atomicLimit(t)))
 	}
-	t.reportMisaligned(MisalignedVPtr, "a vptr", vptr, &t.hazard.vptr)
-	t.reportMisaligned(MisalignedAtomic, "an atomic", atomic, &t.hazard.atomic)
-	if len(plain) > 0 {
-		t.reportMisaligned(MisalignedMember, "what a pointer cannot safely reach on "+t.Target.Name, plain, new(model.Bytes))
+	t.hazard.vptr = t.reportMisaligned(Misaligned{Kind: MisalignedVPtr}, vptrs)
+	t.hazard.atomic = t.reportMisaligned(Misaligned{Kind: MisalignedAtomic}, atomics)
+	if len(members.misaligned) > 0 {
+		t.reportMisaligned(Misaligned{Kind: MisalignedMember, Target: t.Target.Name}, members)
 	}
 }
 
-func (t *Type) reportMisaligned(rule Rule, what string, fields []misaligned, need *model.Bytes) {
-	const listed = 3
+// reportMisaligned completes and reports a problem, if the survey shows one. It
+// returns the alignment that is left for the type's holders to respect.
+func (t *Type) reportMisaligned(problem Misaligned, s survey) model.Bytes {
 	switch {
-	case len(fields) > 0:
-		slices.SortStableFunc(fields, func(a, b misaligned) int { return model.CompareOffsets(a.Field, b.Field) })
-		var places []string
-		for _, field := range fields[:min(len(fields), listed)] {
-			places = append(places, fmt.Sprintf("%s at %d (needs %d)", label(field.Field), field.Offset.Floor(), field.needs))
-		}
-		if len(fields) > listed {
-			places = append(places, fmt.Sprintf("%d more", len(fields)-listed))
-		}
-		t.find(rule, Warning, "packing misaligns "+what+": "+prose.Join(places, "and"))
-	case *need > 1 && t.Layout.Size%*need != 0 && t.Verdict.IsExplained():
-		t.find(rule, Warning, fmt.Sprintf("packing misaligns %s in an array: size %d is no multiple of %d", what, t.Layout.Size, *need))
-		*need = 0
+	case len(s.misaligned) > 0:
+		problem.Parts = s.misaligned
+		slices.SortStableFunc(problem.Parts, func(a, b MisalignedPart) int { return cmp.Compare(a.Offset, b.Offset) })
+		t.find(Warning, problem)
+	case s.needs > 1 && t.Layout.Size%s.needs != 0 && t.Verdict.IsExplained():
+		problem.Size, problem.Needs = t.Layout.Size, s.needs
+		t.find(Warning, problem)
+		return 0
 	}
-}
-
-func label(field model.Field) string {
-	switch {
-	case field.Member != nil:
-		return field.Member.Label()
-	case field.Kind.IsBase():
-		return "base " + field.Name
-	default:
-		return field.Name
-	}
+	return s.needs
 }
 
 func (a *Auditor) hazardOf(field *model.Field) (h hazard) {

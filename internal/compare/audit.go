@@ -3,13 +3,12 @@
 package compare
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"sync"
 
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/internal/compare/reorder"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
 )
@@ -28,18 +27,13 @@ type Type struct {
 	Proven bool
 	// Saving is what the best order of the members would save.
 	Saving model.Bytes
-	// Avoidable is Waste, but zero for an empty class, which has nothing to gain.
-	Avoidable model.Bits
-	Findings  []Finding
 
 	Object *model.Object
 	Target *model.Target
 	// Pack lists the pack values that reproduce the layout.
 	Pack []model.Bytes
 	// Alignments lists those that the type may have; none if it is not known.
-	Alignments  []model.Bytes
-	Assumptions []string
-	Notes       []string
+	Alignments []model.Bytes
 	// Predicted is the engine's layout of an unexplained type, if it has one.
 	Predicted *model.Layout
 
@@ -48,7 +42,10 @@ type Type struct {
 	// Variants counts the differing types with this name, this one included.
 	Variants int
 
-	alignedTail model.Bits
+	fit         *fit.Fit
+	program     *model.Program // nil for a prediction
+	faults      []Finding      // the errors and warnings
+	alignedTail model.Bits     // the part of AlignedPadding at the end
 	hazard      hazard
 }
 
@@ -58,13 +55,33 @@ func (t *Type) Fields() []model.Field { return t.Flattener.Fields(t.Record, true
 // Outline draws the complete object as rows; see [model.Flattener.Outline].
 func (t *Type) Outline(expand int) []model.Row { return t.Flattener.Outline(t.Record, expand) }
 
+// VPtrOffsets returns where the vptrs of the complete object lie.
+func (t *Type) VPtrOffsets() (offsets []model.Bytes) {
+	for _, vptr := range t.Object.VPtrs {
+		offsets = append(offsets, vptr.Offset)
+	}
+	return offsets
+}
+
 // Waste returns the padding that explicit alignment does not ask for.
 func (t *Type) Waste() model.Bits { return t.Object.Padding() - t.AlignedPadding }
+
+// Avoidable is Waste, but zero for an empty class, which has nothing to gain.
+func (t *Type) Avoidable() model.Bits {
+	if t.Object.Padding() >= t.Layout.Size.Bits() {
+		return 0
+	}
+	return t.Waste()
+}
 
 // Auditor judges the records of one program, each when it is first asked for.
 // It is not safe for concurrent use.
 type Auditor struct {
-	Program   *model.Program
+	Program *model.Program
+	// SkipSavings leaves each type's Saving at zero. A caller that shows none sets it
+	// before it asks for a type, and so spares the search for a smaller order.
+	SkipSavings bool
+
 	solver    *fit.Solver
 	flattener *model.Flattener
 	types     model.PerRecord[*Type]
@@ -90,6 +107,12 @@ func (a *Auditor) Prepare(records []*model.Record) {
 	a.bottomUp(records, func(r *model.Record) { a.Type(r) })
 }
 
+// PrepareFits is Prepare for a caller that needs no more than the solver gives, as a
+// [Predictor] does.
+func (a *Auditor) PrepareFits(records []*model.Record) {
+	a.bottomUp(records, func(r *model.Record) { a.solver.Solve(r) })
+}
+
 // Type judges a record.
 func (a *Auditor) Type(r *model.Record) *Type {
 	if t := a.types.Get(r); t != nil {
@@ -98,8 +121,8 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	f := a.solver.Solve(r)
 	t := &Type{
 		Record: r, Layout: &f.Layout, Flattener: a.flattener, Object: a.flattener.Object(r), Target: a.Program.Target,
-		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(), Notes: f.Notes,
-		System: a.isSystem(r), Variants: 1,
+		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(),
+		System: a.isSystem(r), Variants: 1, fit: f, program: a.Program,
 	}
 	a.types.Set(r, t)
 	if !r.Anonymous {
@@ -107,56 +130,15 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	}
 	switch {
 	case f.Verdict.IsExplained():
-		t.describeReading(f)
 		a.countAlignedPadding(t, f.Best)
-		if mayShrink(t, f.Best) {
+		if !a.SkipSavings && mayShrink(t, f.Best) {
 			t.Saving = reorder.Saving(a.solver.Engine, &f.Best.Trial, f.Best.Shape)
 		}
-	case f.Verdict == fit.Incomplete:
-		a.noteAmbiguity(t)
-	case f.Best != nil:
+	case f.Verdict != fit.Incomplete && f.Best != nil:
 		t.Predicted = &f.Best.Shape.Layout
-	}
-	if t.Object.Padding() < t.Layout.Size.Bits() {
-		t.Avoidable = t.Waste()
 	}
 	a.inspect(t)
 	return t
-}
-
-// noteAmbiguity tells a declaration with several definitions from one with none.
-func (a *Auditor) noteAmbiguity(t *Type) {
-	for part := range t.Decl.PartTypes() {
-		elem := part.Declared()
-		if elem == nil {
-			continue
-		}
-		if count := len(a.Program.Named(elem.Name)); count > 1 {
-			note := fmt.Sprintf("%d types are named %s, and the debug info does not say which is meant", count, elem.Name)
-			if !slices.Contains(t.Notes, note) {
-				t.Notes = append(slices.Clip(t.Notes), note)
-			}
-		}
-	}
-}
-
-func (t *Type) describeReading(f *fit.Fit) {
-	for _, assumption := range f.Best.Assumptions {
-		switch text := assumption.Text(); {
-		case text == "" || slices.Contains(t.Assumptions, text):
-		case assumption.Weight == fit.Free:
-			t.Notes = append(slices.Clip(t.Notes), text)
-		default:
-			t.Assumptions = append(t.Assumptions, text)
-		}
-	}
-	if len(f.Suspects) > 0 {
-		var names []string
-		for _, suspect := range f.Suspects {
-			names = append(names, suspect.Name)
-		}
-		t.Notes = append(slices.Clip(t.Notes), fmt.Sprintf("either this type or %s is packed: the debug info cannot tell which", prose.Join(names, "and")))
-	}
 }
 
 // countAlignedPadding finds the holes that lie before an over-aligned part, or
@@ -165,14 +147,15 @@ func (a *Auditor) countAlignedPadding(t *Type, best *fit.Reading) {
 	if best.Shape.Align == best.Shape.NaturalAlign || len(t.Object.Holes) == 0 {
 		return
 	}
+	// asked returns how much of the hole that ends at an offset is due to raised alignment.
 	asked := func(end model.Bits, align, natural model.Bytes) model.Bits {
-		i, found := slices.BinarySearchFunc(t.Object.Holes, end, func(hole model.Span, end model.Bits) int { return int(hole.End() - end) })
+		i, found := slices.BinarySearchFunc(t.Object.Holes, end, func(hole model.Span, end model.Bits) int { return cmp.Compare(hole.End(), end) })
 		if !found || align <= natural {
 			return 0
 		}
 		return max(end-model.AlignUp(t.Object.Holes[i].Offset, natural.Bits()), 0)
 	}
-	before := map[model.Bits]model.Bits{}
+	before := map[model.Bits]model.Bits{} // what is asked for before each offset
 	for i, place := range best.Placements() {
 		if x, err := a.solver.Engine.Measure(&best.Trial, t.Decl.Members[i].Type); err == nil {
 			before[place.Offset] = max(before[place.Offset], asked(place.Offset, place.Align, x.Natural))

@@ -1,8 +1,6 @@
 package compare
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,38 +9,33 @@ import (
 	"github.com/structlens/structlens/rules"
 )
 
+func packedBy(r *fit.Reading) Packed { return Packed{r.Trial.Decl.Packed, r.Trial.Decl.Pack} }
+
 // maxDoubts keeps the doubts of a large type readable.
 const maxDoubts = 4
 
-func (r *Prediction) doubt(text string) {
-	if text != "" && len(r.Doubts) < maxDoubts && !slices.Contains(r.Doubts, text) {
-		r.Doubts = append(r.Doubts, text)
+func (r *Prediction) doubt(d Doubt) {
+	if len(r.Doubts) < maxDoubts && !slices.Contains(r.Doubts, d) {
+		r.Doubts = append(r.Doubts, d)
 	}
 }
 
 func (p *Predictor) addDoubts(result *Prediction, f *fit.Fit, shape *rules.Shape) {
 	r, from, to := result.Source, p.retargeter.From, p.retargeter.To
 	if f.Verdict == fit.Unexplained {
-		result.doubt("the rules do not explain the layout of " + r.Name + " in the binary")
+		result.doubt(Doubt{Kind: NotExplained, Type: r.Name})
 	}
-	if from != to && result.System && from.System != to.System || from.Arch != to.Arch && result.System && !strings.HasPrefix(r.Name, "std::") {
-		result.Doubts = []string{r.Name + " is a system type, which " + to.Name + " may define otherwise"}
+	// The C++ library is the same on every machine of a system, and the C library is not.
+	otherHeaders := from.System != to.System || from.Arch != to.Arch && !strings.HasPrefix(r.Name, "std::")
+	if result.System && otherHeaders {
+		result.Doubts = []Doubt{{Kind: SystemType, Type: r.Name, Target: to.Name}}
 		return
 	}
-	if len(result.Assumptions) > 0 && (from != to || result.Packing != OwnPacking) {
-		result.doubt("the declaration of " + r.Name + " is partly assumed: " + result.Assumptions[0])
+	asInBinary := from == to && result.Packing == OwnPacking
+	if assumed := result.Caveats().Assumptions; len(assumed) > 0 && !asInBinary {
+		result.doubt(Doubt{Kind: PartlyAssumed, Type: r.Name, Claim: assumed[0]})
 	}
-	for _, other := range f.Readings {
-		if result.Packing != OwnPacking || !f.Best.IsPacked() || !other.IsPacked() && len(f.Suspects) == 0 || other == f.Best {
-			continue
-		}
-		trial := p.retarget(other, result.Record, result)
-		if differently, err := p.engine.Try(&trial); err == nil && !differently.Layout.SamePlaces(&shape.Layout) {
-			result.doubt(fmt.Sprintf("%s fits both %s, taken here, and %s, which gives other offsets and size %d",
-				r.Name, packingText(f.Best), packingText(other), differently.Size))
-			break
-		}
-	}
+	p.doubtReadings(result, f, shape)
 	p.doubtPacking(result, shape)
 	p.doubtBases(result, shape)
 	p.doubtMembers(result, shape)
@@ -54,26 +47,33 @@ func (p *Predictor) addDoubts(result *Prediction, f *fit.Fit, shape *rules.Shape
 	}
 }
 
-func packingText(r *fit.Reading) string {
-	switch {
-	case r.Trial.Decl.Packed:
-		return "the packed attribute"
-	case r.Trial.Decl.Pack == 0:
-		return "a packed member type"
-	default:
-		return fmt.Sprintf("pack(%d)", r.Trial.Decl.Pack)
+// doubtReadings finds another packing that fits the binary, and gives another
+// layout on the target.
+func (p *Predictor) doubtReadings(result *Prediction, f *fit.Fit, shape *rules.Shape) {
+	if result.Packing != OwnPacking || !f.Best.IsPacked() {
+		return
+	}
+	for _, other := range f.Readings {
+		if other == f.Best || !other.IsPacked() && len(f.Suspects) == 0 {
+			continue
+		}
+		trial := p.retarget(other, result.Record, result)
+		if differently, err := p.engine.Try(&trial); err == nil && !differently.Layout.SamePlaces(&shape.Layout) {
+			result.doubt(Doubt{Kind: PackingAmbiguous, Type: result.Name, Taken: packedBy(f.Best), Other: packedBy(other), Size: differently.Size})
+			return
+		}
 	}
 }
 
-// doubtPacking speaks for a binary whose machine aligns nothing, where packing
-// leaves no trace.
+// doubtPacking handles a binary for a machine that aligns nothing. Packing leaves
+// no trace there, so any type may be packed.
 func (p *Predictor) doubtPacking(result *Prediction, shape *rules.Shape) {
 	from := p.retargeter.From
 	if from.MaxScalarAlign > 1 || result.Packing != OwnPacking {
 		return
 	}
 	if packed := p.repacked(result.trial, 1); packed != nil && !packed.Layout.SamePlaces(&shape.Layout) {
-		result.doubt(fmt.Sprintf("%s is taken as not packed, which a binary for %s cannot show; packed, its size is %d", result.Name, from.Name, packed.Size))
+		result.doubt(Doubt{Kind: PackingInvisible, Type: result.Name, Target: from.Name, Size: packed.Size})
 	}
 }
 
@@ -98,10 +98,13 @@ func (p *Predictor) doubtBases(result *Prediction, shape *rules.Shape) {
 			continue
 		}
 		other, err := p.engine.Try(&trial)
-		if err == nil && !other.Layout.SamePlaces(&shape.Layout) && (p.retargeter.From.Microsoft() ||
-			solver.Reproduces(result.Source, func(t *rules.Trial) { asNonPOD(solver.Engine, t, result.Source.Decl.Bases[i].Type.Record) })) {
-			result.doubt(fmt.Sprintf("%s is taken as POD; a member initialiser, which the binary does not show, would free its tail and give %s size %d",
-				base.Type.Name, result.Name, other.Size))
+		if err != nil || other.Layout.SamePlaces(&shape.Layout) {
+			continue
+		}
+		inBinary := func(t *rules.Trial) { asNonPOD(solver.Engine, t, result.Source.Decl.Bases[i].Type.Record) }
+		// Microsoft's rules ignore whether a base is POD, so such a binary cannot show it.
+		if p.retargeter.From.Microsoft() || solver.Reproduces(result.Source, inBinary) {
+			result.doubt(Doubt{Kind: BaseMayNotBePOD, Type: result.Name, Part: base.Type.Name, Size: other.Size})
 		}
 	}
 }
@@ -112,7 +115,7 @@ func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
 	for i := range result.Decl.Members {
 		m := &result.Decl.Members[i]
 		if m.BitField && m.Width > shape.Layout.Members[i].Size && from != to {
-			result.doubt(fmt.Sprintf("%s::%s is wider than its type on %s", result.Name, m.Label(), to.Name))
+			result.doubt(Doubt{Kind: BitFieldTooWide, Type: result.Name, Part: m.Label(), Target: to.Name})
 		}
 		elem, _ := m.Type.Element()
 		if elem.Kind == model.KindEnum && elem.Elem != nil && (elem.Scalar != model.Int || from.Microsoft() && elem.Elem.Name != "int") {
@@ -121,11 +124,11 @@ func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
 		switch {
 		case m.BitField || !p.mayBeTypedef(elem):
 		case from.Microsoft() && m.Type.Kind != model.KindTypedef:
-			result.doubt(fmt.Sprintf("%s::%s is recorded as %s, which may stand for a typedef such as size_t or DWORD: a PDB keeps none", result.Name, m.Label(), elem.Name))
+			result.doubt(Doubt{Kind: TypedefNotKept, Type: result.Name, Part: m.Label(), Scalar: elem.Name})
 		case comesFromTemplate(m.Type):
-			result.doubt(fmt.Sprintf("%s::%s gets %s through a template, which in the source may be a typedef such as size_t or int64_t", result.Name, m.Label(), elem.Name))
+			result.doubt(Doubt{Kind: TypedefLostInTrait, Type: result.Name, Part: m.Label(), Scalar: elem.Name})
 		case elem.Scalar != model.Int && strings.Contains(arguments, "long"), elem.Scalar == model.Int && strings.Contains(arguments, elem.Name):
-			result.doubt(fmt.Sprintf("%s is instantiated with %s, which in the source may be a typedef such as size_t or int64_t", cmp.Or(template, "a template"), elem.Name))
+			result.doubt(Doubt{Kind: TypedefLostInArgument, Type: template, Scalar: elem.Name})
 		}
 	}
 }
@@ -141,17 +144,17 @@ func comesFromTemplate(t *model.Type) bool {
 	return false
 }
 
-// doubtGCCRecord speaks for what Microsoft's rules need and GCC does not record.
+// doubtGCCRecord finds facts that Microsoft's rules need, and that GCC does not record.
 func (p *Predictor) doubtGCCRecord(result *Prediction, f *fit.Fit, shape *rules.Shape) {
 	if !f.Best.Trial.Dialect.GCC || !p.retargeter.To.Microsoft() {
 		return
 	}
 	hasVtordisp := func(base model.VirtualBase) bool { return base.Vtordisp }
 	if slices.ContainsFunc(shape.Layout.VirtualBases, hasVtordisp) && len(result.Decl.Virtuals) > 0 {
-		result.doubt(result.Name + " is taken to need a vtordisp; it needs none for an override that is pure, which GCC does not record")
+		result.doubt(Doubt{Kind: VtordispUnsure, Type: result.Name})
 	}
 	if pack := f.Best.Trial.Decl.Pack; pack != 0 && result.Source.Layout.Align == pack {
-		result.doubt(fmt.Sprintf("GCC records an alignment in %s only as packing leaves it; on %s its attribute may ask for more", result.Name, p.retargeter.To.Name))
+		result.doubt(Doubt{Kind: AlignmentClipped, Type: result.Name, Target: p.retargeter.To.Name})
 	}
 }
 
@@ -159,7 +162,13 @@ func (p *Predictor) doubtGCCRecord(result *Prediction, f *fit.Fit, shape *rules.
 // stand for one with another width on the new target.
 func (p *Predictor) mayBeTypedef(t *model.Type) bool {
 	from, to := p.retargeter.From, p.retargeter.To
-	pointerSized := from.Pointer == 8 && from.Long < 8 && t.Scalar == model.LongLong || from.Pointer == from.Int && t.Name == "unsigned int"
-	return t.Kind == model.KindScalar &&
-		(pointerSized && from.Pointer != to.Pointer || t.Scalar == model.Long && from.Long != to.Long || t.Scalar == model.Int && from.Int != to.Int)
+	if t.Kind != model.KindScalar {
+		return false
+	}
+	sizeTOnWin64 := from.Pointer == 8 && from.Long < 8 && t.Scalar == model.LongLong
+	sizeTAsInt := from.Pointer == from.Int && t.Name == "unsigned int"
+	if (sizeTOnWin64 || sizeTAsInt) && from.Pointer != to.Pointer {
+		return true
+	}
+	return t.Scalar == model.Long && from.Long != to.Long || t.Scalar == model.Int && from.Int != to.Int
 }

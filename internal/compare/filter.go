@@ -43,8 +43,9 @@ func (a *Auditor) Selected(f *Filter) []*model.Record {
 	isOrHolds := model.Within(func(r *model.Record) bool { return contained[r] })
 	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
 		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
-		return len(f.Names) > 0 && !named[r] || len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
-			len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
+		byName := len(f.Names) == 0 || named[r]
+		passes := byName && (len(f.DeclaredIn) == 0 || slices.ContainsFunc(f.DeclaredIn, declaredThere))
+		return !passes || len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
 	})
 	if len(f.Verdicts) == 0 && f.MinPadding == 0 && !f.HasVPtr {
 		return records
@@ -52,7 +53,9 @@ func (a *Auditor) Selected(f *Filter) []*model.Record {
 	a.Prepare(records)
 	return slices.DeleteFunc(records, func(r *model.Record) bool {
 		t := a.Type(r)
-		return len(f.Verdicts) > 0 && !slices.Contains(f.Verdicts, t.Verdict) || t.Object.Padding() < f.MinPadding.Bits() || f.HasVPtr && len(t.Object.VPtrs) == 0
+		byVerdict := len(f.Verdicts) == 0 || slices.Contains(f.Verdicts, t.Verdict)
+		byVPtr := !f.HasVPtr || len(t.Object.VPtrs) > 0
+		return !byVerdict || !byVPtr || t.Object.Padding() < f.MinPadding.Bits()
 	})
 }
 
@@ -84,7 +87,7 @@ var Orders = []Order{BySaving, ByPadding, ByNested, BySize, ByName}
 // Sort ranks types. Padding that explicit alignment asks for does not count.
 func Sort(types []*Type, order Order) {
 	key := func(t *Type) (first, second model.Bits) {
-		waste := t.Avoidable
+		waste := t.Avoidable()
 		switch order {
 		case BySaving:
 			return t.Saving.Bits(), waste

@@ -2,12 +2,11 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
-	"strconv"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -36,15 +35,70 @@ const (
 	ReorderablePadding Rule = "reorderable-padding"
 )
 
+// Problem is what a finding says: one of the types below, or of those in package
+// check. It holds plain values and no records, so that two can be compared.
+type Problem interface{ Rule() Rule }
+
+type (
+	// NoLayout is a type that the rules cannot lay out at all.
+	NoLayout struct{ Remarks []fit.Remark }
+	// OtherLayout is a type that the rules lay out otherwise, with the first difference.
+	OtherLayout struct{ Difference }
+	// MisplacedVPtr is a difference that moves a vptr.
+	MisplacedVPtr struct{ Difference }
+	// Reorderable is a type that another order of its members would shrink.
+	Reorderable struct{ Saving, Size model.Bytes }
+)
+
+// Misaligned is what a type's packing misaligns.
+type Misaligned struct {
+	Kind   Rule   // MisalignedVPtr, MisalignedAtomic or MisalignedMember
+	Target string // for MisalignedMember
+	// Parts are in order of offset. If there are none, the type goes wrong only in
+	// an array, as its Size is no multiple of what it Needs.
+	Parts       []MisalignedPart
+	Size, Needs model.Bytes
+}
+
+// MisalignedPart lies at an offset that is no multiple of what it needs.
+type MisalignedPart struct {
+	Part
+	Offset, Needs model.Bytes
+}
+
+func (NoLayout) Rule() Rule      { return UnexplainedLayout }
+func (OtherLayout) Rule() Rule   { return UnexplainedLayout }
+func (MisplacedVPtr) Rule() Rule { return VPtrMismatch }
+func (Reorderable) Rule() Rule   { return ReorderablePadding }
+func (m Misaligned) Rule() Rule  { return m.Kind }
+
 // Finding is one thing worth a look.
 type Finding struct {
 	Rule     Rule
 	Severity Severity
-	Type     string
-	Message  string
-	Site     model.Site
+	Problem  Problem
+	// Type is the name of the Records that it is about. A finding with none has the
+	// name of a file, a gap or a policy's selector here.
+	Type    string
+	Records []*model.Record
+	Site    model.Site
 	// Cause is the line to mend, if that is another.
 	Cause model.Site
+}
+
+// NewFinding returns a finding about records of one name, at the site of the first.
+func NewFinding(severity Severity, problem Problem, records ...*model.Record) Finding {
+	return Finding{Rule: problem.Rule(), Severity: severity, Problem: problem, Type: records[0].Name, Records: records, Site: records[0].Site()}
+}
+
+// Absorb reports whether another finding says the same about the same name. If so,
+// this one is now about the other's records too.
+func (f *Finding) Absorb(other *Finding) bool {
+	if f.Type != other.Type || !reflect.DeepEqual(f.Problem, other.Problem) {
+		return false
+	}
+	f.Records = slices.Concat(f.Records, other.Records)
+	return true
 }
 
 // CompareFindings orders findings by severity, rule and type.
@@ -52,8 +106,39 @@ func CompareFindings(a, b Finding) int {
 	return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Rule, b.Rule), strings.Compare(a.Type, b.Type))
 }
 
-func (t *Type) find(rule Rule, severity Severity, message string) {
-	t.Findings = append(t.Findings, Finding{Rule: rule, Severity: severity, Type: t.Name, Message: message, Site: t.Site()})
+// Findings returns those of the type, down to a severity.
+func (t *Type) Findings(least Severity) (findings []Finding) {
+	for _, f := range t.faults {
+		if f.Severity <= least {
+			findings = append(findings, f)
+		}
+	}
+	if t.Saving > 0 && least == Note {
+		findings = append(findings, NewFinding(Note, Reorderable{t.Saving, t.Layout.Size}, t.Record))
+	}
+	return findings
+}
+
+// Findings returns the findings of some types down to a severity, the gravest first.
+func Findings(types []*Type, least Severity) (distinct []Finding) {
+	var all []Finding
+	for _, t := range types {
+		all = append(all, t.Findings(least)...)
+	}
+	slices.SortStableFunc(all, CompareFindings)
+	distinct = all[:0]
+	for _, f := range all {
+		// One type, built for two ABIs, may have the same finding twice.
+		last := len(distinct) - 1
+		if last < 0 || distinct[last].Site != f.Site || !distinct[last].Absorb(&f) {
+			distinct = append(distinct, f)
+		}
+	}
+	return distinct
+}
+
+func (t *Type) find(severity Severity, problem Problem) {
+	t.faults = append(t.faults, NewFinding(severity, problem, t.Record))
 }
 
 func (a *Auditor) inspect(t *Type) {
@@ -63,100 +148,16 @@ func (a *Auditor) inspect(t *Type) {
 	if t.Verdict != fit.Foreign {
 		a.inspectAlignment(t)
 	}
-	if t.Saving > 0 {
-		t.find(ReorderablePadding, Note, "reordering the members would save "+prose.Bytes(t.Saving)+" of "+strconv.FormatInt(int64(t.Layout.Size), 10))
-	}
 }
 
 func (t *Type) reportUnexplained() {
 	if t.Predicted == nil {
-		t.find(UnexplainedLayout, Warning, "the rules cannot lay it out: "+strings.Join(t.Notes, "; "))
+		t.find(Warning, NoLayout{t.fit.Remarks})
 		return
 	}
 	differences := t.Differences()
-	t.find(UnexplainedLayout, Warning, "no rule or assumption gives this layout: "+differences[0].String())
-	for _, d := range differences {
-		if d.HasVPtr {
-			t.find(VPtrMismatch, Error, "a vptr is not where the ABI puts it: "+d.String())
-			return
-		}
+	t.find(Warning, OtherLayout{differences[0]})
+	if i := slices.IndexFunc(differences, func(d Difference) bool { return d.HasVPtr }); i >= 0 {
+		t.find(Error, MisplacedVPtr{differences[i]})
 	}
-}
-
-// Difference is an offset or size that the plain prediction gets wrong.
-type Difference struct {
-	Subject             string
-	Observed, Predicted model.Bits // Unknown if it is absent
-	HasVPtr             bool
-}
-
-func (d Difference) String() string {
-	position := func(bits model.Bits) string {
-		switch {
-		case bits == model.Unknown:
-			return "absent"
-		case bits%8 != 0:
-			return fmt.Sprintf("%d bit %d", bits/8, bits%8)
-		default:
-			return fmt.Sprint(bits / 8)
-		}
-	}
-	return fmt.Sprintf("%s is %s, predicted %s", d.Subject, position(d.Observed), position(d.Predicted))
-}
-
-// SideBySide pairs each observed offset, the size and the alignment with its prediction.
-func (t *Type) SideBySide() (pairs []Difference) {
-	observed, predicted := t.Layout, t.Predicted
-	for _, kind := range []model.FieldKind{model.FieldVPtr, model.FieldVBPtr} {
-		if want, got := observed.OwnPointer(kind), predicted.OwnPointer(kind); want != model.Unknown || got != model.Unknown {
-			pairs = append(pairs, Difference{"the offset of the " + kind.String(), want.Bits(), got.Bits(), kind == model.FieldVPtr})
-		}
-	}
-	base := func(class *model.Type, want, got model.Bytes) {
-		pairs = append(pairs, Difference{"the offset of base " + class.Name, want.Bits(), got.Bits(), startsWithVPtr(t.Flattener.Layouts, class.Record)})
-	}
-	for i, b := range t.Decl.Bases {
-		if !b.Virtual {
-			base(b.Type, observed.Bases[i], predicted.Bases[i])
-		}
-	}
-	for i := range t.Decl.Members {
-		pairs = append(pairs, Difference{"the offset of " + t.Decl.Members[i].Label(), observed.Members[i].Offset, predicted.Members[i].Offset, false})
-		if want, got := observed.Members[i].Align, predicted.Members[i].Align; want != 0 && got != 0 && want != got {
-			pairs = append(pairs, Difference{"the alignment of " + t.Decl.Members[i].Label(), want.Bits(), got.Bits(), false})
-		}
-	}
-	for _, b := range observed.VirtualBases {
-		if got := predicted.VirtualBase(b.Type); b.FromTable && got != nil {
-			base(b.Type, b.Offset, got.Offset)
-		}
-	}
-	pairs = append(pairs, Difference{"the size", observed.Size.Bits(), predicted.Size.Bits(), false})
-	if observed.Align != 0 {
-		pairs = append(pairs, Difference{"the alignment", observed.Align.Bits(), predicted.Align.Bits(), false})
-	}
-	return pairs
-}
-
-// Differences returns the pairs of SideBySide that differ.
-func (t *Type) Differences() (differences []Difference) {
-	for _, pair := range t.SideBySide() {
-		if pair.Observed != pair.Predicted {
-			differences = append(differences, pair)
-		}
-	}
-	return differences
-}
-
-func startsWithVPtr(layoutOf model.Layouts, r *model.Record) bool {
-	for r != nil && len(layoutOf(r).Pointers) == 0 {
-		var first *model.Record
-		for i, base := range r.Decl.Bases {
-			if r.Layout.Bases[i] == 0 && base.Type.Record != nil && (first == nil || layoutOf(first).BaseSize == 0) {
-				first = base.Type.Record
-			}
-		}
-		r = first
-	}
-	return r != nil && layoutOf(r).Pointers[0].Kind == model.FieldVPtr
 }

@@ -32,8 +32,9 @@ func (a *Auditor) ReorderWith(t *Type, options reorder.Options) *reorder.Result 
 	return result
 }
 
-// declareUnnamed finds how to write the unnamed records in a reading so that they
-// keep their layout, under the pack value in force if that does no harm.
+// declareUnnamed finds a declaration for each unnamed record in a reading, as those
+// have to be written out where they are used. One that the holder's pack value
+// leaves unchanged takes that value, and so needs no pragma of its own.
 func (a *Auditor) declareUnnamed(holder *fit.Reading, pack model.Bytes, found map[*model.Record]model.Declaration) {
 	for part := range holder.Trial.Decl.Parts() {
 		f := a.solver.Solve(part)

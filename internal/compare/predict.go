@@ -1,11 +1,8 @@
 package compare
 
 import (
-	"errors"
 	"fmt"
-	"iter"
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/model"
@@ -35,17 +32,24 @@ func (p Packing) String() string {
 
 // Prediction is a type's declaration laid out for some target and packing.
 type Prediction struct {
-	// Type holds the predicted layout. It is nil if there can be none, and Err
-	// then says why.
+	// Type holds the predicted layout. It is nil if there can be none, and
+	// Obstacle then says why.
 	*Type
-	Err     error
-	Source  *model.Record
-	ABI     *model.Target
-	Packing Packing
+	Obstacle *Obstacle
+	Source   *model.Record
+	ABI      *model.Target
+	Packing  Packing
 	// Doubts are what the binary cannot tell, and could change the result.
-	Doubts []string
+	Doubts []Doubt
 
 	trial rules.Trial
+}
+
+// Obstacle is why a type cannot be predicted. One field is set.
+type Obstacle struct {
+	Foreign bool         // there are no rules for its language or machine
+	Remarks []fit.Remark // why the rules cannot lay it out
+	Part    string       // a type that it holds, and that cannot be predicted
 }
 
 // Predictor lays out the types of one program for one target and packing.
@@ -110,7 +114,8 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 	class := &model.Record{Name: r.Name, Aliases: r.Aliases, Anonymous: r.Anonymous, Local: r.Local, Sites: r.Sites, Units: r.Units}
 	result.trial.Class = class
 	f := p.auditor.solver.Solve(r)
-	if result.Err = p.obstacle(r, f); result.Err != nil {
+	result.Obstacle = p.obstacle(r, f)
+	if result.Obstacle != nil {
 		return result
 	}
 	result.trial = p.retarget(f.Best, class, result)
@@ -119,31 +124,30 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 	}
 	shape, err := p.engine.Try(&result.trial)
 	if err != nil {
-		result.Err = err
+		result.Obstacle = &Obstacle{Remarks: []fit.Remark{{Kind: fit.EngineRefused, Detail: err.Error()}}}
 		return result
 	}
 	class.Decl, class.Layout = result.trial.Decl, shape.Layout
 	p.engine.Adopt(shape)
 	result.Type = &Type{
 		Record: class, Layout: &class.Layout, Flattener: p.flattener, Object: p.flattener.Object(class), Target: result.ABI,
-		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1,
+		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1, fit: f,
 	}
-	result.describeReading(f)
 	p.judge(result, f, shape)
 	p.addDoubts(result, f, shape)
 	return result
 }
 
-func (p *Predictor) obstacle(r *model.Record, f *fit.Fit) error {
+func (p *Predictor) obstacle(r *model.Record, f *fit.Fit) *Obstacle {
 	switch {
 	case f.Verdict == fit.Foreign:
-		return errors.New("there are no rules for its language or machine")
+		return &Obstacle{Foreign: true}
 	case f.Best == nil:
-		return errors.New(strings.Join(f.Notes, "; "))
+		return &Obstacle{Remarks: f.Remarks}
 	}
 	for part := range r.Decl.Parts() {
-		if p.part(part).Err != nil {
-			return fmt.Errorf("it holds %s, which cannot be predicted", part.Name)
+		if p.part(part).Obstacle != nil {
+			return &Obstacle{Part: part.Name}
 		}
 	}
 	return nil
@@ -159,7 +163,9 @@ func (p *Predictor) retarget(reading *fit.Reading, class *model.Record, result *
 	for i := range decl.Members {
 		var doubt string
 		decl.Members[i].Type, doubt = p.retargeter.Type(decl.Members[i].Type)
-		result.doubt(doubt)
+		if doubt != "" {
+			result.doubt(Doubt{Kind: EngineDoubts, Text: doubt})
+		}
 	}
 	producer, known := p.producers[decl.Producer]
 	if !known {
@@ -168,7 +174,8 @@ func (p *Predictor) retarget(reading *fit.Reading, class *model.Record, result *
 	}
 	decl.Producer, class.Decl.Producer = producer, producer
 	trial := *p.engine.TrialOf(class)
-	if trial.Decl = decl; p.retargeter.From == p.retargeter.To {
+	trial.Decl = decl
+	if p.retargeter.From == p.retargeter.To {
 		trial.Dialect = reading.Trial.Dialect
 	}
 	for _, standIn := range reading.Trial.StandIns {
@@ -182,10 +189,12 @@ func (p *Predictor) retarget(reading *fit.Reading, class *model.Record, result *
 // retargetStandIn carries over what a reading has learnt of a part: that it is
 // packed, or whether it is POD.
 func (p *Predictor) retargetStandIn(standIn *rules.Shape) *rules.Shape {
-	usual, part := p.auditor.solver.Solve(standIn.Class).Best.Shape, p.part(standIn.Class)
+	usual := p.auditor.solver.Solve(standIn.Class).Best.Shape
+	part := p.part(standIn.Class)
 	trial := part.trial
 	if standIn.Align != usual.Align && part.Packing == OwnPacking {
-		if trial.Decl.Pack, trial.Decl.Packed = standIn.Align, false; standIn.Align > usual.NaturalAlign {
+		trial.Decl.Pack, trial.Decl.Packed = standIn.Align, false
+		if standIn.Align > usual.NaturalAlign {
 			trial.Decl.Align = standIn.Align
 		}
 	}
@@ -223,36 +232,9 @@ func (p *Predictor) judge(result *Prediction, f *fit.Fit, shape *rules.Shape) {
 
 // repacked returns a shape that lasts until the next call, or nil if the engine refuses.
 func (p *Predictor) repacked(trial rules.Trial, pack model.Bytes) *rules.Shape {
-	if trial.Decl.Pack, trial.Decl.Packed = pack, false; p.engine.TryInto(&p.spare, &trial) != nil {
+	trial.Decl.Pack, trial.Decl.Packed = pack, false
+	if p.engine.TryInto(&p.spare, &trial) != nil {
 		return nil
 	}
 	return &p.spare
-}
-
-// SameLayout reports whether two layouts of one declaration agree in every
-// offset and size, at any depth.
-func SameLayout(a, b *Type) bool {
-	type pair struct{ a, b *model.Record }
-	fieldsOf := func(p pair) (_, _ []model.Field) { return a.Flattener.Fields(p.a, true), b.Flattener.Fields(p.b, true) }
-	sameField := func(x, y model.Field) bool {
-		samePlace := x.Kind == y.Kind && x.Name == y.Name && x.Offset == y.Offset && (x.Size == y.Size || x.Kind.IsBase())
-		return samePlace && (x.Type == nil || (x.Type.Stored() == nil) == (y.Type.Stored() == nil))
-	}
-	parts := func(p pair) iter.Seq[pair] {
-		var pairs []pair
-		x, y := fieldsOf(p)
-		for i := range min(len(x), len(y)) {
-			if sameField(x[i], y[i]) && x[i].Type != nil && x[i].Type.Stored() != nil {
-				pairs = append(pairs, pair{x[i].Type.Stored(), y[i].Type.Stored()})
-			}
-		}
-		return slices.Values(pairs)
-	}
-	for p := range model.PostOrder(parts, pair{a.Record, b.Record}) {
-		x, y := fieldsOf(p)
-		if p.a.Layout.Size != p.b.Layout.Size || !slices.EqualFunc(x, y, sameField) {
-			return false
-		}
-	}
-	return true
 }

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -37,11 +38,13 @@ func ParsePattern(text string) *Pattern {
 	return p
 }
 
-// anyName offers a record's name and typedef names, and their tails, to matches.
+// anyName reports whether a record's name or a typedef name matches, either in
+// full or without its first scopes.
 func (p *Pattern) anyName(r *model.Record, matches func(string) bool) bool {
 	offer := func(name string) bool {
 		for !matches(name) {
-			if name = model.DropScope(name); name == "" || p.global {
+			name = model.DropScope(name)
+			if name == "" || p.global {
 				return false
 			}
 		}
@@ -62,7 +65,8 @@ func (p *Pattern) Select(records []*model.Record) (found []*model.Record) {
 		},
 		func(name string) bool { return p.glob != nil && p.glob.Match(name) },
 		func(name string) bool {
-			return !isTemplate && strings.HasPrefix(name, head) && strings.HasPrefix(name[len(head):], "<") && model.DropScope(name[len(head):]) == ""
+			arguments, ok := strings.CutPrefix(name, head)
+			return ok && !isTemplate && strings.HasPrefix(arguments, "<") && model.DropScope(arguments) == ""
 		},
 	} {
 		for _, r := range records {
@@ -104,11 +108,7 @@ func (p *Pattern) Near(records []*model.Record) []string {
 			consider(alias)
 		}
 	}
-	var names []string
-	for name := range distances {
-		names = append(names, name)
-	}
-	slices.SortFunc(names, func(a, b string) int {
+	names := slices.SortedFunc(maps.Keys(distances), func(a, b string) int {
 		return cmp.Or(distances[a]-distances[b], len(a)-len(b), strings.Compare(a, b))
 	})
 	return names[:min(len(names), shown)]

@@ -42,19 +42,6 @@ type Audit struct {
 	Command func(verb string, t *compare.Type) string
 }
 
-// Findings returns the findings of all types down to a severity, the gravest first.
-func Findings(types []*compare.Type, least compare.Severity) (findings []compare.Finding) {
-	for _, t := range types {
-		for i := range t.Findings {
-			if t.Findings[i].Severity <= least {
-				findings = append(findings, t.Findings[i])
-			}
-		}
-	}
-	slices.SortStableFunc(findings, compare.CompareFindings)
-	return slices.Compact(findings) // one type, built for two ABIs, may have the same twice
-}
-
 // Text writes a summary that fits a screen.
 func (a *Audit) Text(w io.Writer, style Style) error {
 	p := newPage(w, style)
@@ -157,15 +144,15 @@ func (p *page) verdictCounts(a *Audit) {
 	p.line(total, ": ", strings.Join(parts, ", "))
 	if counts[fit.Incomplete] > 0 && slices.ContainsFunc(a.Types, lacksAClass) {
 		p.paragraph("  ", "Incomplete types hold a class that is only declared. Add the library that defines it as another PATH, "+
-			"or build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang).")
+			"or "+defineAllClasses+".")
 	}
 }
 
-func lacksAClass(t *compare.Type) bool { return t.Verdict == fit.Incomplete && t.Decl.HoldsDeclared() }
+func lacksAClass(t *compare.Type) bool { return len(t.Caveats().Undefined) > 0 }
 
 func (p *page) findingSummary(a *Audit) {
 	const listed = 6
-	findings := Findings(a.Types, compare.Warning)
+	findings := compare.Findings(a.Types, compare.Warning)
 	if len(a.Types) == 0 {
 		return
 	}
@@ -203,7 +190,7 @@ func (p *page) finding(f compare.Finding) {
 	if f.Site.File != "" {
 		where = " (" + fitPath(f.Site.String(), p.Width/3) + ")"
 	}
-	p.paragraph("  "+p.severity(f.Severity)+" ", fitName(f.Type, p.Width/2)+where+": "+f.Message+" ["+string(f.Rule)+"]")
+	p.paragraph("  "+p.severity(f.Severity)+" ", fitName(f.Type, p.Width/2)+where+": "+AuditMessage(f)+" ["+string(f.Rule)+"]")
 }
 
 var rankingTitles = map[compare.Order]string{
@@ -214,20 +201,24 @@ var rankingTitles = map[compare.Order]string{
 // ranking writes the table of types, and returns those in it.
 func (p *page) ranking(a *Audit) (listed []*compare.Type) {
 	system, savers, saving := 0, 0, model.Bytes(0)
+	ranksWaste := a.Order == compare.BySaving || a.Order == compare.ByPadding
 	for _, t := range a.Types {
 		switch {
 		case t.System && !a.System:
 			system++
-		case t.Avoidable > 0 || a.Filtered || a.Order != compare.BySaving && a.Order != compare.ByPadding:
-			if listed = append(listed, t); t.Saving > 0 {
-				savers, saving = savers+1, saving+t.Saving
+		case t.Avoidable() > 0 || a.Filtered || !ranksWaste:
+			listed = append(listed, t)
+			if t.Saving > 0 {
+				savers++
+				saving += t.Saving
 			}
 		}
 	}
 	if len(listed) > 0 {
 		title := rankingTitles[a.Order]
 		if a.Top != 0 && len(listed) > a.Top {
-			title, listed = fmt.Sprintf("%s (%d of %d)", title, a.Top, len(listed)), listed[:a.Top]
+			title = fmt.Sprintf("%s (%d of %d)", title, a.Top, len(listed))
+			listed = listed[:a.Top]
 		}
 		p.heading(title)
 		p.typeTable(listed, a)
@@ -250,7 +241,7 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 		value func(*compare.Type) string
 	}
 	aligned := slices.ContainsFunc(types, func(t *compare.Type) bool { return t.AlignedPadding > 0 })
-	numbers := slices.DeleteFunc([]column{
+	columns := slices.DeleteFunc([]column{
 		{"saves", true, func(t *compare.Type) string { return orDash(t.Saving.Bits()) }},
 		{"padding", true, func(t *compare.Type) string { return bytesAndBits(t.Waste()) }},
 		{"+aligned", aligned, func(t *compare.Type) string { return orDash(t.AlignedPadding) }},
@@ -260,13 +251,13 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 
 	var header []string
 	var right []int
-	for i, c := range numbers {
+	for i, c := range columns {
 		header, right = append(header, c.title), append(right, i)
 	}
 	header = append(header, "verdict", "type", "declared at")
 	nameWidth, siteWidth := 0, 0
 	if p.Width > 0 {
-		room := max(p.Width-9*len(numbers)-15, 40)
+		room := max(p.Width-9*len(columns)-15, 40)
 		for _, t := range types {
 			nameWidth = max(nameWidth, len(t.Name))
 		}
@@ -279,7 +270,7 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 	var rows [][]string
 	for _, t := range types {
 		var row []string
-		for _, c := range numbers {
+		for _, c := range columns {
 			row = append(row, c.value(t))
 		}
 		row = append(row, p.verdict(t.Verdict), fitName(t.Name, nameWidth), fitPath(t.Site().String(), siteWidth), t.Target.Name)

@@ -51,14 +51,14 @@ func (c *Check) location(site model.Site) string {
 func (c *Check) Text(w io.Writer, style Style) error {
 	p := newPage(w, style)
 	for _, f := range c.Findings {
-		p.line(p.paint(c.location(f.Site)+":", text.Bold), " ", p.severity(f.Severity), ": ", f.Message, " [", string(f.Rule), "]")
+		p.line(p.paint(c.location(f.Site)+":", text.Bold), " ", p.severity(f.Severity), ": ", CheckMessage(f), " [", string(f.Rule), "]")
 	}
 	if len(c.Findings) > 0 {
 		p.line()
 	}
 	p.paragraph("Coverage: ", c.CoverageSummary())
 	for _, gap := range c.Coverage.Gaps {
-		p.paragraph("  "+p.paint("gap", text.FgYellow)+": ", gap.String())
+		p.paragraph("  "+p.paint("gap", text.FgYellow)+": ", GapText(gap))
 	}
 	if c.PolicyPath != "" {
 		summary, evidence := c.PolicySummary()
@@ -72,7 +72,8 @@ func (c *Check) Text(w io.Writer, style Style) error {
 	if passed {
 		color = text.FgGreen
 	}
-	if outcome = p.paint(outcome, text.Bold, color); len(c.Findings) > 0 {
+	outcome = p.paint(outcome, text.Bold, color)
+	if len(c.Findings) > 0 {
 		outcome += ": " + severityCounts(c.Findings)
 	}
 	p.line(outcome, ".")
@@ -106,24 +107,25 @@ func (c *Check) PolicySummary() (summary string, evidence []Fact) {
 	if c.Ignored > 0 {
 		summary += ", " + prose.Count(c.Ignored, "finding") + " ignored"
 	}
-	byEvidence := map[string][]check.Held{}
+	byEvidence := map[check.Evidence][]check.Held{}
 	for _, held := range c.Held {
 		byEvidence[held.Evidence] = append(byEvidence[held.Evidence], held)
 	}
-	for _, kind := range []string{check.Proven, check.Consistent} {
+	for _, kind := range []check.Evidence{check.Proven, check.Consistent} {
 		if list := byEvidence[kind]; len(list) > 0 {
-			evidence = append(evidence, Fact{kind, listSome(list, 8, func(held check.Held) string { return held.Type + " (" + held.Text + ")" })})
+			name := func(held check.Held) string { return held.Type + " (" + requirementText(held.Requirement) + ")" }
+			evidence = append(evidence, Fact{string(kind), listSome(list, 8, name)})
 		}
 	}
 	return summary + ".", evidence
 }
 
 type gapJSON struct {
-	Kind     string   `json:"kind"`
-	Count    int      `json:"count"`
-	Text     string   `json:"message"`
-	Examples []string `json:"examples"`
-	Remedy   string   `json:"remedy"`
+	Kind     check.GapKind `json:"kind"`
+	Count    int           `json:"count"`
+	Text     string        `json:"message"`
+	Examples []string      `json:"examples"`
+	Remedy   string        `json:"remedy"`
 }
 
 type coverageJSON struct {
@@ -135,16 +137,17 @@ type coverageJSON struct {
 }
 
 type heldJSON struct {
-	Rule     compare.Rule `json:"rule"`
-	Type     string       `json:"type"`
-	Evidence string       `json:"evidence,omitempty"`
-	Text     string       `json:"required"`
+	Rule     compare.Rule   `json:"rule"`
+	Type     string         `json:"type"`
+	Evidence check.Evidence `json:"evidence,omitempty"`
+	Text     string         `json:"required"`
 }
 
 func (c *Check) coverageJSON() coverageJSON {
 	out := coverageJSON{c.Coverage.Types, c.Coverage.Units, c.Coverage.UnitsWithSources, c.Coverage.SourceFiles, []gapJSON{}}
 	for _, gap := range c.Coverage.Gaps {
-		out.Gaps = append(out.Gaps, gapJSON(gap))
+		what, remedy := gapWords(gap)
+		out.Gaps = append(out.Gaps, gapJSON{gap.Kind, gap.Count, what, gap.Examples, remedy})
 	}
 	return out
 }
@@ -153,13 +156,13 @@ func (c *Check) coverageJSON() coverageJSON {
 func (c *Check) JSON(w io.Writer) error {
 	doc := newDocument(w)
 	addList(doc, "files", filesJSON(c.Programs))
-	addList(doc, "findings", findingsJSON(c.Findings))
+	addList(doc, "findings", findingsJSON(c.Findings, CheckMessage))
 	addValue(doc, "coverage", c.coverageJSON())
 	addValue(doc, "partial", c.Partial)
 	addValue(doc, "ignored", c.Ignored)
 	doc.open("policy")
 	for _, held := range c.Held {
-		addElement(doc, heldJSON(held))
+		addElement(doc, heldJSON{held.Rule(), held.Type, held.Evidence, requirementText(held.Requirement)})
 	}
 	doc.shut()
 	return doc.close()

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/prose"
-	"github.com/structlens/structlens/model"
 )
 
 var csvHeader = []string{
@@ -20,15 +19,11 @@ func (a *Audit) CSV(w io.Writer) error {
 	out := csv.NewWriter(w)
 	_ = out.Write(csvHeader) // an error surfaces after Flush
 	for _, t := range a.Types {
-		var vptrs []model.Bytes
-		for _, vptr := range t.Object.VPtrs {
-			vptrs = append(vptrs, vptr.Offset)
-		}
 		_ = out.Write([]string{
 			inertCell(t.Name), t.Decl.Kind.String(), inertCell(t.Site().String()), t.Target.Name, digits(t.Layout.Size),
 			digits(t.Object.Padding()), digits(t.Object.Tail()), digits(t.Object.Nested), digits(t.AlignedPadding),
 			digits(t.Saving), strconv.Itoa(len(t.Object.Holes)), t.Verdict.String(),
-			strings.Join(prose.Digits(t.Pack), " "), strings.Join(prose.Digits(vptrs), " "), strconv.FormatBool(t.System),
+			strings.Join(prose.Digits(t.Pack), " "), strings.Join(prose.Digits(t.VPtrOffsets()), " "), strconv.FormatBool(t.System),
 		})
 	}
 	out.Flush()

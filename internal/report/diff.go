@@ -101,15 +101,17 @@ func (d *Diff) limit(n int) int {
 
 // Remarks tells why and how a type changed, with names as name writes them.
 func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string) {
-	for _, reason := range c.Reasons {
+	for _, reason := range Reasons(c.Reasons) {
 		lines = append(lines, "why: "+reason)
 	}
 	if c.CausedBy != nil {
 		lines = append(lines, "it holds "+listSome(c.CausedBy, d.limit(4), name)+", which changed")
 	}
-	shown := min(len(c.Details), d.limit(10))
-	if lines = append(lines, c.Details[:shown]...); shown < len(c.Details) {
-		lines = append(lines, fmt.Sprintf("and %d more (--all)", len(c.Details)-shown))
+	details := Details(c.Details)
+	shown := min(len(details), d.limit(10))
+	lines = append(lines, details[:shown]...)
+	if shown < len(details) {
+		lines = append(lines, fmt.Sprintf("and %d more (--all)", len(details)-shown))
 	}
 	if n := len(c.Dependents); n > 0 {
 		lines = append(lines, fmt.Sprintf("it changes %s: %s", prose.Count(n, "more type"), listSome(c.Dependents, d.limit(5), func(holder *diff.Change) string {
@@ -124,7 +126,7 @@ func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string
 
 func unpairedText(c *diff.Change) string {
 	if c.Kind == diff.Incomparable {
-		return "not comparable: " + strings.Join(c.Reasons, "; ")
+		return "not comparable: " + strings.Join(Reasons(c.Reasons), "; ")
 	}
 	return string(c.Kind)
 }
@@ -162,11 +164,11 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 		p.paragraph("", name(c.Name)+": "+unpairedText(c))
 	}
 	p.line()
-	if summary := d.Summary(); hidden {
-		p.paragraph("", summary+" --all lists them all.")
-	} else {
-		p.paragraph("", summary)
+	summary := d.Summary()
+	if hidden {
+		summary += " --all lists them all."
 	}
+	p.paragraph("", summary)
 	return p.Flush()
 }
 
@@ -201,10 +203,7 @@ func (d *Diff) Markdown(w io.Writer) error {
 	}
 	shown := min(len(changes), d.limit(50)) // a comment has a size limit
 	for _, c := range changes[:shown] {
-		remarks := d.Remarks(c, name)
-		for i := range remarks {
-			remarks[i] = escape(remarks[i])
-		}
+		remarks := each(d.Remarks(c, name), escape)
 		cause := string(c.Cause)
 		if c.Kind == diff.Renamed {
 			cause = "same layout"
@@ -253,7 +252,7 @@ func (d *Diff) JSON(w io.Writer) error {
 	addList(doc, "new", filesJSON(d.New))
 	doc.open("changes")
 	for _, c := range d.Changes {
-		addElement(doc, changeJSON{c.Name, c.Kind, sizeOf(c.Old), sizeOf(c.New), c.Cause, orEmpty(c.CausedBy), c.IsRoot(), c.Either().Site().String(), c.Reasons, c.Details})
+		addElement(doc, changeJSON{c.Name, c.Kind, sizeOf(c.Old), sizeOf(c.New), c.Cause, orEmpty(c.CausedBy), c.IsRoot(), c.Either().Site().String(), Reasons(c.Reasons), Details(c.Details)})
 	}
 	doc.shut()
 	return doc.close()

@@ -21,7 +21,7 @@ func Dimensions(t *compare.Type) string {
 	case n > 1 && t.Verdict == fit.Natural:
 		return fmt.Sprintf("%s, alignment %d if not packed", size, t.Alignments[n-1])
 	case n > 0:
-		return size + ", alignment " + prose.Join(prose.Digits(t.Alignments), "or")
+		return size + ", alignment " + numbers(t.Alignments, "or")
 	default:
 		return size
 	}
@@ -38,15 +38,18 @@ func Origins(t *compare.Type) (facts []Fact) {
 	}
 	if t.Variants > 1 {
 		units := t.Units.Sorted()
-		facts = append(facts, Fact{"variant", fmt.Sprintf("one of %d with this name, used by %s: %s",
-			t.Variants, prose.Count(len(units), "unit"), listSome(units, listed, func(u *model.Unit) string { return cmp.Or(u.Name, "some unit of "+u.Input) }))})
+		users := listSome(units, listed, func(u *model.Unit) string { return unitText(u.Name, u.Input) })
+		facts = append(facts, Fact{"variant", fmt.Sprintf("one of %d with this name, used by %s: %s", t.Variants, prose.Count(len(units), "unit"), users)})
 	}
 	return facts
 }
 
+// unitText names a unit, which in a PDB may have no name of its own.
+func unitText(name, input string) string { return cmp.Or(name, "some unit of "+input) }
+
 // PackSummary words the pack values that reproduce a layout, to follow its verdict.
 func PackSummary(t *compare.Type) string {
-	values := "pack " + prose.Join(prose.Digits(t.Pack), "or")
+	values := "pack " + numbers(t.Pack, "or")
 	switch {
 	case !t.Verdict.IsExplained():
 		return ""
@@ -67,10 +70,11 @@ func PackSummary(t *compare.Type) string {
 
 // Caveats lists what a verdict assumes, and the notes on it.
 func Caveats(t *compare.Type) (facts []Fact) {
-	for _, assumption := range t.Assumptions {
+	caveats := t.Caveats()
+	for _, assumption := range Assumptions(caveats) {
 		facts = append(facts, Fact{"assuming", assumption})
 	}
-	for _, note := range t.Notes {
+	for _, note := range Notes(caveats) {
 		facts = append(facts, Fact{"note", note})
 	}
 	return facts
@@ -79,7 +83,8 @@ func Caveats(t *compare.Type) (facts []Fact) {
 // Totals sums up the padding and the cache lines of a type with these rows.
 func (v View) Totals(t *compare.Type, rows []model.Row) []Fact {
 	facts := []Fact{{"padding", paddingSummary(t)}}
-	if atLeast := ""; t.Object.Nested > t.Object.Padding() {
+	if t.Object.Nested > t.Object.Padding() {
+		atLeast := ""
 		if t.Object.NestedPartial {
 			atLeast = "at least "
 		}
@@ -89,7 +94,8 @@ func (v View) Totals(t *compare.Type, rows []model.Row) []Fact {
 		facts = append(facts, Fact{"reused", prose.Bits(reused) + " of tail padding in bases"})
 	}
 	if size := t.Layout.Size; size > v.CacheLine {
-		lines, crossing := prose.Count((size+v.CacheLine-1)/v.CacheLine, "cache line"), 0
+		lines := prose.Count((size+v.CacheLine-1)/v.CacheLine, "cache line")
+		crossing := 0
 		for i := range rows {
 			if v.straddles(&rows[i]) && !rows[i].Nested {
 				crossing++

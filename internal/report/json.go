@@ -112,12 +112,10 @@ func filesJSON(programs []*model.Program) (files []fileJSON) {
 	return files
 }
 
-func findingsJSON(findings []compare.Finding) []findingJSON {
-	converted := make([]findingJSON, len(findings))
-	for i, f := range findings {
-		converted[i] = findingJSON{f.Rule, f.Severity.String(), f.Type, f.Message, f.Site.String(), f.Cause.String()}
-	}
-	return converted
+func findingsJSON(findings []compare.Finding, message func(compare.Finding) string) []findingJSON {
+	return each(findings, func(f compare.Finding) findingJSON {
+		return findingJSON{f.Rule, f.Severity.String(), f.Type, message(f), f.Site.String(), f.Cause.String()}
+	})
 }
 
 // JSON writes types as they are added. Call Close at the end.
@@ -141,13 +139,13 @@ func (j *JSON) Close() error {
 	if j.unpredicted != nil {
 		addList(j.document, "unpredicted", j.unpredicted)
 	}
-	addList(j.document, "findings", findingsJSON(Findings(j.types, compare.Note)))
+	addList(j.document, "findings", findingsJSON(compare.Findings(j.types, compare.Note), AuditMessage))
 	return j.document.close()
 }
 
 // AddUnpredicted says why a type has no prediction.
 func (j *JSON) AddUnpredicted(p *compare.Prediction) {
-	j.unpredicted = append(j.unpredicted, unpredictedJSON{p.Source.Name, p.ABI.Name, p.Err.Error()})
+	j.unpredicted = append(j.unpredicted, unpredictedJSON{p.Source.Name, p.ABI.Name, ObstacleText(p.Obstacle)})
 }
 
 // AddComparison writes several predictions of one type.
@@ -162,7 +160,7 @@ func (j *JSON) Add(d *Detail) {
 	j.types = append(j.types, d.Type)
 	t := typeToJSON(d.Type)
 	if d.Prediction != nil {
-		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), d.Prediction.Doubts
+		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), Doubts(d.Prediction.Doubts)
 	}
 	for _, step := range d.Steps {
 		t.Steps = append(t.Steps, stepJSON(step))
@@ -184,14 +182,14 @@ func (j *JSON) Add(d *Detail) {
 }
 
 func typeToJSON(t *compare.Type) *typeJSON {
-	object := t.Object
+	object, caveats := t.Object, t.Caveats()
 	out := &typeJSON{
 		Name: t.Name, Kind: t.Decl.Kind.String(), DeclaredAt: t.Site().String(), ABI: t.Target.Name,
 		Size: t.Layout.Size, Alignments: orEmpty(t.Alignments), Padding: object.Padding(), Tail: object.Tail(),
 		Nested: object.Nested, NestedPartial: object.NestedPartial, Aligned: t.AlignedPadding, ReusedTail: t.Flattener.ReusedTail(t.Record),
 		Saving: t.Saving, Verdict: t.Verdict.String(), Pack: orEmpty(t.Pack), PackProven: t.Proven,
 		VPtrs: []model.Bytes{}, Holes: spansJSON(object.Holes), Unknown: spansJSON(object.Unknown),
-		Assumptions: t.Assumptions, Notes: t.Notes, Aliases: t.Aliases, Anonymous: t.Anonymous, System: t.System,
+		Assumptions: Assumptions(caveats), Notes: Notes(caveats), Aliases: t.Aliases, Anonymous: t.Anonymous, System: t.System,
 	}
 	for _, vptr := range object.VPtrs {
 		out.VPtrs, out.VPtrOwners = append(out.VPtrs, vptr.Offset), append(out.VPtrOwners, vptr.Owner.Name)
@@ -203,16 +201,14 @@ func typeToJSON(t *compare.Type) *typeJSON {
 	}
 	if t.Predicted != nil {
 		for _, d := range t.Differences() {
-			out.Differences = append(out.Differences, differenceJSON{d.Subject, orNull(&d.Observed), orNull(&d.Predicted)})
+			out.Differences = append(out.Differences, differenceJSON{differenceSubject(d), orNull(&d.Observed), orNull(&d.Predicted)})
 		}
 	}
-	for i := 0; len(t.Sites) > 1 && i < len(t.Sites); i++ {
-		out.Sites = append(out.Sites, t.Sites[i].String())
+	if len(t.Sites) > 1 {
+		out.Sites = each(t.Sites, model.Site.String)
 	}
 	if t.Variants > 1 {
-		for _, unit := range t.Units.Sorted() {
-			out.Units = append(out.Units, unit.Name)
-		}
+		out.Units = each(t.Units.Sorted(), func(u *model.Unit) string { return u.Name })
 	}
 	return out
 }

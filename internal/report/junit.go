@@ -36,8 +36,10 @@ func (c *Check) JUnit(w io.Writer) error {
 	suite := &out.Suite
 	for _, f := range c.Findings {
 		test := junitCase{Class: string(f.Rule), Name: f.Type}
-		if line := c.location(f.Site) + ": " + f.Severity.String() + ": " + f.Message; f.Severity == compare.Error {
-			test.Failure = &junitFailure{f.Message, line}
+		message := CheckMessage(f)
+		line := c.location(f.Site) + ": " + f.Severity.String() + ": " + message
+		if f.Severity == compare.Error {
+			test.Failure = &junitFailure{message, line}
 			suite.Failures++
 		} else {
 			test.Output = line
@@ -45,7 +47,7 @@ func (c *Check) JUnit(w io.Writer) error {
 		suite.Cases = append(suite.Cases, test)
 	}
 	for _, held := range c.Held {
-		suite.Cases = append(suite.Cases, junitCase{Class: string(held.Rule), Name: held.Type + ": " + held.Text, Output: held.Evidence})
+		suite.Cases = append(suite.Cases, junitCase{Class: string(held.Rule()), Name: held.Type + ": " + requirementText(held.Requirement), Output: string(held.Evidence)})
 	}
 	coverage := junitCase{Class: "coverage", Name: "coverage"}
 	coverage.Output = c.CoverageSummary() + "\n"
@@ -55,7 +57,7 @@ func (c *Check) JUnit(w io.Writer) error {
 		suite.Failures++
 	}
 	for _, gap := range c.Coverage.Gaps {
-		coverage.Output += "gap: " + gap.String() + "\n"
+		coverage.Output += "gap: " + GapText(gap) + "\n"
 	}
 	suite.Cases = append(suite.Cases, coverage)
 	suite.Name, suite.Tests = "structlens check", len(suite.Cases)

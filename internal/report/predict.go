@@ -21,19 +21,15 @@ func columnTitle(p *compare.Prediction) string {
 
 // AddUnpredicted says why a type has no prediction.
 func (s *Show) AddUnpredicted(p *compare.Prediction) {
-	if s.written++; s.written > 1 {
-		s.page.line()
-	}
-	s.page.line(s.page.paint(p.Source.Decl.Kind.String()+" "+p.Source.Name, text.Bold), ": cannot be predicted: ", p.Err.Error())
+	s.separate()
+	s.page.line(s.page.paint(p.Source.Decl.Kind.String()+" "+p.Source.Name, text.Bold), ": cannot be predicted: ", ObstacleText(p.Obstacle))
 }
 
 // AddComparison writes the predictions of one type as one table, and marks
 // what differs from the first.
 func (s *Show) AddComparison(columns []*Detail) {
 	p, first := s.page, columns[0]
-	if s.written++; s.written > 1 {
-		p.line()
-	}
+	s.separate()
 	same := !slices.ContainsFunc(columns, func(d *Detail) bool { return !compare.SameLayout(d.Type, first.Type) })
 	answer := p.paint("the layout differs", text.FgRed)
 	if same {
@@ -45,13 +41,10 @@ func (s *Show) AddComparison(columns []*Detail) {
 	p.line(p.paint(first.Decl.Kind.String()+" "+first.Name, text.Bold), ": ", answer)
 	p.line()
 
-	var titles []string
-	for _, d := range columns {
-		titles = append(titles, columnTitle(d.Prediction))
-	}
+	titles := each(columns, func(d *Detail) string { return columnTitle(d.Prediction) })
 	s.fieldTable(titles, columns)
 	for _, d := range columns {
-		for _, doubt := range d.Prediction.Doubts {
+		for _, doubt := range Doubts(d.Prediction.Doubts) {
 			p.paragraph("  "+p.paint("?", text.FgYellow)+" ", columnTitle(d.Prediction)+": "+doubt)
 		}
 		if d.Target.BigEndian != first.Target.BigEndian {
@@ -118,8 +111,6 @@ func fieldTitle(field model.Field, width int) string {
 	switch {
 	case field.Kind.IsBase():
 		return "base " + fitName(field.Name, width)
-	case field.Member != nil && field.Name != "":
-		return field.Name
 	case field.Member != nil:
 		return field.Member.Label()
 	default:

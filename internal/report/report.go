@@ -138,7 +138,8 @@ func elideArguments(name string, limit int) string {
 			out.WriteRune(r)
 		}
 		if r == '<' {
-			if depth++; depth == limit {
+			depth++
+			if depth == limit {
 				out.WriteRune('…')
 			}
 		}

@@ -79,7 +79,8 @@ func (s *Show) draw(row *model.Row, members *int) (d drawnRow) {
 	case row.Type == nil:
 		d.key, d.what, d.color = pointerKey, row.Name, text.FgMagenta
 	default:
-		if d.what, d.name = row.Type.String(), row.Name; !row.Nested && row.Size != 0 {
+		d.what, d.name = row.Type.String(), row.Name
+		if !row.Nested && row.Size != 0 {
 			d.key = memberKeys[*members%len(memberKeys)]
 			*members++
 		}
@@ -139,7 +140,8 @@ func (s *Show) rows(d *Detail) []byte {
 	p := s.page
 	drawn, keys := make([]drawnRow, len(d.Rows)), make([]byte, len(d.Rows))
 	header := drawnRow{key: ' ', offset: "offset", size: "size", what: "type", name: "name", color: text.Faint}
-	offsetWidth, sizeWidth, whatWidth, nameWidth, members := len(header.offset), len(header.size), len(header.what), 0, 0
+	offsetWidth, sizeWidth, whatWidth := len(header.offset), len(header.size), len(header.what)
+	nameWidth, members := 0, 0
 	for i := range d.Rows {
 		row := s.draw(&d.Rows[i], &members)
 		drawn[i], keys[i] = row, row.key
@@ -166,7 +168,8 @@ func (s *Show) rows(d *Detail) []byte {
 			what += spaces(whatWidth-utf8.RuneCountInString(what)) + "  "
 		}
 		if row.notes != "" {
-			if notes = p.paint(row.notes, text.Faint); name != "" {
+			notes = p.paint(row.notes, text.Faint)
+			if name != "" {
 				name += "  "
 			}
 		}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
 	"maps"
 	"net/url"
@@ -66,6 +65,30 @@ type (
 	}
 )
 
+// ruleDescriptions has every rule that check can report.
+var ruleDescriptions = map[compare.Rule]string{
+	check.LayoutConflict:   "One type is laid out in two ways",
+	check.PackMismatch:     "One type is packed in two ways",
+	check.PackLeak:         "A type is packed though its own header does not ask for it",
+	check.PackNotApplied:   "The source asks for packing that the binary does not show",
+	check.MissingDebugInfo: "A binary has no debug info, so nothing in it was checked",
+	check.CoverageGap:      "Part of the build could not be checked",
+	check.PolicyPack:       "A type is not packed as the policy requires",
+	check.PolicySize:       "A type does not have the size that the policy requires",
+	check.PolicyPadding:    "A type has more padding than the policy allows",
+	check.PolicyOffset:     "A member is not where the policy requires",
+	check.PolicyVPtr:       "A type has a vptr, which the policy forbids",
+	check.PolicySameOn:     "A type's layout is not the same on the ABIs that the policy lists",
+	check.PolicyUnmatched:  "A policy rule matches no type",
+	check.UnusedIgnore:     "A policy ignores a finding that does not occur",
+
+	compare.UnexplainedLayout: "No rule of the ABI gives a type's layout",
+	compare.VPtrMismatch:      "A vptr is not where the ABI puts it",
+	compare.MisalignedVPtr:    "Packing misaligns a vptr",
+	compare.MisalignedAtomic:  "Packing misaligns an atomic",
+	compare.MisalignedMember:  "Packing misaligns a member on a target that faults on unaligned access",
+}
+
 func (c *Check) sarifLocation(site model.Site) (l sarifLocation) {
 	if site.File == "" {
 		site.File = c.Paths[0]
@@ -89,22 +112,21 @@ func (c *Check) sarifLocation(site model.Site) (l sarifLocation) {
 func (c *Check) SARIF(w io.Writer) error {
 	run := sarifRun{Invocations: []sarifInvocation{{!c.Partial}}, Results: []sarifResult{}}
 	run.Tool.Driver, run.Properties.Coverage = sarifDriver{Name: "structlens", Version: c.Version}, c.coverageJSON()
-	rules := slices.Sorted(maps.Keys(check.Rules))
+	rules := slices.Sorted(maps.Keys(ruleDescriptions))
 	for _, rule := range rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule, sarifText{check.Rules[rule]}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule, sarifText{ruleDescriptions[rule]}})
 	}
 	for _, f := range c.Findings {
 		result := sarifResult{
 			RuleID: f.Rule, RuleIndex: slices.Index(rules, f.Rule), Level: f.Severity.String(),
-			Message: sarifText{sarifEscaper.Replace(f.Message)}, Locations: []sarifLocation{c.sarifLocation(f.Site)},
+			Message: sarifText{sarifEscaper.Replace(CheckMessage(f))}, Locations: []sarifLocation{c.sarifLocation(f.Site)},
 		}
 		if f.Cause.File != "" {
 			result.Related = []sarifLocation{c.sarifLocation(f.Cause)}
 		}
 		run.Results = append(run.Results, result)
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
+	encoder := newEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }

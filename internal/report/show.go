@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
@@ -40,7 +39,7 @@ type Show struct {
 	View
 	// NameABI adds the ABI to each heading.
 	NameABI bool
-	written int
+	begun   bool
 }
 
 // NewShow returns a writer of types as text. Call Close at the end.
@@ -51,12 +50,18 @@ func NewShow(w io.Writer, style Style, view View) *Show {
 // Close reports any error in writing.
 func (s *Show) Close() error { return s.page.Flush() }
 
+// separate puts an empty line before each type but the first.
+func (s *Show) separate() {
+	if s.begun {
+		s.page.line()
+	}
+	s.begun = true
+}
+
 // Add writes one type.
 func (s *Show) Add(d *Detail) {
 	p := s.page
-	if s.written++; s.written > 1 {
-		p.line()
-	}
+	s.separate()
 	s.title(d)
 	if d.Offset != model.Unknown {
 		s.occupants(d)
@@ -95,30 +100,17 @@ func (p *page) facts(facts []Fact) {
 	}
 }
 
-func listSome[T any](items []T, most int, name func(T) string) string {
-	var names []string
-	for _, item := range items[:min(len(items), most)] {
-		names = append(names, name(item))
-	}
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(items)-most)
-	}
-	return strings.Join(names, ", ")
-}
-
 func (s *Show) remarks(d *Detail) {
 	p := s.page
 	p.line("  verdict     ", p.verdict(d.Verdict), PackSummary(d.Type))
 	p.facts(Caveats(d.Type))
 	if d.Prediction != nil {
-		for _, doubt := range d.Prediction.Doubts {
+		for _, doubt := range Doubts(d.Prediction.Doubts) {
 			p.paragraph("  "+p.paint("uncertain", text.FgYellow)+"   ", doubt)
 		}
 	}
-	for _, f := range d.Findings {
-		if f.Severity != compare.Note {
-			p.paragraph("  "+p.severity(f.Severity)+strings.Repeat(" ", 12-len(f.Severity.String())), f.Message)
-		}
+	for _, f := range d.Findings(compare.Warning) {
+		p.paragraph("  "+p.severity(f.Severity)+spaces(12-len(f.Severity.String())), AuditMessage(f))
 	}
 }
 
@@ -137,8 +129,7 @@ func (s *Show) sideBySide(t *compare.Type) {
 		if pair.Observed != pair.Predicted {
 			mark = p.paint("differs", text.FgRed)
 		}
-		subject := strings.TrimPrefix(strings.TrimPrefix(pair.Subject, "the offset of "), "the ")
-		rows = append(rows, []string{s.offset(pair.Observed), s.offset(pair.Predicted), subject, mark})
+		rows = append(rows, []string{s.offset(pair.Observed), s.offset(pair.Predicted), differenceLabel(pair), mark})
 	}
 	p.line()
 	p.table([]string{"observed", "predicted", "", ""}, rows, 0, 1)

@@ -1,4 +1,4 @@
-package check
+package check_test
 
 import (
 	"bytes"
@@ -7,7 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/model"
 )
 
 // build writes files and runs a script that makes "out" from them.
@@ -22,11 +25,11 @@ func build(t *testing.T, script string, files map[string]string) (dir string) {
 	return dir
 }
 
-func sourcesIn(dir string) *Sources { return &Sources{FS: os.DirFS("/"), WorkingDir: dir} }
+func sourcesIn(dir string) *check.Sources { return &check.Sources{FS: os.DirFS("/"), WorkingDir: dir} }
 
-func checkOut(t *testing.T, dir string, sources *Sources) *Result {
+func checkOut(t *testing.T, dir string, sources *check.Sources) *check.Result {
 	t.Helper()
-	return Run(auditorsOf(t, dir+"/out"), Options{Sources: sources})
+	return check.Run(auditorsOf(t, dir+"/out"), check.Options{Sources: sources})
 }
 
 const (
@@ -41,13 +44,13 @@ func TestAnOutOfTreeBuildIsReportedFromTheWorkingFolderEvenAfterAMove(t *testing
 		"old/third/frame.h": "#pragma pack(push, 1)\n", "old/clock.h": reading,
 		"old/a.c": "#include \"clock.h\"\nstruct reading a;\n", "old/b.c": "#include <frame.h>\n#include \"clock.h\"\nstruct reading b;\n",
 	})
-	commands, err := ParseCommands([]byte(`[{"directory": ".", "file": "../b.c", "command": "gcc -I../third -c ../b.c"}]`), dir+"/old/b")
+	commands, err := check.ParseCommands([]byte(`[{"directory": ".", "file": "../b.c", "command": "gcc -I../third -c ../b.c"}]`), dir+"/old/b")
 	if err != nil {
 		t.Fatal(err)
 	}
 	byRoot, byPrefix := sourcesIn(dir), sourcesIn(dir)
-	byRoot.Root, byPrefix.PrefixMap = dir+"/new", []Prefix{{dir + "/old", dir + "/new"}}
-	for _, sources := range []*Sources{byRoot, byPrefix} {
+	byRoot.Root, byPrefix.PrefixMap = dir+"/new", []check.Prefix{{dir + "/old", dir + "/new"}}
+	for _, sources := range []*check.Sources{byRoot, byPrefix} {
 		sources.Commands = commands
 		got := messages(checkOut(t, dir, sources))
 		for _, want := range []string{
@@ -68,7 +71,7 @@ func TestADeclaredClassIsNotVerifiedWhileAHeaderIsMissing(t *testing.T) {
 			"widget.cpp": "#include \"widget.h\"\nWidget::~Widget() {}\n", "victim.cpp": include + "\n" + useRate,
 		})
 		got := checkOut(t, dir, sourcesIn(dir)).Coverage.Gaps
-		if len(got) != gaps || gaps > 0 && (got[0].Kind != "declared-only" || !strings.Contains(strings.ToLower(got[0].Remedy), "such as frame")) {
+		if len(got) != gaps || gaps > 0 && (got[0].Kind != "declared-only" || !strings.Contains(strings.ToLower(report.GapText(got[0])), "such as frame")) {
 			t.Errorf("%q: %v", include, got)
 		}
 	}
@@ -102,7 +105,7 @@ func TestLinkTimeOptimisationByGCCLeavesNoGap(t *testing.T) {
 func TestBitFieldsInAMemberDifferAcrossByteOrders(t *testing.T) {
 	dir := build(t, "gcc -g -c a.c -o out", map[string]string{"a.c": "struct flags { unsigned a : 3, b : 29; };\nstruct packet { struct flags f; } p;\n"})
 	policy := mustParse(t, "[[type]]\nmatch = 'packet'\nsame_on = ['i386-linux', 'powerpc-linux']")
-	if result := Run(auditorsOf(t, dir+"/out"), Options{Policy: policy}); !strings.Contains(messages(result), "has bit-fields") {
+	if result := check.Run(auditorsOf(t, dir+"/out"), check.Options{Policy: policy}); !strings.Contains(messages(result), "has bit-fields") {
 		t.Error(result.Findings)
 	}
 }
@@ -115,7 +118,7 @@ func TestADraftPinsAnonymousMembersAndBlessesNoLeak(t *testing.T) {
 	})
 	auditors := auditorsOf(t, dir+"/out")
 	var text bytes.Buffer
-	if err := Draft(auditors, Run(auditors, Options{Sources: sourcesIn(dir)}).Findings).Write(&text); err != nil {
+	if err := check.Draft(auditors, check.Run(auditors, check.Options{Sources: sourcesIn(dir)}).Findings).Write(&text); err != nil {
 		t.Fatal(err)
 	}
 	const want = "match = \"wire\"\nsize = 8\n[type.offsets]\ntag = 0\nlen = 2\nc = 6\ns = 6\n"
@@ -125,11 +128,14 @@ func TestADraftPinsAnonymousMembersAndBlessesNoLeak(t *testing.T) {
 }
 
 func TestALibraryWithoutDebugInfoIsNoPass(t *testing.T) {
-	result := Run(auditorsOf(t, oracle.Fixture("bin/demo-apple.a")), Options{
-		StrippedBinaries: []string{"libbare.so", "CMakeFiles/3.25/CompilerIdC/a.out"},
-		StrippedObjects: []string{
-			"start.o", "libbare.a(a.o)", "libbare.a(a.o)#2", oracle.Fixture("bin/demo-apple.a") + "(start.o)",
-			"libimport.dll.a(d000001.o)", "import.lib(import.dll)#2",
+	member := func(archive, name string) model.File {
+		return model.File{Path: archive + "(" + name + ")", Archive: archive, Member: name}
+	}
+	result := check.Run(auditorsOf(t, oracle.Fixture("bin/demo-apple.a")), check.Options{
+		StrippedBinaries: []model.File{{Path: "libbare.so"}, {Path: "CMakeFiles/3.25/CompilerIdC/a.out"}},
+		StrippedObjects: []model.File{
+			{Path: "start.o"}, member("libbare.a", "a.o"), member("libbare.a", "a.o"), member(oracle.Fixture("bin/demo-apple.a"), "start.o"),
+			member("libimport.dll.a", "d000001.o"), member("import.lib", "import.dll"),
 		},
 	})
 	if got := summary(result); got != "error missing-debug-info libbare.a; error missing-debug-info libbare.so" || result.Coverage.Gaps[0].Count != 4 {

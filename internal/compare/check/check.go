@@ -5,6 +5,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
@@ -32,28 +33,11 @@ const (
 	UnusedIgnore    compare.Rule = "unused-ignore"
 )
 
-// Rules describes every rule that check can report.
-var Rules = map[compare.Rule]string{
-	LayoutConflict:   "One type is laid out in two ways",
-	PackMismatch:     "One type is packed in two ways",
-	PackLeak:         "A type is packed though its own header does not ask for it",
-	PackNotApplied:   "The source asks for packing that the binary does not show",
-	MissingDebugInfo: "A binary has no debug info, so nothing in it was checked",
-	CoverageGap:      "Part of the build could not be checked",
-	PolicyPack:       "A type is not packed as the policy requires",
-	PolicySize:       "A type does not have the size that the policy requires",
-	PolicyPadding:    "A type has more padding than the policy allows",
-	PolicyOffset:     "A member is not where the policy requires",
-	PolicyVPtr:       "A type has a vptr, which the policy forbids",
-	PolicySameOn:     "A type's layout is not the same on the ABIs that the policy lists",
-	PolicyUnmatched:  "A policy rule matches no type",
-	UnusedIgnore:     "A policy ignores a finding that does not occur",
-
-	compare.UnexplainedLayout: "No rule of the ABI gives a type's layout",
-	compare.VPtrMismatch:      "A vptr is not where the ABI puts it",
-	compare.MisalignedVPtr:    "Packing misaligns a vptr",
-	compare.MisalignedAtomic:  "Packing misaligns an atomic",
-	compare.MisalignedMember:  "Packing misaligns a member on a target that faults on unaligned access",
+// Rules lists every rule that check can report.
+var Rules = []compare.Rule{
+	LayoutConflict, PackMismatch, PackLeak, PackNotApplied, MissingDebugInfo, CoverageGap,
+	PolicyPack, PolicySize, PolicyPadding, PolicyOffset, PolicyVPtr, PolicySameOn, PolicyUnmatched, UnusedIgnore,
+	compare.UnexplainedLayout, compare.VPtrMismatch, compare.MisalignedVPtr, compare.MisalignedAtomic, compare.MisalignedMember,
 }
 
 // Options say what to check against.
@@ -61,7 +45,7 @@ type Options struct {
 	Policy  *Policy  // may be nil
 	Sources *Sources // may be nil
 	// StrippedBinaries and StrippedObjects were found without debug info.
-	StrippedBinaries, StrippedObjects []string
+	StrippedBinaries, StrippedObjects []model.File
 	// Strict makes each gap in coverage an error.
 	Strict bool
 }
@@ -87,9 +71,15 @@ type checker struct {
 	predictors map[predictorKey]*compare.Predictor
 }
 
-func (c *checker) report(rule compare.Rule, severity compare.Severity, r *model.Record, message string) *compare.Finding {
-	c.Findings = append(c.Findings, compare.Finding{Rule: rule, Severity: severity, Type: r.Name, Message: message, Site: r.Site()})
+// report adds a finding about some records, and returns it for the caller to amend.
+func (c *checker) report(severity compare.Severity, problem compare.Problem, records ...*model.Record) *compare.Finding {
+	c.Findings = append(c.Findings, compare.NewFinding(severity, problem, records...))
 	return &c.Findings[len(c.Findings)-1]
+}
+
+// reportOn adds a finding about something that is not a record.
+func (c *checker) reportOn(name string, site model.Site, severity compare.Severity, problem compare.Problem) {
+	c.Findings = append(c.Findings, compare.Finding{Rule: problem.Rule(), Severity: severity, Problem: problem, Type: name, Site: site})
 }
 
 // Run checks the programs of some auditors.
@@ -98,12 +88,7 @@ func Run(auditors []*compare.Auditor, options Options) *Result {
 	tracer := newTracer(c)
 	for _, a := range auditors {
 		for _, t := range a.Types(&compare.Filter{}) {
-			for _, f := range t.Findings {
-				if f.Severity != compare.Note {
-					f.Message = t.Name + ": " + f.Message
-					c.Findings = append(c.Findings, f)
-				}
-			}
+			c.Findings = append(c.Findings, t.Findings(compare.Warning)...)
 		}
 		c.findConflicts(a)
 		tracer.trace(a)
@@ -117,9 +102,7 @@ func Run(auditors []*compare.Auditor, options Options) *Result {
 		f := &c.Findings[i]
 		f.Site, f.Cause = c.locator.site(f.Site), c.locator.site(f.Cause)
 	}
-	// Inputs of several ABIs say the same things about one header.
-	c.Findings = distinctBy(c.Findings, func(f compare.Finding) string { return f.Site.String() + f.Message })
-	c.Held = distinct(c.Held)
+	c.dropRepeats()
 	if c.Policy != nil {
 		c.applyIgnores()
 	}
@@ -127,7 +110,30 @@ func Run(auditors []*compare.Auditor, options Options) *Result {
 	return &c.Result
 }
 
-func distinct[T comparable](items []T) []T { return distinctBy(items, func(item T) T { return item }) }
+// dropRepeats keeps one copy of what inputs of several ABIs say about one header.
+func (c *checker) dropRepeats() {
+	type place struct{ name, site string }
+	kept := map[place][]int{}
+	var findings []compare.Finding
+	for _, f := range c.Findings {
+		at := place{f.Type, f.Site.String()}
+		if !slices.ContainsFunc(kept[at], func(i int) bool { return findings[i].Absorb(&f) }) {
+			kept[at] = append(kept[at], len(findings))
+			findings = append(findings, f)
+		}
+	}
+	c.Findings = findings
+
+	type heldKey struct {
+		name, member, targets string
+		key                   Key
+		value                 int64
+		evidence              Evidence
+	}
+	c.Held = distinctBy(c.Held, func(h Held) heldKey {
+		return heldKey{h.Type, h.Member, strings.Join(h.Targets, ","), h.Key, h.Value, h.Evidence}
+	})
+}
 
 // distinctBy drops all but the first of the items that have one key.
 func distinctBy[T any, K comparable](items []T, keyOf func(T) K) []T {

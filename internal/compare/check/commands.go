@@ -55,10 +55,11 @@ func parseArguments(arguments []string, dir string) Command {
 				i++
 				value = arguments[i]
 			}
-			switch name, number, _ := strings.Cut(value, "="); option {
+			switch option {
 			case "-include", "/FI":
 				c.Forced = append(c.Forced, resolveIn(dir, value))
 			case "-D", "/D", "-U":
+				name, number, _ := strings.Cut(value, "=")
 				if number != "0" { // "#ifdef X" and "#if X" would disagree
 					c.Macros[name] = option != "-U"
 				}

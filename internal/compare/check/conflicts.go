@@ -2,14 +2,12 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -37,13 +35,14 @@ func (c *checker) findConflicts(a *compare.Auditor) {
 			if first < 0 {
 				continue
 			}
-			// "pack(1) is now in force" reads best with the packed side second.
+			// The packed side goes second, so that packing reads as what was added.
 			usual, odd := variants[first], variants[i]
 			if a.Type(usual).Verdict == fit.Packed && a.Type(odd).Verdict != fit.Packed {
 				usual, odd = odd, usual
 			}
 			if change := comparer.Records(usual, odd); change != nil && change.Kind == diff.Changed {
-				conflicts, conflicting[change.Name] = append(conflicts, change), true
+				conflicts = append(conflicts, change)
+				conflicting[change.Name] = true
 			}
 		}
 	}
@@ -67,29 +66,28 @@ func mayDifferInArguments(a, b *model.Record, localNames map[string]bool) bool {
 	inBoth := func(u *model.Unit) bool {
 		return u.Name != "" && !u.Merged && b.Units.Has(u)
 	}
-	return strings.Contains(arguments, "(& ") || strings.HasPrefix(arguments, "&") || strings.Contains(arguments, ", &") ||
-		slices.ContainsFunc(words, func(word string) bool { return localNames[word] }) || a.Units.Any(inBoth)
+	hasAddress := strings.Contains(arguments, "(& ") || strings.HasPrefix(arguments, "&") || strings.Contains(arguments, ", &")
+	hasLocalClass := slices.ContainsFunc(words, func(word string) bool { return localNames[word] })
+	// One unit cannot define a type twice, so two copies in it are different types.
+	return hasAddress || hasLocalClass || a.Units.Any(inBoth)
 }
 
 func (c *checker) reportConflict(a *compare.Auditor, change *diff.Change) {
-	rule, severity := LayoutConflict, compare.Error
-	switch {
-	case change.Cause == diff.CausePacking:
-		rule = PackMismatch
-	case change.Old.System && change.New.System || isRuntimeOnly(change.Old.Record) || isRuntimeOnly(change.New.Record):
+	problem := Conflict{Cause: change.Cause, Reasons: change.Reasons, Details: change.Details}
+	for i, t := range []*compare.Type{change.Old, change.New} {
+		side := &problem.Sides[i]
+		side.Size = t.Layout.Size
+		side.Units, side.MoreUnits = c.unitList(t.Record, hasSeveralInputs(a.Program))
+		if !change.Old.Site().SamePlace(change.New.Site()) && t.Site().File != "" {
+			side.Place = c.locator.shown(t.Site())
+		}
+	}
+	severity := compare.Error
+	notTheUsers := change.Old.System && change.New.System || isRuntimeOnly(change.Old.Record) || isRuntimeOnly(change.New.Record)
+	if notTheUsers && change.Cause != diff.CausePacking {
 		severity = compare.Note
 	}
-	const listed = 3
-	causes := slices.Concat(change.Reasons, change.Details)
-	side := func(t *compare.Type) string {
-		where := c.unitList(t.Record, hasSeveralInputs(a.Program))
-		if !change.Old.Site().SamePlace(change.New.Site()) && t.Site().File != "" {
-			where += " (" + c.locator.shown(t.Site()) + ")"
-		}
-		return prose.Bytes(t.Layout.Size) + " in " + where
-	}
-	c.report(rule, severity, change.Old.Record, fmt.Sprintf("%s has two layouts: %s, and %s, where %s (cause: %s)",
-		change.Name, side(change.Old), side(change.New), strings.Join(causes[:min(len(causes), listed)], "; "), change.Cause))
+	c.report(severity, problem, change.Old.Record, change.New.Record)
 }
 
 // runtimeUnits marks the source files of the compilers' own libraries.
@@ -101,8 +99,9 @@ func isRuntimeOnly(r *model.Record) bool {
 }
 
 func isRuntime(u *model.Unit) bool {
-	path := "/" + mainFile(u)
-	return model.IsSystemPath(path[1:]) || slices.ContainsFunc(runtimeUnits, func(mark string) bool { return strings.Contains(path, mark) })
+	file := mainFile(u)
+	rooted := "/" + file
+	return model.IsSystemPath(file) || slices.ContainsFunc(runtimeUnits, func(mark string) bool { return strings.Contains(rooted, mark) })
 }
 
 // hasSeveralInputs asks the units too, as a snapshot is one file that stands for many.
@@ -116,31 +115,25 @@ func (c *checker) unitName(u *model.Unit) string {
 
 // unitList names each unit once, though a build folder has it in an object, a
 // library and a program. The input with the shortest path is the likely product.
-func (c *checker) unitList(r *model.Record, withInput bool) string {
+func (c *checker) unitList(r *model.Record, withInput bool) (names []UnitName, more int) {
 	const listed = 3
 	var units []*model.Unit
 	index := map[string]int{}
 	for _, u := range r.Units.Sorted() {
 		key := cmp.Or(mainFile(u), u.Input)
 		if i, known := index[key]; !known {
-			index[key], units = len(units), append(units, u)
+			index[key] = len(units)
+			units = append(units, u)
 		} else if len(u.Input) < len(units[i].Input) {
 			units[i] = u
 		}
 	}
-	var names []string
 	for _, u := range units[:min(len(units), listed)] {
-		switch {
-		case u.Name == "":
-			names = append(names, "some unit of "+u.Input)
-		case withInput:
-			names = append(names, c.unitName(u)+" of "+u.Input)
-		default:
-			names = append(names, c.unitName(u))
+		name := UnitName{File: c.unitName(u)}
+		if withInput || u.Name == "" {
+			name.Input = u.Input
 		}
+		names = append(names, name)
 	}
-	if len(units) > listed {
-		names = append(names, prose.Count(len(units)-listed, "more unit"))
-	}
-	return prose.Join(names, "and")
+	return names, len(units) - len(names)
 }

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,36 +20,43 @@ type Coverage struct {
 
 // Gap is a part of the build in which a fault could hide.
 type Gap struct {
-	Kind     string
+	Kind     GapKind
 	Count    int
-	Text     string
 	Examples []string
-	Remedy   string
+	// MissingHeader, for DeclaredOnly, is the first header that was not found.
+	MissingHeader string
 }
 
-func (g *Gap) String() string { return fmt.Sprintf("%s (%s); %s", g.Text, g.listed(), g.Remedy) }
+// GapKind is the stable name of a kind of gap.
+type GapKind string
 
-func (g *Gap) listed() string {
-	if g.Count > len(g.Examples) {
-		return prose.Join(append(slices.Clone(g.Examples), fmt.Sprintf("%d more", g.Count-len(g.Examples))), "and")
-	}
-	return prose.Join(g.Examples, "and")
-}
+// The kinds of gap.
+const (
+	ObjectsWithoutDebugInfo GapKind = "no-debug-info"
+	UnitsWithoutTypes       GapKind = "no-types"
+	DeclaredOnly            GapKind = "declared-only"
+	MergedUnits             GapKind = "merged"
+	NoSources               GapKind = "no-sources"
+	StaleSources            GapKind = "stale-sources"
+)
 
-func (c *checker) addGap(kind string, names []string, noun, text, remedy string) {
+// addGap completes a gap with the names of what lies in it, if anything does.
+func (c *checker) addGap(gap Gap, names []string) {
 	const examples = 3
 	if len(names) == 0 {
 		return
 	}
-	shown := distinct(slices.Clone(names))
-	gap := Gap{kind, len(names), prose.Count(len(names), noun) + " " + text, shown[:min(len(shown), examples)], remedy}
-	if c.Coverage.Gaps = append(c.Coverage.Gaps, gap); c.Strict {
-		c.Findings = append(c.Findings, compare.Finding{Rule: CoverageGap, Type: kind, Message: gap.String()})
+	gap.Count = len(names)
+	names = distinctBy(names, func(name string) string { return name })
+	gap.Examples = names[:min(len(names), examples)]
+	c.Coverage.Gaps = append(c.Coverage.Gaps, gap)
+	if c.Strict {
+		c.reportOn(string(gap.Kind), model.Site{}, compare.Error, gap)
 	}
 }
 
 func (c *checker) measureCoverage(t *tracer) {
-	var bare, merged, declared, untraced, stale []string
+	var stripped, bare, merged, declared, untraced, stale []string
 	for _, a := range c.auditors {
 		c.Coverage.Types += len(a.Program.Records)
 		for _, u := range a.Program.Units {
@@ -60,7 +65,8 @@ func (c *checker) measureCoverage(t *tracer) {
 			if u.Language == model.OtherLanguage || u.Name == "<artificial>" {
 				continue
 			}
-			if c.Coverage.Units++; !u.HasTypes && !isRuntime(u) {
+			c.Coverage.Units++
+			if !u.HasTypes && !isRuntime(u) {
 				bare = append(bare, c.unitName(u))
 			} else if u.Merged {
 				merged = append(merged, c.unitName(u))
@@ -89,18 +95,19 @@ func (c *checker) measureCoverage(t *tracer) {
 		}
 		slices.Sort(stale)
 	}
-	c.addGap("no-debug-info", c.bareObjects(), "object", "without debug info", "build with -g")
-	c.addGap("no-types", bare, "unit", "with no types", "build with -g, not -g1 or -gline-tables-only")
-	c.addGap("declared-only", declared, "type", "not verified in every unit, because some only declare it or one of its parts",
-		defineAllClasses+", or "+t.sourceRemedy())
-	c.addGap("merged", merged, "unit", "whose types were merged by type units, LTO or dsymutil, which can hide a conflict",
-		"check objects that are built without -fdebug-types-section and -flto")
-	c.addGap("no-sources", untraced, "packed type", "whose source was not at hand, so that a leak cannot be ruled out", "give --source-root or --prefix-map")
-	c.addGap("stale-sources", stale, "source file", "changed since the build, and not used", "build again")
+	for _, object := range c.bareObjects() {
+		stripped = append(stripped, object.Path)
+	}
+	c.addGap(Gap{Kind: ObjectsWithoutDebugInfo}, stripped)
+	c.addGap(Gap{Kind: UnitsWithoutTypes}, bare)
+	c.addGap(Gap{Kind: DeclaredOnly, MissingHeader: prose.Printable(t.firstMissing)}, declared)
+	c.addGap(Gap{Kind: MergedUnits}, merged)
+	c.addGap(Gap{Kind: NoSources}, untraced)
+	c.addGap(Gap{Kind: StaleSources}, stale)
 }
 
-// mayHideALayout reports whether some unit could have its own idea of a class,
-// unseen. Compilers leave out the definitions of classes with a vptr or a constructor.
+// mayHideALayout reports whether some unit could lay a class out otherwise without
+// that showing. Compilers leave out the definitions of classes with a vptr or a constructor.
 func (t *tracer) mayHideALayout(subject *compare.Type) bool {
 	if subject.Verdict == fit.Incomplete {
 		return subject.Decl.Language == model.CPlusPlus && (!subject.Anonymous || subject.Decl.HoldsDeclared())
@@ -114,15 +121,6 @@ func (t *tracer) mayHideALayout(subject *compare.Type) bool {
 	})
 }
 
-const defineAllClasses = "build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang)"
-
-func (t *tracer) sourceRemedy() string {
-	if t.firstMissing != "" {
-		return "give -I for the headers that were not found, such as " + prose.Printable(t.firstMissing)
-	}
-	return "give the sources"
-}
-
 // IsCompilerProbe reports whether a binary is one with which CMake or Meson has
 // tried out the compiler.
 func IsCompilerProbe(path string) bool {
@@ -133,43 +131,31 @@ func IsCompilerProbe(path string) bool {
 // reportMissingDebugInfo fails each binary and static library of which nothing
 // could be checked. A lone object may well be assembly, and is only a gap.
 func (c *checker) reportMissingDebugInfo() {
-	paths := slices.DeleteFunc(slices.Clone(c.StrippedBinaries), IsCompilerProbe)
-	read := map[string]bool{}
+	report := func(path string) { c.reportOn(path, model.Site{File: path}, compare.Error, NoDebugInfo{}) }
+	for _, binary := range c.StrippedBinaries {
+		if !IsCompilerProbe(binary.Path) {
+			report(binary.Path)
+		}
+	}
+	settled := map[string]bool{} // the archives that were read in part, or are reported
 	for _, a := range c.auditors {
 		for _, file := range a.Program.Files {
-			archive, _ := splitMember(file.Path)
-			read[archive] = true
+			settled[file.Archive] = true
 		}
 	}
 	for _, object := range c.bareObjects() {
-		if archive, _ := splitMember(object); archive != "" && !read[archive] {
-			paths, read[archive] = append(paths, archive), true
+		if object.Archive != "" && !settled[object.Archive] {
+			settled[object.Archive] = true
+			report(object.Archive)
 		}
-	}
-	for _, path := range paths {
-		c.Findings = append(c.Findings, compare.Finding{
-			Rule: MissingDebugInfo, Type: path, Site: model.Site{File: path},
-			Message: "it has no debug info, so nothing in it was checked; build it with -g, or give --debug-dir",
-		})
 	}
 }
 
 // bareObjects returns the objects without debug info, less the stubs in the
 // import libraries of Windows, which never have any.
-func (c *checker) bareObjects() []string {
-	return slices.DeleteFunc(slices.Clone(c.StrippedObjects), func(object string) bool {
-		archive, member := splitMember(strings.ToLower(object))
+func (c *checker) bareObjects() []model.File {
+	return slices.DeleteFunc(slices.Clone(c.StrippedObjects), func(object model.File) bool {
+		archive, member := strings.ToLower(object.Archive), strings.ToLower(object.Member)
 		return strings.HasSuffix(archive, ".dll.a") || strings.HasSuffix(member, ".dll") || strings.HasSuffix(member, ".exe")
 	})
-}
-
-// memberName matches "libfoo.a(bar.o)", and "libfoo.a(bar.o)#2" for a second of that name.
-var memberName = regexp.MustCompile(`^(.+)\(([^()]*)\)(#\d+)?$`)
-
-// splitMember returns two empty strings for a file that is in no archive.
-func splitMember(input string) (archive, member string) {
-	if parts := memberName.FindStringSubmatch(input); parts != nil {
-		return parts[1], parts[2]
-	}
-	return "", ""
 }

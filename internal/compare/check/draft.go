@@ -29,7 +29,8 @@ func Draft(auditors []*compare.Auditor, findings []compare.Finding) *Policy {
 				continue
 			}
 			if rule, ok := pin(t, auditors); ok {
-				policy.Types, pinned[t.Name] = append(policy.Types, rule), true
+				policy.Types = append(policy.Types, rule)
+				pinned[t.Name] = true
 			}
 		}
 	}
@@ -40,7 +41,9 @@ func Draft(auditors []*compare.Auditor, findings []compare.Finding) *Policy {
 func pin(t *compare.Type, auditors []*compare.Auditor) (TypeRule, bool) {
 	rule := TypeRule{Size: &t.Layout.Size, Offsets: Offsets[model.Bytes]{}, BitOffsets: Offsets[model.Bits]{}}
 	rule.pinMembers(t.Record, 0)
-	for _, rule.Match = range []string{t.Name, "::" + t.Name} {
+	// The bare name also selects types of that name in other scopes, and "::" does not.
+	for _, match := range []string{t.Name, "::" + t.Name} {
+		rule.Match = match
 		differs := func(a *compare.Auditor) bool {
 			return slices.ContainsFunc(a.Types(&compare.Filter{Names: []*compare.Pattern{compare.ParsePattern(rule.Match)}}),
 				func(other *compare.Type) bool { return !compare.SameLayout(other, t) })

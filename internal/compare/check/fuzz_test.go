@@ -1,4 +1,4 @@
-package check
+package check_test
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/prose"
@@ -52,14 +53,14 @@ func FuzzParsePolicy(f *testing.F) {
 	f.Add(`type = [{match = "Se*", sise = 56}]`)
 	auditors := auditorsOf(f, oracle.Fixture("bin/demo"), oracle.Fixture("bin/demo-msvc.pdb"))
 	f.Fuzz(func(t *testing.T, text string) {
-		policy, err := ParsePolicy("policy.toml", text)
+		policy, err := check.ParsePolicy("policy.toml", text)
 		if err != nil {
 			if message := err.Error(); !strings.HasPrefix(message, "policy.toml:") || prose.Printable(message) != message {
 				t.Fatalf("unclear error %q", message)
 			}
 			return
 		}
-		result := Run(auditors, Options{Policy: policy})
+		result := check.Run(auditors, check.Options{Policy: policy})
 		if len(policy.Types) > 0 && len(result.Findings)+len(result.Held)+result.Ignored == 0 {
 			t.Fatal("a rule was neither met nor reported")
 		}
@@ -67,7 +68,7 @@ func FuzzParsePolicy(f *testing.F) {
 		if err := policy.Write(&written); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := ParsePolicy("copy.toml", written.String()); err != nil {
+		if _, err := check.ParsePolicy("copy.toml", written.String()); err != nil {
 			t.Fatalf("%v in\n%s", err, &written)
 		}
 	})
@@ -79,7 +80,7 @@ func FuzzParseCommands(f *testing.F) {
 	f.Add([]byte(`[{"directory": "/b", "file": "../a.c", "command": "cc -I inc '-DX=a b' -include pre.h -UY -c ../a.c"}]`))
 	f.Add([]byte(`[{"directory": "C:\\b", "file": "a.c", "arguments": ["cl", "/Iinc", "/FI", "pre.h", "/DX=0"]}]`))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		commands, _ := ParseCommands(text, "/build")
+		commands, _ := check.ParseCommands(text, "/build")
 		for file, command := range commands {
 			for _, name := range append(append(command.IncludePath, command.Forced...), file) {
 				if !model.IsAbsolute(name + "/") {

@@ -2,7 +2,6 @@ package check
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,11 +23,11 @@ func (i *Ignore) validate() error {
 	if i.Rule == "" || i.Type == "" || strings.TrimSpace(i.Reason) == "" {
 		return errors.New("an [[ignore]] needs a rule, a type and a reason")
 	}
-	if Rules[i.Rule] != "" {
+	if slices.Contains(Rules, i.Rule) {
 		return nil
 	}
 	var names []string
-	for rule := range Rules {
+	for _, rule := range Rules {
 		names = append(names, string(rule))
 	}
 	slices.Sort(names)
@@ -37,23 +36,27 @@ func (i *Ignore) validate() error {
 
 // applyIgnores drops the findings that the policy accepts. Entries may overlap.
 func (c *checker) applyIgnores() {
-	accepted := map[compare.Finding]bool{}
+	accepted := map[int]bool{}
 	for _, ignore := range c.Policy.Ignores {
-		// A gap is a finding only under Strict, and one policy serves both ways.
-		pattern, used := compare.ParsePattern(ignore.Type), ignore.Rule == CoverageGap && !c.Strict
-		for _, f := range c.Findings {
+		pattern := compare.ParsePattern(ignore.Type)
+		// A gap is a finding only under Strict, and one policy serves runs with and without it.
+		used := ignore.Rule == CoverageGap && !c.Strict
+		for i, f := range c.Findings {
 			if f.Rule == ignore.Rule && len(pattern.Select(c.recordsNamed(f.Type))) > 0 {
-				accepted[f], used = true, true
+				accepted[i], used = true, true
 			}
 		}
 		if !used {
-			c.Findings = append(c.Findings, compare.Finding{
-				Rule: UnusedIgnore, Severity: compare.Warning, Type: prose.Printable(ignore.Type), Site: ignore.site,
-				Message: fmt.Sprintf("there is no %s finding for %q to ignore; remove the entry", ignore.Rule, ignore.Type),
-			})
+			c.reportOn(prose.Printable(ignore.Type), ignore.site, compare.Warning, NothingToIgnore{ignore.Rule, ignore.Type})
 		}
 	}
-	c.Findings, c.Ignored = slices.DeleteFunc(c.Findings, func(f compare.Finding) bool { return accepted[f] }), len(accepted)
+	var kept []compare.Finding
+	for i, f := range c.Findings {
+		if !accepted[i] {
+			kept = append(kept, f)
+		}
+	}
+	c.Findings, c.Ignored = kept, len(accepted)
 }
 
 // recordsNamed returns what a finding may be about: the records of that name,

@@ -41,7 +41,8 @@ func memberOffset(layouts model.Layouts, r *model.Record, path string, complete 
 
 // offsetWithin follows what is left of a path after a member's name.
 func offsetWithin(layouts model.Layouts, t *model.Type, path string) (model.Bits, bool) {
-	switch t = t.Underlying(); {
+	t = t.Underlying()
+	switch {
 	case path == "":
 		return 0, true
 	case path[0] == '.' && t.Kind != model.KindArray && t.Stored() != nil:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,24 +43,29 @@ func (r *TypeRule) prepare() error {
 	}
 	if r.DeclaredIn != "" {
 		pattern, err := compare.ParsePathPattern(r.DeclaredIn)
-		if r.filter.DeclaredIn = []compare.PathPattern{pattern}; err != nil {
+		if err != nil {
 			return fmt.Errorf("declared_in: %w", err)
 		}
+		r.filter.DeclaredIn = []compare.PathPattern{pattern}
 	}
 	for _, name := range r.SameOn {
 		target, err := model.ParseTarget(name)
-		if r.targets = append(r.targets, target); err != nil {
+		if err != nil {
 			return fmt.Errorf("same_on: %w", err)
 		}
+		r.targets = append(r.targets, target)
 	}
+	outOfRange := func(n *model.Bytes) bool { return n != nil && (*n < 0 || *n > model.MaxSize) }
+	hasNumber := cmp.Or(r.Pack, r.Size, r.MaxSize, r.MaxPadding) != nil
+	hasList := len(r.SameOn)+len(r.Offsets)+len(r.BitOffsets) > 0
 	switch {
 	case !r.filter.IsSet():
 		return errors.New("a [[type]] needs match or declared_in")
 	case r.Pack != nil && !slices.Contains(fit.PackValues, *r.Pack):
 		return errors.New("pack must be 1, 2, 4, 8 or 16")
-	case slices.ContainsFunc([]*model.Bytes{r.Size, r.MaxSize, r.MaxPadding}, func(n *model.Bytes) bool { return n != nil && (*n < 0 || *n > model.MaxSize) }):
+	case outOfRange(r.Size) || outOfRange(r.MaxSize) || outOfRange(r.MaxPadding):
 		return errors.New("size, max_size or max_padding is negative or too large")
-	case r.Pack == nil && r.Size == nil && r.MaxSize == nil && r.MaxPadding == nil && !r.NoPadding && !r.NoVPtr && len(r.SameOn)+len(r.Offsets)+len(r.BitOffsets) == 0:
+	case !hasNumber && !hasList && !r.NoPadding && !r.NoVPtr:
 		return errors.New("the [[type]] requires nothing; give pack, size, max_size, no_padding, max_padding, offsets, bit_offsets, no_vptr or same_on")
 	default:
 		return nil

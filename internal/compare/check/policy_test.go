@@ -1,4 +1,4 @@
-package check
+package check_test
 
 import (
 	"bytes"
@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/report"
 )
 
-func summary(result *Result) string {
+func summary(result *check.Result) string {
 	var list []string
 	for _, f := range result.Findings {
 		list = append(list, fmt.Sprintf("%v %s %s", f.Severity, f.Rule, f.Type))
@@ -17,16 +19,16 @@ func summary(result *Result) string {
 	return strings.Join(list, "; ")
 }
 
-func messages(result *Result) (text string) {
+func messages(result *check.Result) (text string) {
 	for _, f := range result.Findings {
-		text += f.Message + "\n"
+		text += report.CheckMessage(f) + "\n"
 	}
 	return text
 }
 
-func mustParse(t *testing.T, text string) *Policy {
+func mustParse(t *testing.T, text string) *check.Policy {
 	t.Helper()
-	policy, err := ParsePolicy("p.toml", text)
+	policy, err := check.ParsePolicy("p.toml", text)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +64,7 @@ func TestAFaultInAPolicyIsNamedWithItsLine(t *testing.T) {
 		{strings.Replace(ignore, "known", " ", 1), "p.toml:1: an [[ignore]] needs a rule, a type and a reason"},
 		{"# nothing yet\n", "p.toml: it has no [[type]] and no [[ignore]]"},
 	} {
-		if _, err := ParsePolicy("p.toml", c.text); err == nil || !strings.HasPrefix(err.Error(), c.want) {
+		if _, err := check.ParsePolicy("p.toml", c.text); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("%q: got %v; want %s", c.text, err, c.want)
 		}
 	}
@@ -89,8 +91,8 @@ func TestEachRequirementHoldsOrFails(t *testing.T) {
 		{"Sample", "same_on = ['powerpc64le-linux']", "same_on = ['powerpc64-linux']", "has bit-fields, whose order differs"},
 		{"Status", "size = 4", "same_on = ['x86_64-linux', 'arm-none']", "is uncertain on arm-none"},
 	} {
-		run := func(requirement string) *Result {
-			return Run(auditors, Options{Policy: mustParse(t, "[[type]]\nmatch = '"+c.match+"'\n"+requirement)})
+		run := func(requirement string) *check.Result {
+			return check.Run(auditors, check.Options{Policy: mustParse(t, "[[type]]\nmatch = '"+c.match+"'\n"+requirement)})
 		}
 		if result := run(c.holds); len(result.Findings) > 0 || len(result.Held) == 0 {
 			t.Errorf("%s, %s: %v", c.match, c.holds, result.Findings)
@@ -103,8 +105,8 @@ func TestEachRequirementHoldsOrFails(t *testing.T) {
 
 func TestPackingIsProvenOnlyIfNothingElseFits(t *testing.T) {
 	policy := mustParse(t, "[[type]]\nmatch = 'Header'\npack = 2\n[[type]]\nmatch = 'Peer'\npack = 4")
-	held := Run(auditorsOf(t, oracle.Fixture("bin/demo")), Options{Policy: policy}).Held
-	if len(held) != 2 || held[0].Evidence != Proven || held[1].Evidence != Consistent {
+	held := check.Run(auditorsOf(t, oracle.Fixture("bin/demo")), check.Options{Policy: policy}).Held
+	if len(held) != 2 || held[0].Evidence != check.Proven || held[1].Evidence != check.Consistent {
 		t.Error(held)
 	}
 }
@@ -112,7 +114,7 @@ func TestPackingIsProvenOnlyIfNothingElseFits(t *testing.T) {
 func TestSameOnPrefersWhatABinaryShows(t *testing.T) {
 	// Status cannot be predicted for certain, as it has an unnamed bit-field.
 	policy := mustParse(t, "[[type]]\nmatch = 'S[ta][am]*'\nsame_on = ['x86_64-linux', 'x86_64-msvc']")
-	result := Run(auditorsOf(t, oracle.Fixture("bin/demo"), oracle.Fixture("bin/demo-msvc.dll")), Options{Policy: policy})
+	result := check.Run(auditorsOf(t, oracle.Fixture("bin/demo"), oracle.Fixture("bin/demo-msvc.dll")), check.Options{Policy: policy})
 	if summary(result) != "error policy-same-on net::Sample" || len(result.Held) != 1 || result.Held[0].Type != "Status" {
 		t.Error(result.Findings, result.Held)
 	}
@@ -125,7 +127,7 @@ func TestARuleThatMatchesNothingFailsAndSaysWhy(t *testing.T) {
 		"match = 'Header'\ndeclared_in = 'wire.h'": `in "wire.h"; net::Header is declared at net.h:12`,
 		"declared_in = 'wire.h'":                   "none is declared under that path",
 	} {
-		result := Run(auditors, Options{Policy: mustParse(t, "[[type]]\nsize = 6\n"+selector)})
+		result := check.Run(auditors, check.Options{Policy: mustParse(t, "[[type]]\nsize = 6\n"+selector)})
 		if !result.Failed() || !strings.Contains(messages(result), want) {
 			t.Errorf("%s: %v", selector, result.Findings)
 		}
@@ -138,7 +140,7 @@ func TestIgnoresMayOverlapAndUnusedOnesAreReported(t *testing.T) {
 		text += fmt.Sprintf("[[ignore]]\nrule = %q\ntype = %q\nreason = 'known'\n", entry[0], entry[1])
 	}
 	for _, strict := range []bool{false, true} {
-		result := Run(auditorsOf(t, oracle.Fixture("bin/demo")), Options{Policy: mustParse(t, text), Strict: strict})
+		result := check.Run(auditorsOf(t, oracle.Fixture("bin/demo")), check.Options{Policy: mustParse(t, text), Strict: strict})
 		if got := summary(result); got != "error policy-vptr Device; warning unused-ignore Device" {
 			t.Errorf("strict %v: %s", strict, got)
 		}
@@ -148,10 +150,10 @@ func TestIgnoresMayOverlapAndUnusedOnesAreReported(t *testing.T) {
 func TestADraftHoldsForItsOwnBinaries(t *testing.T) {
 	auditors := auditorsOf(t, oracle.Fixture("bin/textbook-x86_64-linux.o"), oracle.Fixture("bin/textbook-i386-mingw.o"))
 	var text bytes.Buffer
-	if err := Draft(auditors, Run(auditors, Options{}).Findings).Write(&text); err != nil {
+	if err := check.Draft(auditors, check.Run(auditors, check.Options{}).Findings).Write(&text); err != nil {
 		t.Fatal(err)
 	}
-	if result := Run(auditors, Options{Policy: mustParse(t, text.String())}); result.Failed() || len(result.Held) == 0 {
+	if result := check.Run(auditors, check.Options{Policy: mustParse(t, text.String())}); result.Failed() || len(result.Held) == 0 {
 		t.Error(result.Findings)
 	}
 }

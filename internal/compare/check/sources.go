@@ -46,7 +46,9 @@ type locator struct {
 
 func (l *locator) path(recorded string) string {
 	for _, p := range l.prefixes {
-		if rest, ok := strings.CutPrefix(recorded, p.Old); ok && p.Old != "" && (rest == "" || rest[0] == '/' || strings.HasSuffix(p.Old, "/")) {
+		rest, ok := strings.CutPrefix(recorded, p.Old)
+		endsAtFolder := rest == "" || rest[0] == '/' || strings.HasSuffix(p.Old, "/")
+		if ok && p.Old != "" && endsAtFolder {
 			return path.Join(p.New, rest)
 		}
 	}
@@ -71,7 +73,9 @@ func (l *locator) exists(name string) bool {
 // learn finds where a unit's main file lies under Root: at the longest tail of
 // its recorded path that exists there.
 func (l *locator) learn(recorded string) {
-	if known := l.path(recorded); l.Root == "" || l.exists(known) && (known != recorded || strings.HasPrefix(known, l.Root+"/")) {
+	known := l.path(recorded)
+	redirected := known != recorded || strings.HasPrefix(known, l.Root+"/")
+	if l.Root == "" || redirected && l.exists(known) {
 		return
 	}
 	for tail, more := recorded, true; more; _, tail, more = strings.Cut(tail, "/") {
@@ -88,7 +92,8 @@ func (l *locator) site(s model.Site) model.Site {
 		return s
 	}
 	found := l.path(s.Path())
-	if s.Dir = l.path(s.Dir); s.Path() != found {
+	s.Dir = l.path(s.Dir)
+	if s.Path() != found {
 		s.File = found
 	}
 	return s
@@ -168,9 +173,10 @@ func isDeclaredOn(f *source.File, line string, d declaration) bool {
 		return true
 	default:
 		// A macro may declare anything, and a lambda is a class too.
-		return strings.ContainsAny(line, "([") && class == nil || d.Anonymous && d.Local ||
-			slices.ContainsFunc(strings.Fields(line), func(word string) bool {
-				return len(word) > 3 && word == strings.ToUpper(word) && word != strings.ToLower(word)
-			})
+		isCallOrLambda := class == nil && strings.ContainsAny(line, "([")
+		isMacro := func(word string) bool {
+			return len(word) > 3 && word == strings.ToUpper(word) && word != strings.ToLower(word)
+		}
+		return isCallOrLambda || d.Anonymous && d.Local || slices.ContainsFunc(strings.Fields(line), isMacro)
 	}
 }

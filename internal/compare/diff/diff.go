@@ -5,6 +5,7 @@ package diff
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -48,17 +49,17 @@ type Change struct {
 	// CausedBy names the bases' and members' own types that changed.
 	CausedBy []string
 	// Parts are the changes of those, where they are records.
-	Parts []*Change
-	// Reasons say why, and Details what.
-	Reasons, Details []string
+	Parts   []*Change
+	Reasons []Reason
+	Details []Detail
 	// Dependents, of a root cause, changed only because they hold it.
 	Dependents []*Change
 	// FromSnapshot is set if a snapshot defines the type and the other side does
 	// not allow comparing it.
 	FromSnapshot bool
 
-	folded     bool // under a root cause
-	movesSlots bool // of virtual functions, its own or inherited
+	folded     bool // it is listed under a root cause
+	movesSlots bool // a virtual function, its own or inherited, is in another slot
 }
 
 // Either returns the type from the newer side that has it.
@@ -66,9 +67,6 @@ func (c *Change) Either() *compare.Type { return cmp.Or(c.New, c.Old) }
 
 // IsRoot reports whether the change is one that no other listed change explains.
 func (c *Change) IsRoot() bool { return c.Kind == Changed && !c.folded }
-
-// grew reports whether the type became larger.
-func (c *Change) grew() bool { return c.Kind == Changed && c.New.Layout.Size > c.Old.Layout.Size }
 
 // Result is the outcome of comparing two builds.
 type Result struct {
@@ -98,7 +96,8 @@ func (r *Result) Count(kind Kind) (n int) {
 // side. Builds of one ABI each are compared whatever their ABIs; otherwise
 // equal ABIs pair up.
 func Builds(older, newer []*compare.Auditor, filter *compare.Filter) (*Result, error) {
-	result, paired := &Result{}, false
+	result := &Result{}
+	paired := false
 	for _, a := range older {
 		result.Old = append(result.Old, a.Program)
 	}
@@ -138,7 +137,10 @@ func (c *Comparer) run(filter *compare.Filter, result *Result) {
 		var change *Change
 		if m.Old == nil || m.New == nil {
 			change = c.oneSided(m)
-		} else if change = c.Records(m.Old, m.New); change == nil || change.Kind != Incomparable {
+		} else {
+			change = c.Records(m.Old, m.New)
+		}
+		if change == nil || change.Kind == Changed || change.Kind == Renamed {
 			result.Compared++
 			result.Pairs = append(result.Pairs, func() [2]*compare.Type { return [2]*compare.Type{c.older.Type(m.Old), c.newer.Type(m.New)} })
 		}
@@ -157,14 +159,17 @@ func isSnapshot(a *compare.Auditor) bool {
 }
 
 func (c *Comparer) oneSided(m match) *Change {
-	change, declarer := &Change{Kind: Added}, "old"
+	var change *Change
+	var reason Reason
 	if m.Old != nil {
-		change.Kind, change.Old, declarer = Removed, c.older.Type(m.Old), "new"
+		change = &Change{Name: m.Old.Name, Kind: Removed, Old: c.older.Type(m.Old)}
+		reason = OnlyDeclaredInNewBuild
 	} else {
-		change.New = c.newer.Type(m.New)
+		change = &Change{Name: m.New.Name, Kind: Added, New: c.newer.Type(m.New)}
+		reason = OnlyDeclaredInOldBuild
 	}
-	if change.Name = change.Either().Name; m.declared {
-		change.Kind, change.Reasons = Incomparable, []string{"the " + declarer + " build only declares it"}
+	if m.declared {
+		change.Kind, change.Reasons = Incomparable, []Reason{reason}
 	}
 	return change
 }
@@ -175,28 +180,26 @@ func (r *Result) foldDependents() {
 	for _, c := range r.Changes {
 		listed[c] = true
 	}
-	roots := map[*Change][]*Change{}
-	var rootsOf func(c *Change) []*Change
-	rootsOf = func(c *Change) []*Change {
-		found, known := roots[c]
-		if known {
-			return found
+	causes := func(c *Change) iter.Seq[*Change] {
+		if c.Cause != CauseMemberType {
+			return slices.Values([]*Change{})
 		}
-		for i := 0; i < len(c.Parts) && c.Cause == CauseMemberType; i++ {
-			for _, root := range rootsOf(c.Parts[i]) {
-				if !slices.Contains(found, root) {
-					found = append(found, root)
-				}
+		return slices.Values(c.Parts)
+	}
+	roots := map[*Change][]*Change{}
+	for c := range model.PostOrder(causes, r.Changes...) {
+		for part := range causes(c) {
+			for _, root := range roots[part] {
+				roots[c] = appendOnce(roots[c], root)
 			}
 		}
-		if c.folded = found != nil; found == nil && listed[c] {
-			found = []*Change{c}
+		c.folded = roots[c] != nil
+		if !c.folded && listed[c] {
+			roots[c] = []*Change{c}
 		}
-		roots[c] = found
-		return found
 	}
 	for _, c := range r.Changes {
-		for _, root := range rootsOf(c) {
+		for _, root := range roots[c] {
 			if root != c {
 				root.Dependents = append(root.Dependents, c)
 			}
@@ -231,9 +234,20 @@ var Triggers = []Trigger{OnAny, OnGrowth, OnRemoved, OnIncomparable, OnNothing}
 
 // Fails reports whether any change sets off one of the triggers.
 func (r *Result) Fails(triggers []Trigger) bool {
-	on := func(t Trigger) bool { return slices.Contains(triggers, t) }
-	return slices.ContainsFunc(r.Changes, func(c *Change) bool {
-		return on(OnAny) && (c.Kind == Changed || c.FromSnapshot) || on(OnGrowth) && c.grew() ||
-			on(OnRemoved) && c.Kind == Removed || on(OnIncomparable) && c.Kind == Incomparable
-	})
+	return slices.ContainsFunc(r.Changes, func(c *Change) bool { return slices.ContainsFunc(triggers, c.setsOff) })
+}
+
+func (c *Change) setsOff(trigger Trigger) bool {
+	switch trigger {
+	case OnAny:
+		return c.Kind == Changed || c.FromSnapshot
+	case OnGrowth:
+		return c.Kind == Changed && c.New.Layout.Size > c.Old.Layout.Size
+	case OnRemoved:
+		return c.Kind == Removed
+	case OnIncomparable:
+		return c.Kind == Incomparable
+	default:
+		return false
+	}
 }

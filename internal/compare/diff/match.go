@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -33,7 +34,8 @@ func (c *Comparer) key(name string) string {
 	if known {
 		return key
 	}
-	if key = model.CanonicalName(name); len(c.enumerators) > 0 {
+	key = model.CanonicalName(name)
+	if len(c.enumerators) > 0 {
 		key = templateArgument.ReplaceAllStringFunc(key, func(argument string) string {
 			if value, ok := c.enumerators[argument[1:]]; ok {
 				return argument[:1] + strconv.FormatInt(value, 10)
@@ -45,10 +47,14 @@ func (c *Comparer) key(name string) string {
 	return key
 }
 
+// isStable reports whether a record would have the same name in another build.
 func isStable(r *model.Record) bool {
 	marked := func(mark string) bool { return strings.Contains(r.Name, mark) }
-	return !r.Anonymous && (!strings.ContainsAny(r.Name, "<(.`") ||
-		!slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(r.Name))
+	if r.Anonymous {
+		return false
+	}
+	plain := !strings.ContainsAny(r.Name, "<(.`") // most names are, and need no search
+	return plain || !slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(r.Name)
 }
 
 // match pairs the named types of the two builds. Anonymous ones are compared as
@@ -118,7 +124,8 @@ func (c *Comparer) pairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 		older = slices.DeleteFunc(older, func(a *model.Record) bool {
 			i := slices.IndexFunc(newer, func(b *model.Record) bool { return belong(a, b) })
 			if i >= 0 {
-				pairs, newer = append(pairs, Pair{a, newer[i]}), slices.Delete(slices.Clone(newer), i, i+1)
+				pairs = append(pairs, Pair{a, newer[i]})
+				newer = slices.Delete(newer, i, i+1)
 			}
 			return i >= 0
 		})
@@ -149,7 +156,7 @@ func sameMemberNames(a, b *model.Record) bool {
 // one type. In C, two files may each have a struct of their own by that name.
 func SameType(a, b *model.Record) bool {
 	switch {
-	case a.Local || b.Local || !isStable(a) || max(a.Decl.Language, b.Decl.Language) == model.OtherLanguage:
+	case a.Local || b.Local || !isStable(a) || a.Decl.Language == model.OtherLanguage || b.Decl.Language == model.OtherLanguage:
 		return false
 	case a.Decl.Language == model.CPlusPlus && b.Decl.Language == model.CPlusPlus:
 		// Each module has its own names.
@@ -187,14 +194,13 @@ func (c *Comparer) pairRespelled(matches []match) []match {
 	}
 	unpaired := map[outline][]int{}
 	for i, m := range matches {
-		if r := m.Old; (r == nil) != (m.New == nil) && !m.declared {
-			if r == nil {
-				r = m.New
-			}
-			if template, _, ok := strings.Cut(r.Name, "<"); ok {
-				o := outline{template, path.Base(r.Site().File), r.Site().Line, r.Layout.Size}
-				unpaired[o] = append(unpaired[o], i)
-			}
+		if m.Old != nil && m.New != nil || m.declared {
+			continue
+		}
+		r := cmp.Or(m.Old, m.New)
+		if template, _, ok := strings.Cut(r.Name, "<"); ok {
+			o := outline{template, path.Base(r.Site().File), r.Site().Line, r.Layout.Size}
+			unpaired[o] = append(unpaired[o], i)
 		}
 	}
 	for _, indexes := range unpaired {

@@ -2,10 +2,9 @@ package diff
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
 )
 
@@ -22,6 +21,11 @@ type leaf struct {
 
 // maxLeaves bounds a list that nested anonymous types could make exponential.
 const maxLeaves = 1 << 20
+
+// leavesOf lists the members of a type, with or without those of its bases.
+func leavesOf(t *compare.Type, withBases bool) []leaf {
+	return leaves(t.Flattener, t.Record, 0, "", withBases, nil)
+}
 
 func leaves(f *model.Flattener, r *model.Record, at model.Bits, prefix string, withBases bool, list []leaf) []leaf {
 	for i := 0; i < len(r.Decl.Bases) && withBases && len(list) < maxLeaves; i++ {
@@ -51,67 +55,61 @@ func templateOf(name string) string {
 	return template
 }
 
-// shift is a run of members that move by the same amount.
-type shift struct {
-	first, last *leaf
-	count       int
-	by          model.Bits
-}
-
-func (c *comparison) flush(s *shift) {
-	way, by := "up", s.by
-	if by < 0 {
-		way, by = "down", -by
+// endRun reports a run of moved members, if one has begun, and starts afresh.
+func (c *comparison) endRun(run *MembersMoved) {
+	if run.Count > 0 {
+		c.moved = true
+		c.detail(*run)
 	}
-	switch s.count {
-	case 0:
-	case 1:
-		c.detail(fmt.Sprintf("%s moves from %s to %s", s.first.path, position(s.first.Offset-s.by), position(s.first.Offset)))
-	default:
-		c.detail(fmt.Sprintf("%s to %s (%d members) move %s by %s", s.first.path, s.last.path, s.count, way, prose.Bits(by)))
-	}
-	*s = shift{}
+	*run = MembersMoved{}
 }
 
 func (c *comparison) compareMembers() {
-	older, newer := leaves(c.Old.Flattener, c.Old.Record, 0, "", false, nil), leaves(c.New.Flattener, c.New.Record, 0, "", false, nil)
+	older, newer := leavesOf(c.Old, false), leavesOf(c.New, false)
 	partners := c.pairMembers(older, newer)
 	kept := make([]bool, len(older))
-	var run shift
+	var run MembersMoved
 	reordered, previous := false, -1
-	for i := range newer {
+	for i, partner := range partners {
 		b := &newer[i]
-		if partners[i] < 0 {
-			c.flush(&run)
-			c.blame(CauseMembers, fmt.Sprintf("%s is new, at %s", declared(b), position(b.Offset)))
+		if partner < 0 {
+			c.endRun(&run)
+			c.blame(CauseMembers, MemberAdded(b.member()))
 			continue
 		}
-		a := &older[partners[i]]
-		kept[partners[i]], reordered, previous = true, reordered || partners[i] < previous && a.Offset != b.Offset, partners[i]
+		a := &older[partner]
+		by := b.Offset - a.Offset
+		kept[partner] = true
+		if partner < previous && by != 0 {
+			reordered = true
+		}
+		previous = partner
 		c.holders = appendHolder(c.holders, Pair{a.holder, b.holder})
-		if by := b.Offset - a.Offset; by != run.by {
-			c.flush(&run)
+		if by != run.New-run.Old {
+			c.endRun(&run)
 		}
-		if text := c.compareTypes(a, b); text != "" {
-			c.flush(&run)
-			c.detail(text)
+		if d := c.compareTypes(a, b); d != nil {
+			c.endRun(&run)
+			c.detail(d)
 		}
-		if by := b.Offset - a.Offset; by != 0 {
-			if c.moved = true; run.count == 0 {
-				run = shift{first: b, by: by}
-			}
-			run.last, run.count = b, run.count+1
+		if by == 0 {
+			continue
 		}
+		if run.Count == 0 {
+			run = MembersMoved{First: b.path, Old: a.Offset, New: b.Offset}
+		}
+		run.Last = b.path
+		run.Count++
 	}
-	c.flush(&run)
+	c.endRun(&run)
 	for i := range older {
 		if !kept[i] {
-			c.blame(CauseMembers, fmt.Sprintf("%s is gone, from %s", declared(&older[i]), position(older[i].Offset)))
+			c.blame(CauseMembers, MemberRemoved(older[i].member()))
 		}
 	}
 	if reordered {
 		c.own = append(c.own, CauseMembers)
-		c.Reasons = append(c.Reasons, "the members are in another order")
+		c.Reasons = append(c.Reasons, MembersReordered)
 	}
 }
 
@@ -123,11 +121,12 @@ func appendHolder(holders []Pair, pair Pair) []Pair {
 	return holders
 }
 
-func declared(l *leaf) string {
+func (l *leaf) member() Member {
+	declared := l.Type.Declare(l.path)
 	if l.BitField {
-		return fmt.Sprintf("%s : %d", l.Type.Declare(l.path), l.Width)
+		declared += fmt.Sprintf(" : %d", l.Width)
 	}
-	return l.Type.Declare(l.path)
+	return Member{declared, l.Span}
 }
 
 // pairMembers returns, for each new member, its old self or -1: the one with
@@ -141,7 +140,8 @@ func (c *comparison) pairMembers(older, newer []leaf) []int {
 	for i := range newer {
 		partners[i] = -1
 		if same := byPath[newer[i].path]; len(same) > 0 {
-			partners[i], taken[same[0]], byPath[newer[i].path] = same[0], true, same[1:]
+			partners[i], byPath[newer[i].path] = same[0], same[1:]
+			taken[same[0]] = true
 		}
 	}
 	byPlace := map[model.Span][]int{}
@@ -151,107 +151,12 @@ func (c *comparison) pairMembers(older, newer []leaf) []int {
 		}
 	}
 	for i := range newer {
-		if there := byPlace[newer[i].Span]; partners[i] < 0 && len(there) > 0 && storageOf(older[there[0]].Type) == storageOf(newer[i].Type) {
-			partners[i], byPlace[newer[i].Span], c.renamed = there[0], there[1:], true
-			c.detail(fmt.Sprintf("%s is now named %s", older[there[0]].path, newer[i].path))
+		there := byPlace[newer[i].Span]
+		if partners[i] < 0 && len(there) > 0 && storageOf(older[there[0]].Type) == storageOf(newer[i].Type) {
+			partners[i], byPlace[newer[i].Span] = there[0], there[1:]
+			c.renamed = true
+			c.detail(MemberRenamed{older[there[0]].path, newer[i].path})
 		}
 	}
 	return partners
-}
-
-// storage is what a member's bytes mean, whatever its type is called.
-type storage uint8
-
-const (
-	asInteger storage = iota
-	asFloat
-	asPointer
-	asRecord
-)
-
-func storageOf(t *model.Type) storage {
-	elem, _ := t.Element()
-	for elem.Kind == model.KindVector || elem.Kind == model.KindComplex {
-		elem, _ = elem.Elem.Element()
-	}
-	switch {
-	case elem.Kind == model.KindScalar && elem.Scalar.IsFloat():
-		return asFloat
-	case elem.Kind == model.KindScalar || elem.Kind == model.KindEnum:
-		return asInteger
-	case elem.Kind == model.KindRecord || elem.Kind == model.KindOpaque:
-		return asRecord
-	default:
-		return asPointer
-	}
-}
-
-// compareTypes returns what to say about a member's type and size, if anything.
-func (c *comparison) compareTypes(a, b *leaf) string {
-	older, olderCount := a.Type.Element()
-	newer, newerCount := b.Type.Element()
-	if (older.Kind == model.KindOpaque) != (newer.Kind == model.KindOpaque) && min(a.Size, b.Size) == model.Unknown {
-		c.unseen = appendOnce(c.unseen, "the type of "+b.path)
-		return ""
-	}
-	resized := a.Size != b.Size && min(a.Size, b.Size) != model.Unknown
-	kind := storageOf(a.Type)
-	// A record under another name is another type, unless its layout is the same too.
-	replaced := kind == asRecord && kind == storageOf(b.Type) && !a.opened && !b.opened && !c.sameName(older, newer) &&
-		(older.Record == nil || newer.Record == nil || c.Records(older.Record, newer.Record) != nil && c.Records(older.Record, newer.Record).Kind == Changed)
-	sameText := c.key(a.Type.String()) == c.key(b.Type.String())
-	switch {
-	case kind != storageOf(b.Type) && !sameText, replaced && (resized || older.Record != nil && newer.Record != nil),
-		resized && (olderCount != newerCount || a.BitField && b.BitField || a.BitField != b.BitField),
-		resized && kind != asRecord && !sameText && (older.Kind != newer.Kind || older.Scalar != newer.Scalar || older.Name != newer.Name):
-		c.own = append(c.own, CauseMembers)
-		if sameText && !a.BitField && !b.BitField {
-			return fmt.Sprintf("%s goes from %s to %s", declared(b), prose.Bits(a.Size), prose.Bits(b.Size))
-		}
-		return fmt.Sprintf("%s is now %s", declared(a), declared(b))
-	case a.opened && b.opened:
-		c.moved = c.moved || resized
-		return ""
-	case kind == asRecord && storageOf(b.Type) == asRecord:
-		if !c.comparePart(older, newer) && !resized {
-			return ""
-		}
-	case !resized:
-		return ""
-	case older.Kind == model.KindEnum && newer.Kind == model.KindEnum:
-		c.enums = appendOnce(c.enums, b.Type.Underlying().String())
-		c.enumsByRule = !c.sameOptions() && older.Count != 0 && older.Count == newer.Count && model.Bytes(older.Count) == min(older.Size, newer.Size)
-	case c.Old.Target == c.New.Target && older.Name != newer.Name:
-		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
-	default:
-		c.resizedBy = appendOnce(c.resizedBy, fmt.Sprintf("%s goes from %s to %s",
-			builtInName(b.Type), prose.Bits((a.Size/model.Bits(max(olderCount, 1)))), prose.Bits((b.Size/model.Bits(max(newerCount, 1))))))
-	}
-	if c.moved = c.moved || resized; !resized {
-		return ""
-	}
-	return fmt.Sprintf("%s goes from %s to %s", declared(b), prose.Bits(a.Size), prose.Bits(b.Size))
-}
-
-func (c *comparison) sameName(a, b *model.Type) bool {
-	name := func(t *model.Type) string {
-		if t.Record != nil {
-			return t.Record.Name
-		}
-		return t.Name
-	}
-	// C has no scopes, and a template's arguments may be spelled in many ways.
-	return templateOf(model.Unqualified(name(a))) == templateOf(model.Unqualified(name(b))) &&
-		(c.key(name(a)) == c.key(name(b)) || c.Old.Decl.Producer.Compiler != c.New.Decl.Producer.Compiler || c.Old.Target != c.New.Target ||
-			c.Old.Decl.Language != c.New.Decl.Language)
-}
-
-func builtInName(t *model.Type) string {
-	for t.Kind == model.KindArray || t.Kind == model.KindQualified {
-		t = t.Elem
-	}
-	if elem, _ := t.Element(); slices.Contains([]model.Kind{model.KindPointer, model.KindReference, model.KindRValueReference}, elem.Kind) {
-		return "a pointer"
-	}
-	return t.String()
 }

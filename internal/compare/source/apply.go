@@ -2,57 +2,76 @@ package source
 
 import "cmp"
 
-func (f *follower) applyAll(directives []directive, line int, doubt string) {
+func (f *follower) applyAll(directives []directive, line int, doubt Doubt) {
 	if f.conditional {
-		doubt = cmp.Or(doubt, "a condition")
+		doubt = cmp.Or(doubt, OnCondition)
 	}
 	for _, d := range directives {
 		before := f.current
 		f.apply(d, line, doubt)
-		if before != nil && before != f.current && d.action != actionPush && len(f.file.Classes)+len(before.File.Classes) == 0 &&
-			before.File != f.file && before.Includer == f.includer() && (f.current == nil || f.current.File != f.file) {
+		if d.action != Push && f.closesPair(before) {
 			before.Paired = true
 		}
 	}
+}
+
+// closesPair reports whether the current file has just taken back a value as poppack.h
+// does for pshpack1.h: neither header declares anything, and one file includes both.
+func (f *follower) closesPair(before *Setting) bool {
+	if before == nil || before == f.current || before.File == f.file {
+		return false
+	}
+	declareNothing := len(f.file.Classes)+len(before.File.Classes) == 0
+	setsItsOwn := f.current != nil && f.current.File == f.file
+	return declareNothing && !setsItsOwn && before.Includer == f.includer()
 }
 
 func (f *follower) includer() *File { return f.includers[len(f.includers)-1] }
 
 // expand resolves a macro in the place of the value. It returns false for a
 // directive that the compiler ignores.
-func (f *follower) expand(d *directive, doubt *string) bool {
-	gcc := f.GCC && !f.solo
-	if gcc {
-		return d.valueMacro == "" && (d.action != actionPop || !d.hasValue) && (d.action != actionSet || d.label == "")
+func (f *follower) expand(d *directive, doubt *Doubt) bool {
+	if f.GCC && !f.solo {
+		popsToValue := d.action == Pop && d.hasValue
+		setsToName := d.action == Set && d.label != ""
+		return d.valueMacro == "" && !popsToValue && !setsToName
 	}
 	name := d.valueMacro
-	if name == "" && !d.hasValue && (d.action == actionSet || f.macros[d.label] != nil || d.action == actionPush && looksLikePacking(d.label)) {
+	labelIsValue := d.action == Set || f.macros[d.label] != nil || d.action == Push && looksLikePacking(d.label)
+	if name == "" && !d.hasValue && labelIsValue {
 		name, d.label = d.label, ""
 	}
-	if name != "" {
-		if d.hasValue, d.value, *doubt = true, -1, "a macro"; f.macros[name] != nil && f.macros[name].quoted {
-			d.value = f.macros[name].value
-		}
+	if name == "" {
+		return true
+	}
+	*doubt = OnMacro
+	d.hasValue, d.value = true, hiddenValue
+	if macro := f.macros[name]; macro != nil && macro.hasValue {
+		d.value = macro.value
 	}
 	return true
 }
 
-func (f *follower) apply(d directive, line int, doubt string) {
+// hiddenValue stands for that of a macro whose definition was not seen.
+const hiddenValue = -1
+
+func (f *follower) apply(d directive, line int, doubt Doubt) {
 	if !f.expand(&d, &doubt) {
 		return
 	}
 	switch d.action {
-	case actionPush:
+	case Push:
 		f.stack = &frame{saved: f.current, doubt: f.doubt, label: d.label, below: f.stack}
-	case actionPop:
+	case Pop:
 		f.pop(d.label)
-	case actionSet:
+	case Set:
 	}
 	if !d.hasValue {
 		return
 	}
-	if f.current, f.doubt = nil, doubt; d.value != 0 {
-		f.current = &Setting{Value: max(d.value, 0), File: f.file, Line: line, Includer: f.includer(), IgnoredByGCC: d.action == actionPop, directive: d}
+	f.current, f.doubt = nil, doubt
+	if d.value != 0 {
+		f.current = &Setting{Value: max(d.value, 0), File: f.file, Line: line, Includer: f.includer(), Action: d.action, Header: d.header}
 	}
 }
 
@@ -61,7 +80,8 @@ func (f *follower) apply(d directive, line int, doubt string) {
 func (f *follower) pop(label string) {
 	top := f.stack
 	for label != "" && top != nil && top.label != label {
-		top, f.events = top.below, f.events+1
+		top = top.below
+		f.events++
 	}
 	if top == nil && f.GCC && !f.solo {
 		top = f.stack
@@ -69,8 +89,9 @@ func (f *follower) pop(label string) {
 	if top == nil {
 		return
 	}
-	f.current, f.stack, f.doubt = top.saved, top.below, cmp.Or(top.doubt, f.stackDoubt)
+	f.current, f.stack = top.saved, top.below
+	f.doubt = cmp.Or(top.doubt, f.stackDoubt)
 	if f.stack == nil {
-		f.stackDoubt = ""
+		f.stackDoubt = Sure
 	}
 }

@@ -19,7 +19,8 @@ func (f *File) ClassAt(line int, name string) *Class {
 	end, _ := slices.BinarySearchFunc(f.Classes, line+1, func(c Class, line int) int { return c.Line - line })
 	var found *Class
 	for i := end - 1; i >= 0 && f.Classes[i].Open >= line; i-- {
-		if found = &f.Classes[i]; found.Name == name {
+		found = &f.Classes[i]
+		if found.Name == name {
 			break
 		}
 	}
@@ -67,7 +68,8 @@ func (f *classFinder) add(t token) {
 	case "}":
 		if n := len(f.open) - 1; n >= 0 {
 			if i := f.open[n]; i >= 0 {
-				f.found[i].Close, f.closed = t.line, append(f.closed[:0], i)
+				f.found[i].Close = t.line
+				f.closed = append(f.closed[:0], i)
 			}
 			f.open = f.open[:n]
 		}
@@ -89,7 +91,8 @@ func (f *classFinder) continueHead(word string) {
 	case word == "(" || word == "[":
 		f.brackets++
 	case word == ")" || word == "]":
-		if f.brackets--; f.brackets < 0 {
+		f.brackets--
+		if f.brackets < 0 {
 			f.head = nil
 		}
 	case f.brackets > 0 || f.named:
@@ -109,8 +112,11 @@ func (f *classFinder) openBrace(line int) {
 	class := -1
 	// A function that returns a struct has parentheses before its body.
 	if f.head != nil && (f.previous != ")" || strings.HasPrefix(f.head.Name, "__") || f.head.Name == "alignas") {
-		f.head.Name, f.head.Open, f.head.attributed = strings.Clone(f.head.Name), line, f.marked
-		class, f.found = len(f.found), append(f.found, *f.head)
+		f.head.Name = strings.Clone(f.head.Name)
+		f.head.Open, f.head.attributed = line, f.marked
+		class = len(f.found)
+		f.found = append(f.found, *f.head)
 	}
-	f.open, f.head, f.marked, f.closed = append(f.open, class), nil, false, f.closed[:0]
+	f.open = append(f.open, class)
+	f.head, f.marked, f.closed = nil, false, f.closed[:0]
 }

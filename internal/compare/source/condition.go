@@ -1,6 +1,6 @@
 package source
 
-// truth is the value of a condition.
+// truth is the value of a condition. In this order, "and" is min and "or" is max.
 type truth uint8
 
 const (
@@ -8,6 +8,8 @@ const (
 	maybe
 	yes
 )
+
+func (t truth) not() truth { return yes - t }
 
 // evaluator works out the conditions that are made of "defined", !, &&, || and
 // the constants 0 and 1. Any other is maybe.
@@ -53,14 +55,15 @@ func (e *evaluator) both() truth {
 }
 
 func (e *evaluator) operand() (result truth) {
-	if e.depth++; e.depth > maxConditionalDepth || len(e.words) == 0 {
+	e.depth++
+	if e.depth > maxConditionalDepth || len(e.words) == 0 {
 		e.failed = true
 		return maybe
 	}
 	defer func() { e.depth-- }()
 	switch {
 	case e.skip("!"):
-		return yes - e.operand()
+		return e.operand().not()
 	case e.skip("("):
 		result = e.either()
 		e.failed = e.failed || !e.skip(")")

@@ -7,17 +7,19 @@ import (
 	"strings"
 )
 
-type action uint8
+// Action is what a directive does to the stack of pack values.
+type Action uint8
 
+// The actions.
 const (
-	actionSet action = iota
-	actionPush
-	actionPop
+	Set Action = iota
+	Push
+	Pop
 )
 
 // directive is one #pragma pack.
 type directive struct {
-	action action
+	action Action
 	// label is an identifier among the arguments. Clang and MSVC take it as a
 	// value if it is a macro; GCC never does.
 	label    string
@@ -47,14 +49,16 @@ func parseDirective(words []string) []directive {
 		case "show":
 			return nil
 		case "push":
-			d.action, arguments = actionPush, arguments[1:]
+			d.action, arguments = Push, arguments[1:]
 		case "pop":
-			d.action, arguments = actionPop, arguments[1:]
+			d.action, arguments = Pop, arguments[1:]
 		}
 	}
 	for _, argument := range arguments {
-		switch n, isNumber := number(argument); {
-		case isNumber && (n > 16 || n&(n-1) != 0), !isWordByte(argument[0]):
+		n, isNumber := number(argument)
+		isPackValue := n <= 16 && n&(n-1) == 0 // a power of two, or zero for the default
+		switch {
+		case isNumber && !isPackValue, !isWordByte(argument[0]):
 			return nil
 		case isNumber:
 			d.value, d.hasValue = n, true
@@ -90,9 +94,9 @@ func operatorDirectives(words []string) (found []directive) {
 func packHeader(include string) (directive, bool) {
 	name := strings.ToLower(path.Base(include))
 	if name == "poppack.h" {
-		return directive{action: actionPop, header: name}, true
+		return directive{action: Pop, header: name}, true
 	}
 	digits := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(name, "pshpack"), "pshpck"), ".h")
 	n, ok := number(digits)
-	return directive{action: actionPush, value: n, hasValue: true, header: name}, ok && strings.HasPrefix(name, "pshp") && n <= 16
+	return directive{action: Push, value: n, hasValue: true, header: name}, ok && strings.HasPrefix(name, "pshp") && n <= 16
 }

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/structlens/structlens/model"
@@ -31,40 +30,28 @@ type Setting struct {
 	// Paired is set if File declares nothing and another such header, included by
 	// the same file, takes the value back: the idiom of pshpack1.h and poppack.h.
 	Paired bool
-	// IgnoredByGCC is set for the value of pack(pop, n).
-	IgnoredByGCC bool
-
-	directive directive
+	// Action is that of the directive. Header is set if the directive is the
+	// #include of a header such as pshpack1.h.
+	Action Action
+	Header string
 }
 
-// Describe says what the directive does: "pushes pack(1)".
-func (s *Setting) Describe() string {
-	value := "a pack value"
-	if s.Value != 0 {
-		value = fmt.Sprintf("pack(%d)", s.Value)
-	}
-	switch d := s.directive; {
-	case d.header != "":
-		return "includes " + d.header
-	case d.action == actionPush:
-		return "pushes " + value
-	case d.action == actionPop:
-		return fmt.Sprintf("has pack(pop, %d)", s.Value)
-	default:
-		return "sets " + value
-	}
-}
+// Doubt is what a pack value depends on, where the follower cannot evaluate that.
+type Doubt uint8
 
-// Pushed reports whether the directive was a push.
-func (s *Setting) Pushed() bool { return s.directive.action == actionPush }
+// The doubts.
+const (
+	Sure Doubt = iota
+	OnCondition
+	OnMacro
+)
 
 // Span is the lines of a file, after From and up to To, at which a value is in force.
 type Span struct {
 	File     *File
 	From, To int
 	*Setting
-	// Doubt names what else could be true: "a condition" or "a macro".
-	Doubt string
+	Doubt Doubt
 }
 
 // Trace is the result of following a unit.
@@ -83,12 +70,12 @@ type state struct {
 	current *Setting // nil for the default
 	stack   *frame
 	// doubt is about the current value, and stackDoubt about what a pop brings back.
-	doubt, stackDoubt string
+	doubt, stackDoubt Doubt
 }
 
 type frame struct {
 	saved *Setting
-	doubt string
+	doubt Doubt
 	label string
 	below *frame
 }
@@ -104,7 +91,7 @@ type follower struct {
 	resolver
 	Trace
 	state
-	solo bool // the file alone, by the rules of clang and MSVC
+	solo bool // one file is followed by itself, under the rules of clang and MSVC
 
 	guards   map[string]truth
 	included map[*File]truth
@@ -160,18 +147,22 @@ func (t *Tree) Asked(u *Unit, file *File, line int) *Span {
 
 // reach notes that the state has held up to a line of the current file.
 func (f *follower) reach(line int) {
-	if f.current != nil && f.file != nil && len(f.file.Classes) > 0 {
-		span := Span{File: f.file, From: f.from, To: line, Setting: f.current, Doubt: f.doubt}
-		if last := len(f.Spans) - 1; last >= 0 && f.Spans[last].To == f.from && f.Spans[last].File == f.file && f.Spans[last].Setting == f.current && f.Spans[last].Doubt == f.doubt {
-			f.Spans[last].To = line
-		} else {
-			f.Spans = append(f.Spans, span)
+	from := f.from
+	f.from = line
+	if f.current == nil || f.file == nil || len(f.file.Classes) == 0 {
+		return
+	}
+	if n := len(f.Spans); n > 0 {
+		last := &f.Spans[n-1]
+		if last.To == from && last.File == f.file && last.Setting == f.current && last.Doubt == f.doubt {
+			last.To = line
+			return
 		}
 	}
-	f.from = line
+	f.Spans = append(f.Spans, Span{File: f.file, From: from, To: line, Setting: f.current, Doubt: f.doubt})
 }
 
-// certainty tells whether what happens now is sure to.
+// certainty tells whether the compiler is sure to reach the current line.
 func (f *follower) certainty() truth {
 	if f.conditional {
 		return maybe
@@ -179,13 +170,14 @@ func (f *follower) certainty() truth {
 	return yes
 }
 
-// again decides about something that happens only once. If the first time may
-// not have been taken, a sure second time counts as doubtful too.
+// again tells whether the body of a header with a guard or #pragma once is read now,
+// given whether it was read before. If that is not known, one more doubtful visit
+// adds nothing, and a sure one may or may not be the first.
 func (f *follower) again(before truth) truth {
 	if before == yes || before == maybe && f.conditional {
 		return no
 	}
-	return yes - before
+	return before.not()
 }
 
 func (f *follower) enter(file *File) {
@@ -196,9 +188,11 @@ func (f *follower) enter(file *File) {
 	if first == no || len(f.includers) == maxIncludeDepth {
 		return
 	}
-	f.included[file], f.Stale = max(f.included[file], f.certainty()), f.Stale || file.Stale
+	f.included[file] = max(f.included[file], f.certainty())
+	f.Stale = f.Stale || file.Stale
 	outer, from := f.file, f.from
-	f.includers, f.file, f.from = append(f.includers, outer), file, 0
+	f.includers = append(f.includers, outer)
+	f.file, f.from = file, 0
 	if first == maybe {
 		f.perhaps([]branch{{events: file.events}}, math.MaxInt)
 	} else {
@@ -208,7 +202,8 @@ func (f *follower) enter(file *File) {
 	if outer != nil {
 		f.eachLive(func(s *Setting) { s.LeftOpen = s.LeftOpen || s.File == file })
 	}
-	f.includers, f.file, f.from = f.includers[:len(f.includers)-1], outer, from
+	f.includers = f.includers[:len(f.includers)-1]
+	f.file, f.from = outer, from
 }
 
 func (f *follower) eachLive(visit func(*Setting)) {
@@ -216,7 +211,8 @@ func (f *follower) eachLive(visit func(*Setting)) {
 		visit(f.current)
 	}
 	for frame := f.stack; frame != nil; frame = frame.below {
-		if f.events++; frame.saved != nil {
+		f.events++
+		if frame.saved != nil {
 			visit(frame.saved)
 		}
 	}
@@ -229,12 +225,12 @@ func (f *follower) run(events []event) {
 		f.reach(e.line)
 		switch e.kind {
 		case eventPack:
-			f.applyAll(e.packs, e.line, "")
+			f.applyAll(e.packs, e.line, Sure)
 		case eventMacroUse:
 			if e.packs != nil {
-				f.applyAll(e.packs, e.line, "a macro")
+				f.applyAll(e.packs, e.line, OnMacro)
 			} else if macro := f.macros[e.name]; macro != nil {
-				f.applyAll(macro.packs, e.line, "a macro")
+				f.applyAll(macro.packs, e.line, OnMacro)
 			}
 		case eventDefine:
 			f.macros[e.name] = e
@@ -278,7 +274,8 @@ func (f *follower) choose(e *event) {
 			taken = evaluate(b.condition, f.isDefined)
 		}
 		if taken != no {
-			possible, sure = append(possible, b), sure && taken == yes
+			possible = append(possible, b)
+			sure = sure && taken == yes
 		}
 		if taken == yes {
 			break
@@ -314,16 +311,17 @@ func (f *follower) perhaps(branches []branch, lastLine int) {
 	for i, b := range branches {
 		f.state, f.from = before, b.line
 		f.run(b.events)
-		if end := lastLine; i+1 < len(branches) {
+		if i+1 < len(branches) {
 			f.reach(branches[i+1].line)
 		} else {
-			f.reach(end)
+			f.reach(lastLine)
 		}
 		if after == before && (f.current != before.current || f.stack != before.stack) {
-			if after = f.state; f.stack != before.stack && f.stack != nil {
-				after.stackDoubt = "a condition"
+			after = f.state
+			if f.stack != before.stack && f.stack != nil {
+				after.stackDoubt = OnCondition
 			}
-			after.doubt = "a condition"
+			after.doubt = OnCondition
 		}
 	}
 	f.state, f.conditional = after, conditional

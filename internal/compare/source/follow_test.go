@@ -17,7 +17,7 @@ func packAfter(header string) string {
 	}, neverStale)
 	for _, span := range tree.Follow(&Unit{Main: tree.File("/main.c")}).Spans {
 		if span.File.Path == "/next.h" {
-			return strings.TrimSpace(fmt.Sprint(span.Value, " ", span.Doubt))
+			return strings.TrimSpace(fmt.Sprint(span.Value, " ", map[Doubt]string{OnCondition: "a condition", OnMacro: "a macro"}[span.Doubt]))
 		}
 	}
 	return "none"

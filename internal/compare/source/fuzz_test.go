@@ -45,7 +45,7 @@ func FuzzFollow(f *testing.F) {
 			unit := &Unit{Main: tree.File("/main.c"), GCC: gcc}
 			for _, span := range tree.Follow(unit).Spans {
 				if span.Line < 1 || span.Line > lines(span.Setting.File) || !slices.Contains([]int{0, 1, 2, 4, 8, 16}, span.Value) {
-					t.Fatalf("%s:%d %s", span.Setting.File.Path, span.Line, span.Describe())
+					t.Fatalf("%s:%d sets %d", span.Setting.File.Path, span.Line, span.Value)
 				}
 			}
 			for _, file := range tree.Files() {

@@ -107,12 +107,14 @@ func (l *lexer) skipSpace() {
 
 func (l *lexer) word(rest string) {
 	n := 1
-	for n < len(rest) && (isWordByte(rest[n]) || isDigit(rest[0]) && rest[n] == '\'' && n+1 < len(rest) && isWordByte(rest[n+1])) {
+	isDigitSeparator := func() bool { return isDigit(rest[0]) && rest[n] == '\'' && n+1 < len(rest) && isWordByte(rest[n+1]) }
+	for n < len(rest) && (isWordByte(rest[n]) || isDigitSeparator()) {
 		n++
 	}
 	l.pos += n
 	const longestDelimiter = 17
-	if n <= len("u8R") && rest[n-1] == 'R' && strings.HasPrefix(rest[n:], `"`) {
+	startsRawString := n <= len("u8R") && rest[n-1] == 'R' && strings.HasPrefix(rest[n:], `"`)
+	if startsRawString {
 		if delimiter, _, ok := strings.Cut(rest[n+1:min(n+1+longestDelimiter, len(rest))], "("); ok {
 			l.past(1, ")"+delimiter+`"`)
 		}

@@ -34,7 +34,8 @@ type event struct {
 	kind      eventKind
 	line      int
 	name      string      // of a macro or an included file
-	quoted    bool        // an include's quotes, or that a macro's value follows
+	quoted    bool        // an include's name is in quotes
+	hasValue  bool        // a macro stands for a number
 	computed  bool        // an include's name is a macro
 	value     int         // of a macro
 	packs     []directive // one, or all that a macro stands for
@@ -57,10 +58,10 @@ type parser struct {
 	file    *File
 	ahead   token
 	classes classFinder
-	// begun is set once anything but a pragma has come. wrapper is the name that
-	// an #ifndef tests before that, and wrapped is set when it is then defined.
-	begun, wrapped bool
-	wrapper        string
+	// These recognise an include guard that is not defined right after its #ifndef.
+	begun   bool   // anything but a pragma has come
+	wrapper string // the name that an #ifndef tests at the start of the file
+	wrapped bool   // that name has been defined
 }
 
 func parse(path string, data []byte) *File {
@@ -96,7 +97,8 @@ func (p *parser) group(depth int) (events []event, end ending) {
 	for p.ahead.text != "" {
 		t := p.take()
 		if t.text != "#" || !t.first {
-			events, p.begun = p.code(t, events), true
+			events = p.code(t, events)
+			p.begun = true
 			continue
 		}
 		words := p.restOfLine()
@@ -111,27 +113,33 @@ func (p *parser) group(depth int) (events []event, end ending) {
 				events = p.conditional(events, ending{t.line, words}, depth)
 			}
 		default:
-			events, p.begun = p.directive(events, t.line, words), p.begun || words[0] != "pragma"
+			events = p.directive(events, t.line, words)
+			p.begun = p.begun || words[0] != "pragma"
 		}
 	}
 	return events, ending{line: p.ahead.line}
 }
 
 func (p *parser) conditional(events []event, start ending, depth int) []event {
-	e, matters := event{kind: eventIf, line: start.line}, false
+	e := event{kind: eventIf, line: start.line}
+	matters := false
 	for end := start; len(end.words) > 0 && end.words[0] != "endif"; e.lastLine = end.line {
 		b := branch{line: end.line, condition: conditionOf(end.words)}
 		tested := undefinedName(b.condition)
-		guard, wraps := len(e.branches) == 0 && p.guardFollows(tested), !p.begun
-		if p.begun = true; wraps {
+		guard := len(e.branches) == 0 && p.guardFollows(tested)
+		wraps := !p.begun
+		p.begun = true
+		if wraps {
 			p.wrapper = tested
 		}
 		b.events, end = p.group(depth + 1)
 		// Around a whole file, a guard may be defined anywhere and as anything.
-		if guard = guard || wraps && p.wrapped && p.ahead.text == ""; guard {
+		guard = guard || wraps && p.wrapped && p.ahead.text == ""
+		if guard {
 			e.guardedBy = tested
 		}
-		e.branches, matters = append(e.branches, b), matters || guard || len(b.events) > 0
+		e.branches = append(e.branches, b)
+		matters = matters || guard || len(b.events) > 0
 	}
 	if matters {
 		events = append(events, e)
@@ -141,12 +149,12 @@ func (p *parser) conditional(events []event, start ending, depth int) []event {
 
 // conditionOf writes every conditional as the expression of an #if.
 func conditionOf(words []string) []string {
-	switch kind := strings.TrimPrefix(words[0], "el"); kind {
-	case "se":
+	switch words[0] {
+	case "else":
 		return nil
-	case "ifdef":
+	case "ifdef", "elifdef":
 		return append([]string{"defined"}, words[1:]...)
-	case "ifndef":
+	case "ifndef", "elifndef":
 		return append([]string{"!", "defined"}, words[1:]...)
 	default:
 		if len(words) == 6 && words[1] == "!" && words[2] == "defined" && words[3] == "(" {
@@ -199,12 +207,12 @@ func (p *parser) directive(events []event, line int, words []string) []event {
 		p.wrapped = p.wrapped || rest[0] == p.wrapper
 		e := event{kind: eventDefine, line: line, name: strings.Clone(rest[0]), packs: operatorDirectives(rest[1:])}
 		if len(rest) == 2 && (looksLikePacking(e.name) || slices.Contains([]string{"1", "2", "4", "8", "16"}, rest[1])) {
-			e.value, e.quoted = number(rest[1])
+			e.value, e.hasValue = number(rest[1])
 		}
 		if slices.ContainsFunc(rest[1:], func(word string) bool { return word == "packed" || word == "__packed__" || word == "__packed" }) {
 			p.file.attributes = append(p.file.attributes, e.name)
 		}
-		if e.quoted || e.packs != nil {
+		if e.hasValue || e.packs != nil {
 			return append(events, e)
 		}
 	}
@@ -224,10 +232,11 @@ func (p *parser) code(t token, events []event) []event {
 	if t.text == "_Pragma" || t.text == "__pragma" {
 		return p.addPacks(events, t.line, p.takeOperator(t))
 	}
-	// A macro that stands for a directive has any name, but only some places.
+	// A macro that stands for a directive may have any name, but it starts a statement.
 	previous := p.classes.previous
 	standsAlone := (t.first && previous != "," || previous == ";" || previous == "}") && looksLikeMacro(t.text)
-	if p.classes.add(t); !standsAlone && !looksLikePacking(t.text) {
+	p.classes.add(t)
+	if !standsAlone && !looksLikePacking(t.text) {
 		return events
 	}
 	e := event{kind: eventMacroUse, line: t.line, name: strings.Clone(t.text)}

@@ -46,10 +46,13 @@ func (t *Tree) File(name string) *File {
 }
 
 func (t *Tree) read(name string) ([]byte, bool) {
-	// Some files of the kernel claim to be regular and empty, and then block.
 	info, err := fs.Stat(t.fsys, name)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize || info.Size() == 0 {
-		return nil, err == nil && info.Mode().IsRegular() && info.Size() == 0
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return nil, false
+	}
+	// Some files of the kernel claim to be regular and empty, and then block.
+	if info.Size() == 0 {
+		return nil, true
 	}
 	file, err := t.fsys.Open(name)
 	if err != nil {
@@ -122,7 +125,8 @@ func (r *resolver) search(name string) *File {
 	for _, folder := range r.Folders {
 		for _, dir := range []string{folder, strings.TrimSuffix(folder, suffix), path.Dir(folder)} {
 			if f := r.File(path.Join(dir, name)); f != nil {
-				r.holders[name], r.folders[dir] = append(r.holders[name], dir), true
+				r.holders[name] = append(r.holders[name], dir)
+				r.folders[dir] = true
 				return f
 			}
 		}
@@ -142,7 +146,8 @@ func (r *resolver) isToolchainHeader(include *event) bool {
 	if include.computed {
 		return false
 	}
-	if name := strings.ToLower(include.name); path.Ext(name) == "" || strings.HasPrefix(name, "sys/") || slices.Contains(toolchainHeaders, strings.TrimSuffix(name, ".h")) {
+	name := strings.ToLower(include.name)
+	if path.Ext(name) == "" || strings.HasPrefix(name, "sys/") || slices.Contains(toolchainHeaders, strings.TrimSuffix(name, ".h")) {
 		return true
 	}
 	return !include.quoted && r.File(path.Join("/usr/include", include.name)) != nil

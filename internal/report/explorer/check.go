@@ -20,7 +20,7 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 	b.addInputs(result.Inputs)
 	b.Facts = append(b.Facts, b.fact("coverage", result.CoverageSummary()))
 	for _, gap := range result.Coverage.Gaps {
-		b.Facts = append(b.Facts, b.fact("gap", gap.String()))
+		b.Facts = append(b.Facts, b.fact("gap", report.GapText(gap)))
 	}
 	if result.PolicyPath != "" {
 		summary, evidence := result.PolicySummary()
@@ -32,7 +32,7 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 		if isConflict(f) {
 			b.setRivals(about)
 		}
-		b.addFinding(b.finding(f), about...)
+		b.addFinding(b.finding(f, report.CheckMessage(f)), about...)
 	}
 	return b.write(w)
 }

@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
@@ -20,22 +19,24 @@ func (b *builder) addFinding(f finding, about ...entryID) {
 	b.Findings = append(b.Findings, f)
 }
 
-func (b *builder) finding(f compare.Finding) finding {
-	return finding{Tag: f.Severity.String(), Rule: string(f.Rule), Type: b.texts.add(f.Type), Location: f.Site.String(), Lines: []string{f.Message}}
+func (b *builder) finding(f compare.Finding, message string) finding {
+	return finding{Tag: f.Severity.String(), Rule: string(f.Rule), Type: b.texts.add(f.Type), Location: f.Site.String(), Lines: []string{message}}
 }
 
 func isConflict(f compare.Finding) bool {
 	return f.Rule == check.LayoutConflict || f.Rule == check.PackMismatch
 }
 
-// typesOf returns the entries that a finding is about. It has only a name, which
-// variants and unrelated C types share, so its rule or site narrows them.
+// typesOf returns the entries on which a finding is shown, in the order of the list.
+// What an audit found stays with its own records. What a check found is about a
+// definition in the source, and so is shown on every layout of that definition.
 func (b *builder) typesOf(f compare.Finding) []entryID {
 	named := b.byName[f.Type]
+	sameRule := func(own compare.Finding) bool { return own.Rule == f.Rule }
 	var owners, there []entryID
 	for _, id := range named {
 		t := b.subjects[id]
-		if slices.ContainsFunc(t.Findings, func(own compare.Finding) bool { return own.Rule == f.Rule && strings.HasSuffix(f.Message, own.Message) }) {
+		if slices.Contains(f.Records, t.Record) && slices.ContainsFunc(t.Findings(compare.Warning), sameRule) {
 			owners = append(owners, id)
 		}
 		if slices.ContainsFunc(t.Sites, f.Site.SamePlace) {

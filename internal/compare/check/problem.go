@@ -1,0 +1,100 @@
+package check
+
+import (
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/compare/source"
+	"github.com/structlens/structlens/model"
+)
+
+// These are the problems that check reports, beside those of an audit. A Place in
+// them is a file and line as the user should see it.
+
+// Conflict is a type with two layouts.
+type Conflict struct {
+	// Sides has the packed layout second, if only one is packed.
+	Sides   [2]Side
+	Cause   diff.Cause
+	Reasons []diff.Reason
+	Details []diff.Detail
+}
+
+// Side is one layout of a conflict.
+type Side struct {
+	Size      model.Bytes
+	Units     []UnitName // the first few that have it
+	MoreUnits int
+	Place     string // empty if both sides are declared at the same one
+}
+
+// UnitName names a unit by its main file, which a PDB may lack, and by the input
+// that holds it. The input is left out where the file is enough.
+type UnitName struct{ File, Input string }
+
+// Directive is a #pragma pack, or the #include of a Header that stands for one.
+type Directive struct {
+	Place  string
+	Action source.Action
+	Value  model.Bytes // zero if a macro hides it
+	Header string
+}
+
+// Leak is a type that another file's directive packs.
+type Leak struct {
+	Place     string
+	Directive Directive
+	// Unrestored is set if nothing undoes the directive. Otherwise it stands around
+	// an #include, which may be meant.
+	Unrestored bool
+	Doubt      source.Doubt
+	// DeclaringUnit is set if the type is packed only in a unit that has no definition of it.
+	DeclaringUnit string
+	// MoreSystemTypes counts further types of system headers that the directive packs.
+	MoreSystemTypes int
+}
+
+// Unasked is a type that is packed, though no directive for it was found.
+type Unasked struct {
+	Place string
+	Flag  string // the compiler's option that packs it, if there is one
+}
+
+// NotApplied is a type that its own file asks in vain to pack.
+type NotApplied struct {
+	Place        string
+	Directive    Directive
+	IgnoredByGCC bool
+}
+
+// NoDebugInfo is a binary of which nothing could be checked.
+type NoDebugInfo struct{}
+
+// Unmatched is a policy rule that selects no type, with at most one hint.
+type Unmatched struct {
+	Match, DeclaredIn string
+	// Elsewhere is a type that matches, but is declared at Place.
+	Elsewhere, Place string
+	OnlyDeclared     string // a type that matches, but has no definition
+	Near             string // a name like Match
+}
+
+// NothingToIgnore is an [[ignore]] that accepts no finding.
+type NothingToIgnore struct {
+	Ignored compare.Rule
+	Type    string
+}
+
+func (Leak) Rule() compare.Rule            { return PackLeak }
+func (Unasked) Rule() compare.Rule         { return PackLeak }
+func (NotApplied) Rule() compare.Rule      { return PackNotApplied }
+func (NoDebugInfo) Rule() compare.Rule     { return MissingDebugInfo }
+func (Gap) Rule() compare.Rule             { return CoverageGap }
+func (Unmatched) Rule() compare.Rule       { return PolicyUnmatched }
+func (NothingToIgnore) Rule() compare.Rule { return UnusedIgnore }
+
+func (c Conflict) Rule() compare.Rule {
+	if c.Cause == diff.CausePacking {
+		return PackMismatch
+	}
+	return LayoutConflict
+}

@@ -1,0 +1,135 @@
+package check
+
+import (
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// Key is a key of a policy's [[type]] that requires something.
+type Key string
+
+// The keys.
+const (
+	KeySize       Key = "size"
+	KeyMaxSize    Key = "max_size"
+	KeyPack       Key = "pack"
+	KeyNoPadding  Key = "no_padding"
+	KeyMaxPadding Key = "max_padding"
+	KeyNoVPtr     Key = "no_vptr"
+	KeyOffsets    Key = "offsets"
+	KeyBitOffsets Key = "bit_offsets"
+	KeySameOn     Key = "same_on"
+)
+
+var keyRules = map[Key]compare.Rule{
+	KeySize: PolicySize, KeyMaxSize: PolicySize, KeyPack: PolicyPack, KeyNoPadding: PolicyPadding, KeyMaxPadding: PolicyPadding,
+	KeyNoVPtr: PolicyVPtr, KeyOffsets: PolicyOffset, KeyBitOffsets: PolicyOffset, KeySameOn: PolicySameOn,
+}
+
+// Requirement is one thing that a policy asks of a type.
+type Requirement struct {
+	Key     Key
+	Value   int64    // in the key's own unit, if it takes a number
+	Member  string   // the path of the member, for an offset
+	Targets []string // for KeySameOn, as the policy spells them
+}
+
+// Rule returns the rule under which the requirement is reported.
+func (r Requirement) Rule() compare.Rule { return keyRules[r.Key] }
+
+// Held is a requirement that a type meets.
+type Held struct {
+	Requirement
+	Type     string
+	Evidence Evidence // for KeyPack
+}
+
+// Evidence is how sure it is that a type has a pack value.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	Proven     Evidence = "proven"     // no other value gives the layout
+	Consistent Evidence = "consistent" // others do too, or no packing at all
+)
+
+// Violation is a requirement that a type does not meet.
+type Violation struct {
+	Requirement
+	Policy model.Site
+	Target string // set if the inputs have several ABIs
+	Breach Breach
+}
+
+// Breach is what a type has in place of what is required: one of the types below.
+type Breach interface{ isBreach() }
+
+// PlainBreach is a breach that needs no figures.
+type PlainBreach uint8
+
+// The plain breaches.
+const (
+	PaddingUnseen PlainBreach = iota // a part that is only declared may have padding
+	VPtrUnseen                       // or a vptr
+	HasVirtualBase
+	NoSuchMember
+)
+
+type (
+	// HasSize is the type's size.
+	HasSize model.Bytes
+	// HasPadding is the type's own padding.
+	HasPadding model.Bits
+	// HasOffset is where the member lies.
+	HasOffset model.Bits
+	// HasVPtr is the offset of the type's first vptr.
+	HasVPtr model.Bytes
+	// HoldsVPtr names a part that has a vptr.
+	HoldsVPtr struct{ Part string }
+	// BitOrderDiffers names two targets of different byte order, for a type with bit-fields.
+	BitOrderDiffers struct{ First, Other string }
+)
+
+// HasPacking is the type's verdict, and the pack values that fit it.
+type HasPacking struct {
+	Verdict fit.Verdict
+	Pack    []model.Bytes
+}
+
+// HasNestedPadding is the padding at any depth, and where some of it lies.
+type HasNestedPadding struct {
+	Total     model.Bits
+	FirstHole model.Bytes // Unknown if the type has none of its own
+	Member    string      // one with padding inside; empty if that is in a base
+}
+
+// LayoutDiffers is a layout that is not the same on two targets.
+type LayoutDiffers struct {
+	Targets  [2]string
+	Sizes    [2]model.Bytes
+	Reasons  []diff.Reason
+	Details  []diff.Detail
+	CausedBy []string
+}
+
+// UnknownOn is a target on which the layout cannot be told. With neither an obstacle
+// nor a doubt, an input has that target, and the type is incomplete there.
+type UnknownOn struct {
+	Target   string
+	Obstacle *compare.Obstacle
+	Doubt    *compare.Doubt
+}
+
+func (PlainBreach) isBreach()      {}
+func (HasSize) isBreach()          {}
+func (HasPadding) isBreach()       {}
+func (HasOffset) isBreach()        {}
+func (HasVPtr) isBreach()          {}
+func (HoldsVPtr) isBreach()        {}
+func (BitOrderDiffers) isBreach()  {}
+func (HasPacking) isBreach()       {}
+func (HasNestedPadding) isBreach() {}
+func (LayoutDiffers) isBreach()    {}
+func (UnknownOn) isBreach()        {}

@@ -1,0 +1,138 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+func (c *comparison) compareBases() {
+	isMember := func(f model.Field) bool { return !f.Kind.IsBase() }
+	older, newer := slices.DeleteFunc(c.Old.Fields(), isMember), slices.DeleteFunc(c.New.Fields(), isMember)
+	for _, alike := range []func(a, b model.Field) bool{
+		func(a, b model.Field) bool { return a.Kind == b.Kind && c.key(a.Name) == c.key(b.Name) },
+		// Compilers spell a template's arguments in their own ways.
+		func(a, b model.Field) bool {
+			return a.Kind == b.Kind && a.Offset == b.Offset && templateOf(a.Name) == templateOf(b.Name)
+		},
+		func(a, b model.Field) bool { return a.Kind == b.Kind && templateOf(a.Name) == templateOf(b.Name) },
+	} {
+		older = slices.DeleteFunc(older, func(a model.Field) bool {
+			i := slices.IndexFunc(newer, func(b model.Field) bool { return alike(a, b) })
+			if i < 0 {
+				return false
+			}
+			c.compareBase(a, newer[i])
+			newer = slices.Delete(newer, i, i+1)
+			return true
+		})
+	}
+	c.reportBases(older, c.Old, false)
+	c.reportBases(newer, c.New, true)
+	if c.moved && c.own == nil && !c.sameBaseOrder() {
+		c.blame(CauseBases, BasesReordered{})
+	}
+}
+
+func (c *comparison) compareBase(older, newer model.Field) {
+	c.comparePart(older.Type, newer.Type)
+	known := older.Offset != model.Unknown && newer.Offset != model.Unknown
+	guessed := older.Kind == model.FieldVirtualBase && c.placesVirtualBasesByGuess()
+	if older.Offset != newer.Offset && known && !guessed {
+		c.moved = true
+		c.detail(BaseMoved{older.Name, older.Offset, newer.Offset})
+	}
+}
+
+// placesVirtualBasesByGuess reports whether both sides have the same virtual bases
+// and the same size, but only one has a table of their offsets. The other's come from
+// the rules, so an offset that differs shows a wrong guess and not a change.
+func (c *comparison) placesVirtualBasesByGuess() bool {
+	older, newer := c.Old.Layout.VirtualBases, c.New.Layout.VirtualBases
+	return len(older) > 0 && c.Old.Target == c.New.Target && c.Old.Layout.Size == c.New.Layout.Size &&
+		slices.EqualFunc(older, newer, func(a, b model.VirtualBase) bool {
+			return a.FromTable != b.FromTable && c.key(a.Type.Name) == c.key(b.Type.Name)
+		})
+}
+
+// reportBases describes the bases that only one side has. One that takes no
+// room and moves nothing is no change of layout.
+func (c *comparison) reportBases(bases []model.Field, of *compare.Type, added bool) {
+	for _, base := range bases {
+		direct := slices.ContainsFunc(of.Decl.Bases, func(b model.Base) bool { return model.SameClass(b.Type, base.Type) })
+		if !direct {
+			continue // it comes with another base, which tells the change
+		}
+		d := BaseUnpaired{Name: base.Name, Added: added, Virtual: base.Kind == model.FieldVirtualBase}
+		d.Empty = base.Size == 0 && !d.Virtual && c.Old.Layout.Size == c.New.Layout.Size
+		if d.Empty {
+			c.detail(d)
+		} else {
+			c.blame(CauseBases, d)
+		}
+	}
+}
+
+// sameBaseOrder compares the non-virtual bases, whose order every format keeps.
+func (c *comparison) sameBaseOrder() bool {
+	isVirtual := func(b model.Base) bool { return b.Virtual }
+	older := slices.DeleteFunc(slices.Clone(c.Old.Decl.Bases), isVirtual)
+	newer := slices.DeleteFunc(slices.Clone(c.New.Decl.Bases), isVirtual)
+	return len(older) != len(newer) || slices.EqualFunc(older, newer, func(a, b model.Base) bool { return templateOf(a.Type.Name) == templateOf(b.Type.Name) })
+}
+
+func (c *comparison) compareVPtrs() {
+	if c.Old.Verdict == fit.Incomplete || c.New.Verdict == fit.Incomplete {
+		if len(c.Old.Decl.Bases)+len(c.New.Decl.Bases) > 0 {
+			return // a base may hide one
+		}
+	}
+	isUnplaced := func(base model.VirtualBase) bool { return base.Offset == model.Unknown }
+	if slices.ContainsFunc(c.Old.Layout.VirtualBases, isUnplaced) || slices.ContainsFunc(c.New.Layout.VirtualBases, isUnplaced) {
+		return
+	}
+	older, newer := c.Old.VPtrOffsets(), c.New.VPtrOffsets()
+	guessed := len(older) == len(newer) && c.placesVirtualBasesByGuess()
+	someMayBeHidden := c.hasUnknownBytes() && older != nil && newer != nil
+	if slices.Equal(older, newer) || guessed || someMayBeHidden {
+		return
+	}
+	c.moved = true
+	c.detail(VPtrsChanged{older, newer})
+	hadVirtuals, hasVirtuals := len(c.Old.Decl.Virtuals) > 0, len(c.New.Decl.Virtuals) > 0
+	if len(older) != len(newer) && hadVirtuals != hasVirtuals {
+		c.own = append(c.own, CauseVPtr)
+	}
+}
+
+// compareVirtuals finds the functions whose slot changed. Slots mean different
+// things in the two C++ ABIs.
+func (c *comparison) compareVirtuals() {
+	if c.Old.Target.Microsoft() != c.New.Target.Microsoft() || len(c.Old.Decl.Virtuals) == 0 {
+		return
+	}
+	slots := map[string][]int{}
+	for _, v := range c.Old.Decl.Virtuals {
+		key := c.key(v.Signature())
+		slots[key] = append(slots[key], v.Slot)
+	}
+	var moves SlotsMoved
+	for _, v := range c.New.Decl.Virtuals {
+		before := slots[c.key(v.Signature())]
+		known := len(before) > 0 && v.Slot != model.Unknown && !slices.Contains(before, model.Unknown)
+		if known && !slices.Contains(before, v.Slot) {
+			moves = append(moves, SlotMoved{v.Signature(), before[0], v.Slot})
+		}
+	}
+	inherited := slices.ContainsFunc(c.Parts, func(p *Change) bool { return p.movesSlots })
+	c.movesSlots = moves != nil || inherited
+	switch {
+	case moves == nil:
+	case inherited: // an override moves with the function of the base
+		c.detail(moves)
+	default:
+		c.blame(CauseVTable, moves)
+	}
+}

@@ -1,0 +1,77 @@
+package diff
+
+import "github.com/structlens/structlens/model"
+
+// Detail says what changed in a layout. It is one of the types in this file, which
+// hold plain values as a [Reason] does.
+type Detail interface{ isDetail() }
+
+// Member is a member as one side has it.
+type Member struct {
+	Declared string // as source, with its path for a name: "int peer.port : 3"
+	model.Span
+}
+
+type (
+	// MemberAdded is a member that only the new side has.
+	MemberAdded Member
+	// MemberRemoved is a member that only the old side has.
+	MemberRemoved Member
+	// MemberRenamed gives the two paths of a member that kept its place.
+	MemberRenamed struct{ Old, New string }
+	// MemberRetyped is a member that is declared with another type.
+	MemberRetyped struct{ Old, New Member }
+	// MemberResized is a member whose type has another size.
+	MemberResized struct{ Old, New Member }
+	// BasesReordered says that the same bases come in another order.
+	BasesReordered struct{}
+	// VPtrsChanged gives the offsets of all vptrs.
+	VPtrsChanged struct{ Old, New []model.Bytes }
+	// AlignmentChanged gives the likely alignments of the record.
+	AlignmentChanged struct{ Old, New []model.Bytes }
+	// PaddingChanged gives the total padding.
+	PaddingChanged struct{ Old, New model.Bits }
+)
+
+// MembersMoved is a run of members that move by the same amount.
+type MembersMoved struct {
+	First, Last string
+	Count       int
+	Old, New    model.Bits // the offsets of the first
+}
+
+// BaseMoved is a base at another offset.
+type BaseMoved struct {
+	Name     string
+	Old, New model.Bits
+}
+
+// BaseUnpaired is a base that only one side has.
+type BaseUnpaired struct {
+	Name           string
+	Added, Virtual bool
+	Empty          bool // it takes no room and moves nothing
+}
+
+// SlotMoved is a virtual function in another slot.
+type SlotMoved struct {
+	Signature string
+	Old, New  int
+}
+
+// SlotsMoved lists all such functions of a class.
+type SlotsMoved []SlotMoved
+
+func (MemberAdded) isDetail()      {}
+func (MemberRemoved) isDetail()    {}
+func (MemberRenamed) isDetail()    {}
+func (MemberRetyped) isDetail()    {}
+func (MemberResized) isDetail()    {}
+func (MembersMoved) isDetail()     {}
+func (BaseMoved) isDetail()        {}
+func (BaseUnpaired) isDetail()     {}
+func (BasesReordered) isDetail()   {}
+func (VPtrsChanged) isDetail()     {}
+func (SlotsMoved) isDetail()       {}
+func (AlignmentChanged) isDetail() {}
+func (PaddingChanged) isDetail()   {}

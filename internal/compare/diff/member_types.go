@@ -1,0 +1,128 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// storage is what a member's bytes mean, whatever its type is called.
+type storage uint8
+
+const (
+	asInteger storage = iota
+	asFloat
+	asPointer
+	asRecord
+)
+
+func storageOf(t *model.Type) storage {
+	elem, _ := t.Element()
+	for elem.Kind == model.KindVector || elem.Kind == model.KindComplex {
+		elem, _ = elem.Elem.Element()
+	}
+	switch {
+	case elem.Kind == model.KindScalar && elem.Scalar.IsFloat():
+		return asFloat
+	case elem.Kind == model.KindScalar || elem.Kind == model.KindEnum:
+		return asInteger
+	case elem.Kind == model.KindRecord || elem.Kind == model.KindOpaque:
+		return asRecord
+	default:
+		return asPointer
+	}
+}
+
+// compareTypes returns how a member's type or size changed, or nil.
+func (c *comparison) compareTypes(a, b *leaf) Detail {
+	older, olderCount := a.Type.Element()
+	newer, newerCount := b.Type.Element()
+	sizesKnown := a.Size != model.Unknown && b.Size != model.Unknown
+	if (older.Kind == model.KindOpaque) != (newer.Kind == model.KindOpaque) && !sizesKnown {
+		c.unseen = appendOnce(c.unseen, Unseen{Member: b.path})
+		return nil
+	}
+	resized := sizesKnown && a.Size != b.Size
+	sameText := c.key(a.Type.String()) == c.key(b.Type.String())
+	if c.isRedeclared(a, b, resized, sameText) {
+		c.own = append(c.own, CauseMembers)
+		if sameText && !a.BitField && !b.BitField {
+			return MemberResized{a.member(), b.member()}
+		}
+		return MemberRetyped{a.member(), b.member()}
+	}
+	c.moved = c.moved || resized
+	switch {
+	case a.opened && b.opened:
+		return nil // its members follow, and tell the change
+	case storageOf(a.Type) == asRecord && storageOf(b.Type) == asRecord:
+		c.comparePart(older, newer)
+	case !resized:
+	case older.Kind == model.KindEnum && newer.Kind == model.KindEnum:
+		c.enums = appendOnce(c.enums, b.Type.Underlying().String())
+		c.enumNames = appendOnce(c.enumNames, cmp.Or(newer.Name, "{...}"))
+		c.enumsByRule = !c.sameOptions() && older.Count != 0 && older.Count == newer.Count && model.Bytes(older.Count) == min(older.Size, newer.Size)
+	case c.Old.Target == c.New.Target && older.Name != newer.Name:
+		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
+	default:
+		before, after := a.Size/model.Bits(max(olderCount, 1)), b.Size/model.Bits(max(newerCount, 1))
+		c.resizedBy = appendOnce(c.resizedBy, BuiltInResized{builtIn(b.Type), before, after})
+	}
+	if !resized {
+		return nil
+	}
+	return MemberResized{a.member(), b.member()}
+}
+
+// isRedeclared reports whether a member's own declaration must have been edited,
+// as opposed to the definition of the type that it names.
+func (c *comparison) isRedeclared(a, b *leaf, resized, sameText bool) bool {
+	older, olderCount := a.Type.Element()
+	newer, newerCount := b.Type.Element()
+	kind := storageOf(a.Type)
+	bothRecords := kind == asRecord && storageOf(b.Type) == asRecord
+	switch {
+	case kind != storageOf(b.Type) && !sameText:
+		return true
+	case resized && (olderCount != newerCount || a.BitField || b.BitField):
+		return true
+	case kind != asRecord:
+		otherElement := older.Kind != newer.Kind || older.Scalar != newer.Scalar || older.Name != newer.Name
+		return resized && !sameText && otherElement
+	case !bothRecords || a.opened || b.opened || c.sameName(older, newer):
+		return false
+	case older.Record == nil || newer.Record == nil:
+		return resized
+	default:
+		// A record under another name is another type, unless its layout is the same too.
+		change := c.Records(older.Record, newer.Record)
+		return change != nil && change.Kind == Changed
+	}
+}
+
+func (c *comparison) sameName(a, b *model.Type) bool {
+	name := func(t *model.Type) string {
+		if t.Record != nil {
+			return t.Record.Name
+		}
+		return t.Name
+	}
+	if templateOf(model.Unqualified(name(a))) != templateOf(model.Unqualified(name(b))) {
+		return false
+	}
+	// C has no scopes, and each compiler and target spells a template's arguments in its
+	// own way. So the full names have to agree only between builds that are alike.
+	alike := c.Old.Target == c.New.Target && c.Old.Decl.Language == c.New.Decl.Language && c.Old.Decl.Producer.Compiler == c.New.Decl.Producer.Compiler
+	return !alike || c.key(name(a)) == c.key(name(b))
+}
+
+func builtIn(t *model.Type) BuiltIn {
+	for t.Kind == model.KindArray || t.Kind == model.KindQualified {
+		t = t.Elem
+	}
+	if elem, _ := t.Element(); slices.Contains([]model.Kind{model.KindPointer, model.KindReference, model.KindRValueReference}, elem.Kind) {
+		return BuiltIn{Pointer: true}
+	}
+	return BuiltIn{Name: t.String()}
+}
