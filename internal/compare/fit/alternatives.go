@@ -1,8 +1,8 @@
 package fit
 
 import (
+	"cmp"
 	"slices"
-	"sync/atomic"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -11,331 +11,287 @@ import (
 // maxAlternatives bounds the shapes kept for one record.
 const maxAlternatives = 48
 
-// alternative is another shape that a record could have with the same observed
-// layout. Only those that hold the record can tell them apart.
+// alternative is a shape that a record could have with the same observed layout,
+// and what it takes to believe in it. Only those that hold the record can tell its
+// alternatives apart.
 type alternative struct {
-	shape *rules.Shape
 	Assumption
+	shape   *rules.Shape
+	reading *Reading // that gives the shape; nil if the shape was changed directly
 }
 
-// alternatives is what is open about a solved record.
-type alternatives struct {
-	all []alternative // the lightest first
-	// emptyBases is the first of them with __declspec(empty_bases), if any.
-	emptyBases *rules.Shape
-	// visibleEnds hold visibleEnd as a base and as a member, plus one, once known.
-	visibleEnds [2]atomic.Int64
-}
-
-func (a *alternatives) upTo(limit Weight) []alternative {
-	n := 0
-	for n < len(a.all) && a.all[n].Weight <= limit {
-		n++
-	}
-	return a.all[:n]
-}
-
-// alternatives are worked out when a record that holds r first fails to match.
-func (s *Solver) alternatives(r *model.Record) *alternatives {
+// alternatives returns those of a solved record, the lightest first. The very first
+// is the shape that the engine knows. They are worked out when a record that holds r
+// first fails to match.
+func (s *Solver) alternatives(r *model.Record) []alternative {
 	f := s.fits.Get(r)
-	f.collect.Do(func() {
-		c := collector{workspace: s.openWorkspace(), record: r, fit: f}
-		defer c.close()
-		if c.collected = c.collected[:0]; !f.Verdict.IsExplained() {
-			c.addAnyAlignment()
+	if f.alternatives.Load() == nil {
+		c := collector{Solver: s, record: r, best: f.Best}
+		if f.Verdict.IsExplained() {
+			c.addAll()
 		} else {
-			c.addReadings()
+			c.addAnyAlignment()
 		}
-		f.alternatives = c.result()
-	})
-	return f.alternatives
+		all := c.found
+		slices.SortStableFunc(all, func(a, b alternative) int { return cmp.Compare(a.Weight, b.Weight) })
+		f.alternatives.CompareAndSwap(nil, &all) // another goroutine may have been faster
+	}
+	return *f.alternatives.Load()
 }
 
+// lowered returns the alternative to a shape that is aligned to at most limit. It
+// prefers one that is otherwise alike, then the most aligned, then the lightest.
+func (s *Solver) lowered(current *rules.Shape, limit model.Bytes, heaviest Weight) (best alternative, ok bool) {
+	isAlike := func(alt alternative) bool {
+		return alt.shape.BaseSize == current.BaseSize && alt.shape.POD == current.POD
+	}
+	for _, alt := range s.alternatives(current.Class) {
+		switch {
+		case alt.Weight > heaviest || alt.shape.Align > limit:
+		case !ok,
+			isAlike(alt) && !isAlike(best),
+			isAlike(alt) == isAlike(best) && alt.shape.BaseAlign > best.shape.BaseAlign:
+			best, ok = alt, true
+		}
+	}
+	return best, ok
+}
+
+// collector gathers the alternatives of one record.
 type collector struct {
-	*workspace
+	*Solver
 	record *model.Record
-	fit    *Fit
+	best   *Reading
+	found  []alternative
 }
 
-// candidate is an alternative, and what it came from.
-type candidate struct {
-	alternative
-	reading *Reading // nil if the shape was guessed
-}
-
-// soFar returns a list that stays as it is while more are added, until the next call.
-func (c *collector) soFar() []candidate {
-	c.earlier = append(c.earlier[:0], c.collected...)
-	return c.earlier
-}
-
-func (c *collector) result() *alternatives {
-	slices.SortStableFunc(c.collected, func(a, b candidate) int { return int(a.Weight) - int(b.Weight) })
-	result := &alternatives{all: make([]alternative, len(c.collected))}
-	for i, found := range c.collected {
-		result.all[i] = found.alternative
-		if result.emptyBases == nil && found.reading != nil && found.reading.Trial.Decl.EmptyBases {
-			result.emptyBases = found.shape
-		}
+// add keeps an alternative, unless one with the same traits is as light.
+func (c *collector) add(alt alternative) (kept bool) {
+	alt.Part = c.record
+	i := slices.IndexFunc(c.found, func(known alternative) bool { return known.shape.Traits == alt.shape.Traits })
+	switch {
+	case i < 0 && len(c.found) < maxAlternatives:
+		c.found = append(c.found, alt)
+	case i >= 0 && alt.Weight < c.found[i].Weight:
+		c.found[i] = alt
+	default:
+		return false
 	}
-	return result
+	return true
 }
 
-// place returns where an alternative belongs, or nil if one as good is known.
-func (c *collector) place(traits *rules.Traits, weight Weight) *candidate {
-	for i := range c.collected {
-		if known := &c.collected[i]; known.shape.Traits == *traits {
-			if weight < known.Weight {
-				return known
-			}
-			return nil
-		}
+// addIfMatching changes the reading of an alternative, and adds the result if it still
+// gives the observed layout. The heaviest assumption on the way stands for them all.
+func (c *collector) addIfMatching(from alternative, change func(*Reading)) {
+	r := c.varyIfMatching(from.reading, change)
+	if r == nil {
+		return
 	}
-	if len(c.collected) == maxAlternatives {
-		return nil
-	}
-	c.collected = append(c.collected, candidate{})
-	return &c.collected[len(c.collected)-1]
-}
-
-func (c *collector) add(shape *rules.Shape, why Assumption, reading *Reading) {
-	if at := c.place(&shape.Traits, why.Weight); at != nil {
-		why.Part = c.record
-		*at = candidate{alternative{shape, why}, reading}
-	}
-}
-
-// addEdit adds a reading from the workspace, and reports whether it was new.
-func (c *collector) addEdit(e *edit, why Assumption) bool {
-	at := c.place(&e.Shape.Traits, why.Weight)
-	if at != nil {
-		why.Part = c.record
-		e.Shape, _ = c.Engine.Try(&e.Trial) // it has been laid out before
-		*at = candidate{alternative{e.Shape, why}, &e.Reading}
-	}
-	return at != nil
-}
-
-// addAnyAlignment serves a record that has no reading.
-func (c *collector) addAnyAlignment() {
-	c.add(c.fit.shape, Assumption{}, nil)
-	size := c.record.Layout.Size
-	for align := model.Bytes(1); c.record.Layout.Align == 0 && size%align == 0 && align <= maxAlignment; align *= 2 {
-		shape := new(*c.fit.shape)
-		guess{guessAlignment, align}.apply(shape, c.Engine.Target())
-		c.add(shape, Assumption{}, nil)
-	}
-}
-
-// addIfMatching adds an edited reading, as heavy as its heaviest new assumption.
-func (c *collector) addIfMatching(from candidate, change func(*edit)) {
-	before, e := c.mark(), c.edit(from.reading)
-	change(e)
 	why := from.Assumption
-	for _, a := range e.Assumptions[len(from.reading.Assumptions):] {
+	for _, a := range r.Assumptions[len(from.reading.Assumptions):] {
 		if a.Weight > why.Weight || a.Weight == why.Weight && why.Kind == Unremarkable {
 			why = a
 		}
 	}
-	if !c.matches(e) || !c.addEdit(e, why) {
-		c.rewind(before)
+	if !c.add(alternative{why, r.Shape, r}) {
+		r.discard()
 	}
 }
 
-func (c *collector) addReadings() {
-	best, name := c.fit.Best, c.record.Name
-	why := func(reading *Reading) Assumption {
-		if reading.IsPacked() && !best.IsPacked() {
-			return Assumption{Weight: PartPacked, Claim: packedUnseen(name, reading.Shape.Align)}
-		}
-		return Assumption{}
+// addAnyAlignment serves a record that has no reading.
+func (c *collector) addAnyAlignment() {
+	shape, _ := c.Engine.LayOut(c.record) // it is solved
+	c.add(alternative{shape: shape})
+	if c.record.Layout.Align != 0 {
+		return
 	}
-	for _, reading := range c.fit.Readings {
-		c.add(reading.Shape, why(reading), reading)
+	for align := model.Bytes(1); align <= maxAlignment && shape.Size%align == 0; align *= 2 {
+		c.add(alternative{shape: c.suppose(shape, Claim{Kind: Aligned, Number: align}).shape})
 	}
-	for _, pack := range c.fit.unlisted.list() {
-		e := c.repack(best, pack, false)
-		c.addEdit(e, why(&e.Reading))
-	}
-	for _, from := range c.soFar() {
-		if from.Weight != Free {
-			continue
-		}
-		c.addIfMatching(from, func(e *edit) {
-			e.Trial.Decl.Pack, e.Trial.Decl.Packed = 0, true
-			if !best.IsPacked() {
-				e.assume(PartPacked, packedUnseen(name, 1))
-			}
-		})
-	}
-	if len(best.Shape.Layout.VirtualBases) > 0 {
+}
+
+// addAll starts from the record's readings. Each later step varies what was found before it.
+func (c *collector) addAll() {
+	microsoft := c.Engine.Target().Microsoft()
+	cPlusPlus := c.record.Decl.Language == model.CPlusPlus
+	c.addReadings()
+	if len(c.best.Shape.Layout.VirtualBases) > 0 {
 		c.addLowerAttributes()
 	}
-	if c.record.Decl.Language == model.CPlusPlus {
-		c.addHiddenMembers()
+	if cPlusPlus && c.best.Shape.Empty {
+		c.addIfMatching(c.found[0], func(r *Reading) {
+			r.Trial.Decl.Members = append(r.members(), filler(1, 8))
+			r.assume(Claim{Kind: BitFieldInPart, Subject: c.record.Name})
+		})
 	}
-	for i := 0; i < len(c.collected); i++ {
-		if c.Engine.Target().Microsoft() {
-			c.addEmptyBases(c.collected[i])
+	if cPlusPlus && !microsoft {
+		c.addOverlaps()
+	}
+	for i := 0; i < len(c.found); i++ { // the list grows meanwhile
+		if microsoft {
+			c.addEmptyBases(c.found[i])
 		}
-		c.varyParts(c.collected[i])
+		c.varyParts(c.found[i])
 	}
-	if c.Engine.Target().Microsoft() && c.record.Layout.Align == 0 {
-		for _, alt := range c.soFar() {
-			c.addAsVector(alt)
-		}
-	}
-	if c.record.Decl.Language == model.CPlusPlus && len(c.record.Decl.Bases) == 0 && !best.Shape.Dynamic() && !c.Engine.Target().Microsoft() {
-		for _, alt := range c.soFar() {
-			c.addOtherPOD(alt)
+	for _, from := range slices.Clone(c.found) {
+		switch {
+		case microsoft && c.record.Layout.Align == 0:
+			c.addAsVector(from)
+		case !microsoft && cPlusPlus && len(c.record.Decl.Bases) == 0 && !c.best.Shape.Dynamic():
+			c.addOtherPOD(from)
 		}
 	}
 }
 
-func packedUnseen(name string, align model.Bytes) Claim {
-	return Claim{PartPackedUnseen, name, align}
+// addReadings adds the record's readings, and the likely ones with the packed attribute.
+func (c *collector) addReadings() {
+	packedUnseen := func(align model.Bytes) Assumption {
+		if c.best.IsPacked() {
+			return Assumption{Weight: Free} // the layout does show packing
+		}
+		return Assumption{Claim: Claim{PartPackedUnseen, c.record.Name, align}, Weight: PartPacked}
+	}
+	for _, r := range c.Readings(c.record) {
+		alt := alternative{shape: r.Shape, reading: r}
+		if r.IsPacked() {
+			alt.Assumption = packedUnseen(r.Shape.Align)
+		}
+		c.add(alt)
+	}
+	for _, from := range slices.Clone(c.found) {
+		if from.Weight == Free {
+			c.addIfMatching(from, func(r *Reading) {
+				r.setPackedAttribute()
+				r.Assumptions = append(r.Assumptions, packedUnseen(1))
+			})
+		}
+	}
 }
 
 // addLowerAttributes allows for a virtual base to hide the record's own, lower,
 // alignment attribute, which still counts when the record is a base.
 func (c *collector) addLowerAttributes() {
 	for align := c.record.Decl.Align / 2; align > 1; align /= 2 {
-		c.addIfMatching(c.collected[0], func(e *edit) { e.Trial.Decl.Align = align })
+		c.addIfMatching(c.found[0], func(r *Reading) { r.Trial.Decl.Align = align })
 	}
 }
 
-// addHiddenMembers varies whether the class is empty, and where its data ends.
-func (c *collector) addHiddenMembers() {
-	name := c.record.Name
-	if c.fit.Best.Shape.Empty {
-		c.addIfMatching(c.collected[0], func(e *edit) {
-			e.insert(len(e.members()), filler(1, 8))
-			e.assume(Assumed, Claim{Kind: BitFieldInPart, Subject: name})
-		})
-	}
-	if c.Engine.Target().Microsoft() {
-		return // its rules ignore [[no_unique_address]]
-	}
+// addOverlaps marks the last members as [[no_unique_address]], which may change
+// where the data of the class ends, or make it empty.
+func (c *collector) addOverlaps() {
 	// A union of empty members is itself empty only if all of them overlap.
-	if members := c.record.Decl.Members; c.record.Decl.Kind == model.Union && len(members) > 1 {
-		c.addIfMatching(c.collected[0], func(e *edit) {
-			for i := range e.members() {
-				e.members()[i].NoUniqueAddress = true
+	if c.record.Decl.Kind == model.Union && len(c.record.Decl.Members) > 1 {
+		c.addIfMatching(c.found[0], func(r *Reading) {
+			for i := range r.members() {
+				r.members()[i].NoUniqueAddress = true
 			}
-			e.assume(Assumed, Claim{Kind: AllMembersOverlap, Subject: name})
+			r.assume(Claim{Kind: AllMembersOverlap, Subject: c.record.Name})
 		})
 	}
 	for back := 1; back <= lookBack; back++ {
-		for _, from := range c.soFar() {
+		for _, from := range slices.Clone(c.found) {
 			members := from.reading.Trial.Decl.Members
-			if i := len(members) - back; i >= 0 && members[i].Type.Underlying().Record != nil {
-				c.addIfMatching(from, func(e *edit) {
-					e.members()[i].NoUniqueAddress = true
-					e.assume(Assumed, Claim{Kind: MemberOverlaps, Subject: name + "::" + members[i].Label()})
-				})
+			i := len(members) - back
+			if i < 0 || members[i].Type.Underlying().Record == nil {
+				continue
 			}
+			c.addIfMatching(from, func(r *Reading) {
+				r.members()[i].NoUniqueAddress = true
+				r.assume(Claim{Kind: MemberOverlaps, Subject: c.record.Name + "::" + members[i].Label()})
+			})
 		}
 	}
 }
 
-// addEmptyBases adds an attribute that may show only in a derived class.
-func (c *collector) addEmptyBases(from candidate) {
-	if !from.reading.Trial.Decl.EmptyBases && from.shape.HeedsEmptyBases() {
-		c.addIfMatching(from, func(e *edit) {
-			e.Trial.Decl.EmptyBases = true
-			e.assume(Assumed, Claim{Kind: PartEmptyBases, Subject: c.record.Name})
-		})
-		// On an empty class it shows only if its bases have it too.
-		c.addIfMatching(from, func(e *edit) {
-			e.Trial.Decl.EmptyBases = true
-			for _, base := range c.record.Decl.Bases {
-				if shape := c.alternatives(base.Type.Record).emptyBases; shape != nil {
-					e.Trial.StandIns = append(e.Trial.StandIns, shape)
+// addEmptyBases adds __declspec(empty_bases), which may show only in a derived class.
+func (c *collector) addEmptyBases(from alternative) {
+	if from.hasEmptyBases() || !from.shape.HeedsEmptyBases() {
+		return
+	}
+	c.addIfMatching(from, func(r *Reading) {
+		r.Trial.Decl.EmptyBases = true
+		r.assume(Claim{Kind: PartEmptyBases, Subject: c.record.Name})
+	})
+	// On an empty class it shows only if its bases have it too.
+	c.addIfMatching(from, func(r *Reading) {
+		r.Trial.Decl.EmptyBases = true
+		for _, base := range c.record.Decl.Bases {
+			alts := c.alternatives(base.Type.Record)
+			if i := slices.IndexFunc(alts, alternative.hasEmptyBases); i >= 0 {
+				r.Trial.StandIns = append(r.Trial.StandIns, alts[i].shape)
+			}
+		}
+		r.assume(Claim{Kind: PartAndBasesEmptyBases, Subject: c.record.Name})
+	})
+}
+
+func (a alternative) hasEmptyBases() bool { return a.reading != nil && a.reading.Trial.Decl.EmptyBases }
+
+// varyParts tries the alternatives of the record's own parts.
+func (c *collector) varyParts(from alternative) {
+	var parts []*model.Record
+	for part := range c.record.Decl.Parts() {
+		if len(parts) < maxAlternatives && !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	for _, part := range parts {
+		current := c.shapeIn(from.reading, part)
+		for _, alt := range c.alternatives(part)[1:] {
+			// A part that is packed unseen adds nothing where this record is so already.
+			redundant := alt.Weight == PartPacked && from.Weight != Free
+			if !redundant && !c.Engine.Interchangeable(&from.reading.Trial, alt.shape, current) {
+				c.addIfMatching(from, func(r *Reading) { r.use(alt) })
+			}
+		}
+	}
+	if len(parts) < 2 {
+		return
+	}
+	// The record's alignment falls only if that of all its parts does.
+	for limit := from.shape.Align / 2; limit >= 1; limit /= 2 {
+		c.addIfMatching(from, func(r *Reading) {
+			for _, part := range parts {
+				current := c.shapeIn(r, part)
+				if alt, ok := c.lowered(current, limit, Free); ok && current.Align > limit {
+					r.use(alt)
 				}
 			}
-			e.assume(Assumed, Claim{Kind: PartAndBasesEmptyBases, Subject: c.record.Name})
 		})
 	}
 }
 
 // addAsVector allows for an assumed alignment to come from a vector type, which
 // CodeView writes as an array. Unlike an attribute, that yields to packing.
-func (c *collector) addAsVector(from candidate) {
+func (c *collector) addAsVector(from alternative) {
 	if from.shape.Required > 1 {
 		shape := *from.shape
 		shape.Required = 0
-		c.add(&shape, from.Assumption, nil)
-	}
-}
-
-// varyParts carries over the doubts about a record's own parts.
-func (c *collector) varyParts(from candidate) {
-	parts := make([]*model.Record, 0, 16)
-	for part := range c.record.Decl.Parts() {
-		if !slices.Contains(parts, part) && len(parts) < maxAlternatives {
-			parts = append(parts, part)
-		}
-	}
-	for _, part := range parts {
-		current, _ := c.Engine.ShapeIn(&from.reading.Trial, part) // it is solved
-		for _, alt := range c.alternatives(part).all[1:] {
-			// A part that is packed unseen is as good as this record being so.
-			if (alt.Weight != PartPacked || from.Weight == Free) && !c.Engine.Interchangeable(&from.reading.Trial, alt.shape, current) {
-				c.addIfMatching(from, func(e *edit) { e.use(alt) })
-			}
-		}
-	}
-	for limit := from.shape.Align / 2; limit >= 1 && len(parts) > 1; limit /= 2 {
-		c.addIfMatching(from, func(e *edit) {
-			for _, part := range parts {
-				if current, err := c.Engine.ShapeIn(&e.Trial, part); err == nil && current.Align > limit {
-					if alt, ok := c.lowered(current, limit, Free); ok {
-						e.use(alt)
-					}
-				}
-			}
-		})
+		c.add(alternative{Assumption: from.Assumption, shape: &shape})
 	}
 }
 
 // addOtherPOD allows for what debug info does not show of POD status: member
 // initialisers, constructor templates, and under clang "= default".
-func (c *collector) addOtherPOD(from candidate) {
-	decl, why := &c.record.Decl, from.Assumption
-	hidesMembers := slices.ContainsFunc(decl.Members, func(m model.Member) bool { return m.Access != model.Public })
+func (c *collector) addOtherPOD(from alternative) {
+	decl := &c.record.Decl
+	isHidden := func(m model.Member) bool { return m.Access != model.Public }
 	var kind Kind
 	switch {
-	case from.shape.POD && decl.Special != 0 && from.reading.Trial.Dialect.GCC:
-		kind = PartNotPODUnderGCC
-	case from.shape.POD && decl.Special != 0:
-		kind = PartNotPODUnderClang
-	case from.shape.POD:
-		kind = PartNotPOD
-	case !hidesMembers:
+	case !from.shape.POD && slices.ContainsFunc(decl.Members, isHidden):
+		return // no compiler takes it for a POD
+	case !from.shape.POD:
 		kind = PartIsPOD
+	case decl.Special == 0:
+		kind = PartNotPOD
+	case from.reading.Trial.Dialect.GCC:
+		kind = PartNotPODUnderGCC
 	default:
-		return
+		kind = PartNotPODUnderClang
 	}
+	why := from.Assumption
 	if why.Weight == Free {
 		why.Claim = Claim{Kind: kind, Subject: c.record.Name}
 	}
-	c.add(from.shape.WithPOD(!from.shape.POD), why, nil)
-}
-
-// lowered returns the lightest alternative to a shape that is aligned to at
-// most limit, but as much as it can be, and otherwise alike if possible.
-func (s *Solver) lowered(current *rules.Shape, limit model.Bytes, heaviest Weight) (best alternative, ok bool) {
-	score := func(alt alternative) model.Bytes {
-		n := 4*alt.shape.BaseAlign - model.Bytes(alt.Weight)
-		if alt.shape.BaseSize == current.BaseSize && alt.shape.POD == current.POD {
-			n += 4 * limit
-		}
-		return n
-	}
-	for _, alt := range s.alternatives(current.Class).upTo(heaviest) {
-		if alt.shape.Align <= limit && (!ok || score(alt) > score(best)) {
-			best, ok = alt, true
-		}
-	}
-	return best, ok
+	c.add(alternative{Assumption: why, shape: from.shape.WithPOD(!from.shape.POD)})
 }

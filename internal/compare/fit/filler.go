@@ -19,6 +19,7 @@ var fillerTypes = [...]*model.Type{
 	16: {Kind: model.KindScalar, Scalar: model.FixedInt, Name: "__int128", Size: 16},
 }
 
+// filler returns an assumed unnamed bit-field, whose type has the given size.
 func filler(size model.Bytes, width model.Bits) model.Member {
 	return model.Member{Type: fillerTypes[size], BitField: true, Width: width}
 }
@@ -28,90 +29,90 @@ func isFiller(m *model.Member) bool {
 	return m.IsUnnamedBitField() && slices.Contains(fillerTypes[:], m.Type)
 }
 
-var longestFillers = append([]model.Member{filler(1, 0)}, slices.Repeat([]model.Member{filler(1, 8)}, int(maxFiller))...)
-
 // byteFillers returns fillers that start at a whole byte and take n of them.
-func byteFillers(n model.Bytes) []model.Member { return longestFillers[: n+1 : n+1] }
+func byteFillers(n model.Bytes) []model.Member {
+	fillers := slices.Repeat([]model.Member{filler(1, 8)}, int(n)+1)
+	fillers[0] = filler(1, 0)
+	return fillers
+}
+
+func (s *searcher) tryFillers(i int, fillers ...model.Member) {
+	s.try(func(r *Reading) { r.fill(i, fillers...) })
+}
 
 // freeByte returns the first whole byte that is free before member i.
-func (r *repairs) freeByte(i int) (model.Bytes, bool) {
-	defer r.rewind(r.mark())
-	probe := r.edit(&r.from.Reading)
-	probe.insert(i, byteFillers(1)...)
-	if r.effort -= len(probe.Trial.Decl.Members); !r.run(probe) {
+func (s *searcher) freeByte(i int) (model.Bytes, bool) {
+	s.effort -= len(s.decl().Members)
+	probe := s.vary(s.from.Reading, func(r *Reading) { r.fill(i, byteFillers(1)...) })
+	if probe == nil {
 		return 0, false
 	}
 	return probe.Shape.Layout.Members[i+1].Offset.Floor(), true
 }
 
 // unitOf returns the size of a bit-field's type, and 1 for any other member.
-func (s *Solver) unitOf(r *edit, i int) model.Bytes {
-	m := &r.Trial.Decl.Members[i]
-	if x, err := s.Engine.Measure(&r.Trial, m.Type); err == nil && m.BitField && x.Size < model.Bytes(len(fillerTypes)) && fillerTypes[x.Size] != nil {
-		return x.Size
+func (s *searcher) unitOf(m *model.Member) model.Bytes {
+	extent, _ := s.Engine.Measure(&s.from.Trial, m.Type) // it has been laid out
+	if m.BitField && extent.Size < model.Bytes(len(fillerTypes)) && fillerTypes[extent.Size] != nil {
+		return extent.Size
 	}
 	return 1
 }
 
-// fillGap tries unnamed bit-fields that bring member i to an offset.
-func (r *repairs) fillGap(i int, offset model.Bits) {
-	m, unit := &r.decl().Members[i], r.unitOf(r.from, i)
-	try := func(fillers ...model.Member) { r.try(func(e *edit) { e.fill(i, fillers...) }) }
-	if gap := offset - r.from.miss.predicted; m.BitField && gap <= unit.Bits() {
-		try(filler(unit, gap))
+// fillGap tries unnamed bit-fields that bring member i to its observed offset.
+func (s *searcher) fillGap(i int) {
+	m, offset := &s.decl().Members[i], s.from.miss.observed
+	unit := s.unitOf(m)
+	if gap := offset - s.from.miss.predicted; m.BitField && gap <= unit.Bits() {
+		s.tryFillers(i, filler(unit, gap))
 	}
-	// Under Microsoft's convention the member's unit may start at any of the
-	// bytes before it.
-	free, ok := r.freeByte(i)
-	for start := offset.Floor(); ok && start >= free && start > offset.Floor()-unit && start-free <= maxFiller; start-- {
-		r.try(func(e *edit) {
+	// Whole bytes up to the start of the member's unit, and then bits. Under
+	// Microsoft's convention that unit may start at any of the bytes before it.
+	if free, ok := s.freeByte(i); ok && offset.Floor()-free <= maxFiller {
+		earliest := max(free, offset.Floor()-unit+1)
+		for start := offset.Floor(); start >= earliest; start-- {
 			fillers := byteFillers(start - free)
-			e.fill(i, fillers...)
 			if bits := offset - start.Bits(); bits > 0 {
-				e.insert(i+len(fillers), filler(unit, bits))
+				fillers = append(fillers, filler(unit, bits))
 			}
-		})
+			s.tryFillers(i, fillers...)
+		}
 	}
+	// One of a wider type moves the member by that type's alignment.
 	for _, size := range []model.Bytes{4, 8, 2} {
-		try(filler(size, 0))
-		try(filler(size, 1))
-	}
-}
-
-// separateBitField tries unnamed bit-fields for a bit-field that comes earlier
-// than predicted: under Microsoft's convention, one may have opened its unit.
-func (r *repairs) separateBitField(i int) {
-	if r.decl().Members[i].BitField {
-		r.fillGap(i, r.from.miss.observed)
+		s.tryFillers(i, filler(size, 0))
+		s.tryFillers(i, filler(size, 1))
 	}
 }
 
 // fillEnd tries unnamed bit-fields after the last member.
-func (r *repairs) fillEnd() {
-	end, size := len(r.decl().Members), r.from.Trial.Class.Layout.Size
-	try := func(fillers ...model.Member) { r.try(func(e *edit) { e.fill(end, fillers...) }) }
-	if r.decl().Kind == model.Union {
+func (s *searcher) fillEnd() {
+	class, shape := s.from.Trial.Class, s.from.Shape
+	end, size := len(s.decl().Members), class.Layout.Size
+	if s.decl().Kind == model.Union {
 		for _, unit := range []model.Bytes{8, 16, 1, 2, 4} {
+			// Not every target has a type of 16 bytes, so it is tried only where needed.
 			if size <= 16 && (unit != 16 || size > 8) {
-				try(filler(unit, size.Bits()))
+				s.tryFillers(end, filler(unit, size.Bits()))
 			}
 		}
 		return
 	}
-	free, ok := r.freeByte(end)
+	free, ok := s.freeByte(end)
 	switch {
 	case !ok || free > size:
-	case len(r.from.Shape.Layout.VirtualBases) > 0:
+	case len(shape.Layout.VirtualBases) > 0:
 		// What follows moves by the filler's length, give or take its alignment.
-		gap, slack := (r.from.miss.observed - r.from.miss.predicted).Floor(), r.from.Shape.Align
-		for n := max(gap-slack, 0); n <= min(size-free, maxFiller, gap+slack); n++ {
-			try(byteFillers(n)...)
+		gap := (s.from.miss.observed - s.from.miss.predicted).Floor()
+		most := min(size-free, maxFiller, gap+shape.Align)
+		for n := max(gap-shape.Align, 0); n <= most; n++ {
+			s.tryFillers(end, byteFillers(n)...)
 		}
 	case size-free <= maxFiller:
-		try(byteFillers(size - free)...)
+		s.tryFillers(end, byteFillers(size-free)...)
 	}
 	// Under GCC a class that only a zero width makes larger is still nearly empty.
-	if len(r.from.Trial.Class.Decl.Members) == 0 && r.from.Shape.Dynamic() {
-		try(filler(8, 0))
+	if len(class.Decl.Members) == 0 && shape.Dynamic() {
+		s.tryFillers(end, filler(8, 0))
 	}
 }

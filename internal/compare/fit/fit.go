@@ -1,16 +1,9 @@
-// Package fit holds an observed layout against the engine's prediction.
-//
-// Debug info leaves out packing, unnamed bit-fields and more, so one observed
-// record can be read as several declarations. The solver looks for the readings
-// that make the engine reproduce every offset and the size, with the fewest
-// assumptions, and from them gives the verdict.
 package fit
 
 import (
-	"sync"
+	"sync/atomic"
 
 	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/rules"
 )
 
 // Verdict is the outcome for one type.
@@ -42,10 +35,10 @@ var PackValues = []model.Bytes{1, 2, 4, 8, 16}
 // Fit is what the solver found for one record.
 type Fit struct {
 	Verdict Verdict
-	// Layout is the record's own, with the sizes and offsets that only the rules can give.
-	Layout model.Layout
 	// Proven is set if the debug info itself shows packing.
 	Proven bool
+	// Layout is the record's own, with the sizes and offsets that only the rules can give.
+	Layout model.Layout
 	// Pack lists the pack values that reproduce the layout. The list is shared.
 	Pack []model.Bytes
 	// Suspects are part types whose packing would explain the layout as well as
@@ -62,31 +55,9 @@ type Fit struct {
 	// Notes are the remarks in words.
 	Notes []string
 
-	shape        *rules.Shape // as others see it
-	alignments   powers       // of all readings
-	unlisted     powers       // the pack values whose readings were not kept
-	collect      sync.Once
-	alternatives *alternatives
+	alignments   powers                        // of all readings
+	alternatives atomic.Pointer[[]alternative] // nil until they are needed
 }
 
 // Alignments returns those that the record may have, ascending. The list is shared.
 func (f *Fit) Alignments() []model.Bytes { return f.alignments.list() }
-
-// Reading is one way to read a record's debug info as a declaration.
-type Reading struct {
-	Trial       rules.Trial
-	Shape       *rules.Shape
-	Assumptions []Assumption
-}
-
-// IsPacked reports whether the reading packs the record itself.
-func (r *Reading) IsPacked() bool { return r.Trial.Decl.Pack != 0 || r.Trial.Decl.Packed }
-
-func (r *Reading) cost() (n int) {
-	for _, a := range r.Assumptions {
-		if a.Weight != Free {
-			n++
-		}
-	}
-	return n
-}

@@ -1,110 +1,97 @@
 package fit
 
 import (
-	"iter"
+	"slices"
 
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
 )
 
-// guess changes one trait of a class that its own layout does not show.
-type guess struct {
-	kind  guessKind
-	value model.Bytes
-}
+// maxAlignment is the largest unrecorded alignment that is assumed.
+const maxAlignment = 1 << 16
 
-type guessKind uint8
-
-const (
-	guessAlignment guessKind = iota
-	// guessAttribute is how much of the alignment an attribute requires. Under
-	// Microsoft's ABI, packing cannot lower that much.
-	guessAttribute
-	// guessEnd is where the data of a base ends.
-	guessEnd
-	// guessMemberEnd is the same for a member that is [[no_unique_address]], where
-	// its virtual bases count too.
-	guessMemberEnd
-)
-
-// guessesAbout yields all guesses of one kind that can be made about a solved class.
-func (s *Solver) guessesAbout(class *model.Record, kind guessKind) iter.Seq[guess] {
-	return func(yield func(guess) bool) {
-		shape, target := s.fits.Get(class).shape, s.Engine.Target()
-		switch {
-		case kind == guessAlignment, kind == guessAttribute && target.Microsoft():
-			for align := model.Bytes(1); align <= alignmentBound(shape.Size, shape, target) && yield(guess{kind, align}); {
-				align *= 2
-			}
-		case kind == guessEnd, kind == guessMemberEnd && !target.Microsoft():
-			known := &s.alternatives(class).visibleEnds[kind-guessEnd]
-			if known.Load() == 0 {
-				known.Store(int64(s.visibleEnd(class, kind == guessMemberEnd)) + 1)
-			}
-			least := model.Bytes(known.Load() - 1)
-			for end := max(least, 1); end <= min(shape.Size, least+maxFiller) && yield(guess{kind, end}); {
-				end++
+// guesses returns other shapes that a part could have, through claims of some kinds.
+// Unlike its alternatives, they are not backed by a declaration that gives its layout.
+func (s *Solver) guesses(part *rules.Shape, kinds ...Kind) (all []alternative) {
+	for _, kind := range kinds {
+		for _, claim := range s.claimsAbout(part, kind) {
+			if guess := s.suppose(part, claim); guess.shape.Traits != part.Traits {
+				all = append(all, guess)
 			}
 		}
 	}
+	return all
 }
 
-// applyGuess returns a stand-in for a class that lasts as long as the latest edit.
-func (w *workspace) applyGuess(g guess, class *rules.Shape) alternative {
-	shape := w.standIn(class)
-	return alternative{shape, Assumption{g.apply(shape, w.Engine.Target()), Assumed, class.Class}}
-}
-
-func (g guess) apply(shape *rules.Shape, target *model.Target) Claim {
-	switch name := shape.Class.Name; {
-	case g.kind == guessAlignment:
-		if shape.Required = min(shape.Required, g.value); g.value > shape.Align {
-			shape.Required = g.value
+// claimsAbout returns the claims of one kind that could be true of a solved part.
+func (s *Solver) claimsAbout(part *rules.Shape, kind Kind) (claims []Claim) {
+	name, microsoft := part.Class.Name, s.Engine.Target().Microsoft()
+	switch {
+	// Only under Microsoft's rules does it matter where an alignment comes from:
+	// packing cannot lower what an attribute requires.
+	case kind == Aligned, kind == PartAlignedByAttribute && microsoft:
+		for align := model.Bytes(1); align <= s.alignmentBound(part); align *= 2 {
+			if kind == PartAlignedByAttribute && align == 1 {
+				claims = append(claims, Claim{Kind: PartAlignedByTypes, Subject: name})
+			} else {
+				claims = append(claims, Claim{kind, name, align})
+			}
 		}
-		shape.Align, shape.BaseAlign = g.value, g.value
-		return alignedTo(name, g.value)
-	case g.kind == guessAttribute && g.value == 1:
-		shape.Require(0)
-		return Claim{Kind: PartAlignedByTypes, Subject: name}
-	case g.kind == guessAttribute:
-		shape.Require(g.value)
-		return Claim{PartAlignedByAttribute, name, g.value}
-	case g.kind == guessEnd:
-		if !shape.Empty {
-			shape.EndDataAt(g.value, target)
+	case kind == BaseDataEnds, kind == MemberDataEnds && !microsoft:
+		visible := s.visibleEnd(part.Class, kind == MemberDataEnds)
+		for end := max(visible, 1); end <= min(part.Size, visible+maxFiller); end++ {
+			claims = append(claims, Claim{kind, name, end})
 		}
-		return Claim{BaseDataEnds, name, g.value}
-	default:
-		if !shape.Empty {
-			shape.DataSize = g.value
-		}
-		return Claim{MemberDataEnds, name, g.value}
 	}
+	return claims
 }
 
-// alignmentBound returns the highest alignment that a class of some size can
+// suppose returns the shape that a part has if a guess is true.
+func (s *Solver) suppose(part *rules.Shape, guess Claim) alternative {
+	shape := *part
+	switch {
+	case guess.Kind == Aligned:
+		shape.Required = min(shape.Required, guess.Number)
+		if guess.Number > shape.Align {
+			shape.Required = guess.Number
+		}
+		shape.Align, shape.BaseAlign = guess.Number, guess.Number
+	case guess.Kind == PartAlignedByAttribute, guess.Kind == PartAlignedByTypes:
+		shape.Require(guess.Number)
+	case guess.Kind == BaseDataEnds && !shape.Empty:
+		shape.EndDataAt(guess.Number, s.Engine.Target())
+	case guess.Kind == MemberDataEnds && !shape.Empty:
+		shape.DataSize = guess.Number
+	}
+	return alternative{shape: &shape, Assumption: Assumption{guess, Assumed, part.Class}}
+}
+
+// alignmentBound returns the highest alignment that a class of its observed size can
 // have. Microsoft's ABI does not always round the size up after virtual bases.
-func alignmentBound(size model.Bytes, class *rules.Shape, target *model.Target) model.Bytes {
-	if target.Microsoft() && len(class.Layout.VirtualBases) > 0 {
+func (s *Solver) alignmentBound(class *rules.Shape) model.Bytes {
+	size := class.Class.Layout.Size
+	if s.Engine.Target().Microsoft() && len(class.Layout.VirtualBases) > 0 {
 		return min(size, maxAlignment)
 	}
-	return min(size&-size, maxAlignment)
+	return min(lowestPower(size), maxAlignment)
 }
 
 // visibleEnd returns where the last recorded data of a class ends: that of a
 // complete object, or of its non-virtual part.
-func (s *Solver) visibleEnd(class *model.Record, complete bool) (end model.Bytes) {
+func (s *Solver) visibleEnd(class *model.Record, complete bool) model.Bytes {
 	fields := model.Layouts(s.Layout).Fields(class, complete)
-	for i := len(fields) - 1; i >= 0 && end == 0; i-- {
-		switch field := fields[i]; {
-		case field.Offset == model.Unknown:
-		case field.Type == nil || field.Type.Underlying().Record == nil:
-			end = field.End().Ceil()
-		default:
-			if inner := s.visibleEnd(field.Type.Underlying().Record, field.Member != nil); inner > 0 || i < len(fields)-lookBack {
-				end = field.Offset.Floor() + max(inner, 1)
-			}
+	for i, field := range slices.Backward(fields) {
+		if field.Offset == model.Unknown {
+			continue
+		}
+		if field.Type == nil || field.Type.Underlying().Record == nil {
+			return field.End().Ceil()
+		}
+		// One of the last fields that holds no data may overlap those before it.
+		inner := s.visibleEnd(field.Type.Underlying().Record, field.Member != nil)
+		if inner > 0 || i < len(fields)-lookBack {
+			return field.Offset.Floor() + max(inner, 1)
 		}
 	}
-	return end
+	return 0
 }

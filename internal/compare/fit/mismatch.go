@@ -2,12 +2,11 @@ package fit
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/structlens/structlens/model"
 )
 
-// place is a kind of thing that a prediction can get wrong.
+// place is a kind of thing that a prediction can get wrong, in the order of checking.
 type place uint8
 
 const (
@@ -23,17 +22,22 @@ const (
 // mismatch is the first difference between a prediction and the observed layout.
 type mismatch struct {
 	place place
-	// agreed counts what agrees before it, of its kind: the search's progress.
-	agreed              int
-	member              int // its index in the reading's declaration
+	// agreed counts the things of the same place that come before it, and match.
+	agreed int
+	// member is an index into the reading's members, which include fillers.
+	member              int
 	predicted, observed model.Bits
 }
 
-func (m *mismatch) isNone() bool { return m.place == nowhere }
+func (m mismatch) isNone() bool { return m.place == nowhere }
 
-func (m *mismatch) isBefore(other *mismatch) bool {
-	return m.place < other.place || m.place == other.place && m.agreed < other.agreed
+// compare is positive if m is met later than the other, and so shows more progress.
+func (m mismatch) compare(other mismatch) int {
+	return cmp.Or(cmp.Compare(m.place, other.place), cmp.Compare(m.agreed, other.agreed))
 }
+
+// matches reports whether a reading gives the observed layout.
+func (r *Reading) matches() bool { return r.firstMismatch().isNone() }
 
 func (r *Reading) firstMismatch() mismatch {
 	observed, predicted := &r.Trial.Class.Layout, &r.Shape.Layout
@@ -44,9 +48,8 @@ func (r *Reading) firstMismatch() mismatch {
 			return mismatch{place: atPointer, predicted: got.Bits(), observed: want.Bits()}
 		}
 	}
-	if m := lowestMismatch(atBase, len(observed.Bases), func(i int) (_, _ model.Bytes) {
-		return predicted.Bases[i], observed.Bases[i]
-	}); !m.isNone() {
+	base := func(i int) (_, _ model.Bytes) { return predicted.Bases[i], observed.Bases[i] }
+	if m := lowestMismatch(atBase, len(observed.Bases), base); !m.isNone() {
 		return m
 	}
 
@@ -56,22 +59,26 @@ func (r *Reading) firstMismatch() mismatch {
 			continue
 		}
 		want := observed.Members[seen]
-		if r.Trial.Decl.Members[i].BitField && !r.Trial.Class.Decl.Members[seen].BitField && got.Offset.Floor() == want.Offset.Floor() {
-			got.Offset = want.Offset // see widenToBitField
+		// Of a member that is only assumed to be a bit-field, just the byte is recorded.
+		assumedBitField := r.Trial.Decl.Members[i].BitField && !r.Trial.Class.Decl.Members[seen].BitField
+		if assumedBitField && got.Offset.Floor() == want.Offset.Floor() {
+			got.Offset = want.Offset
 		}
-		if got.Offset != want.Offset || want.Align != 0 && got.Align != 0 && got.Align != want.Align {
+		otherAlignment := want.Align != 0 && got.Align != 0 && got.Align != want.Align
+		if got.Offset != want.Offset || otherAlignment {
 			return mismatch{place: atMember, agreed: seen, member: i, predicted: got.Offset, observed: want.Offset}
 		}
 		seen++
 	}
 
-	if m := lowestMismatch(atVirtualBase, len(observed.VirtualBases), func(i int) (_, _ model.Bytes) {
+	virtualBase := func(i int) (_, _ model.Bytes) {
 		want := observed.VirtualBases[i]
 		if got := predicted.VirtualBase(want.Type); got != nil && want.FromTable {
 			return got.Offset, want.Offset
 		}
-		return 0, 0
-	}); !m.isNone() {
+		return 0, 0 // there is nothing to compare
+	}
+	if m := lowestMismatch(atVirtualBase, len(observed.VirtualBases), virtualBase); !m.isNone() {
 		return m
 	}
 	switch {
@@ -99,45 +106,4 @@ func lowestMismatch(at place, count int, offsets func(i int) (predicted, observe
 		}
 	}
 	return m
-}
-
-// offsets yields the size and each offset that is known: as observed, and as predicted.
-func (r *Reading) offsets(yield func(observed, predicted model.Bits) bool) {
-	observed, predicted := &r.Trial.Class.Layout, &r.Shape.Layout
-	more := yield(observed.Size.Bits(), predicted.Size.Bits())
-	for _, p := range observed.Pointers {
-		more = more && yield(p.Offset.Bits(), predicted.OwnPointer(p.Kind).Bits())
-	}
-	for i, offset := range observed.Bases {
-		more = more && yield(offset.Bits(), predicted.Bases[i].Bits())
-	}
-	for i, place := range r.Placements() {
-		more = more && yield(observed.Members[i].Offset, place.Offset)
-	}
-	for _, base := range observed.VirtualBases {
-		if got := predicted.VirtualBase(base.Type); got != nil && base.FromTable {
-			more = more && yield(base.Offset.Bits(), got.Offset.Bits())
-		}
-	}
-}
-
-// disagreement measures how far a reading is from the observed layout. One wrong
-// step shifts all that follows, so a change in the error counts most.
-func (r *Reading) disagreement() (n int) {
-	type pair struct{ observed, predicted model.Bits }
-	pairs := make([]pair, 0, 32)
-	for observed, predicted := range r.offsets {
-		pairs = append(pairs, pair{observed, predicted})
-	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.observed, b.observed) })
-	var shift model.Bits
-	for _, p := range pairs {
-		if p.predicted-p.observed != shift {
-			n, shift = n+2, p.predicted-p.observed
-		}
-		if shift != 0 {
-			n++
-		}
-	}
-	return n
 }

@@ -6,30 +6,35 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// powers is a set of alignments or pack values: their sum.
+// powers is a set of alignments or pack values. As they are powers of two, each is
+// one bit of it.
 type powers model.Bytes
 
 func (p *powers) add(n model.Bytes) { *p |= powers(n) }
 
-// usualLists saves each type two lists of its own.
-var usualLists = func() (lists [256][]model.Bytes) {
+// sharedLists holds the list for each small set. Without it, these lists would be a
+// tenth of the memory that the fits of a large program take.
+var sharedLists = func() (lists [256][]model.Bytes) {
 	for p := range lists {
-		lists[p] = powers(p).spell()
+		lists[p] = powers(p).newList()
 	}
 	return lists
 }()
 
-// list returns the members, ascending.
+// list returns the members, ascending. The list may be shared.
 func (p powers) list() []model.Bytes {
-	if p < powers(len(usualLists)) {
-		return usualLists[p]
+	if p < powers(len(sharedLists)) {
+		return sharedLists[p]
 	}
-	return p.spell()
+	return p.newList()
 }
 
-func (p powers) spell() (list []model.Bytes) {
-	for ; p > 0; p &= p - 1 {
-		list = append(list, model.Bytes(p&-p))
+func (p powers) newList() (list []model.Bytes) {
+	for rest := model.Bytes(p); rest > 0; rest -= lowestPower(rest) {
+		list = append(list, lowestPower(rest))
 	}
 	return slices.Clip(list)
 }
+
+// lowestPower returns the largest power of two that divides n, or 0 for 0.
+func lowestPower(n model.Bytes) model.Bytes { return n & -n }

@@ -2,7 +2,7 @@ package fit
 
 import (
 	"cmp"
-	"hash/maphash"
+	"encoding/binary"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -14,7 +14,7 @@ const (
 	// need most use a hundredth of it.
 	searchEffort = 2_000_000
 	// lightEffort bounds the detours of a search that may only choose among the
-	// readings of parts. Most such searches must fail; those that succeed do so early.
+	// alternatives of parts. Most such searches must fail; those that succeed do so early.
 	lightEffort = 100_000
 	// effortPerRun is what a run of the engine costs beside its members.
 	effortPerRun = 50
@@ -22,140 +22,179 @@ const (
 	maxDetour = 2
 )
 
-// progress is how far a search has come with a reading.
-type progress struct {
-	furthest mismatch // of it and the readings that it came from
-	spent    int      // its cost
-	detour   int
-	settled  int // how many of its stand-ins came before the detour
+// search mends readings, one mismatch at a time, with assumptions of at most the given
+// weight. It returns those that match at the least cost, the likeliest first.
+func (s *Solver) search(limit Weight, starts ...*Reading) []*Reading {
+	if len(starts) == 1 && starts[0].matches() {
+		return []*Reading{starts[0]}
+	}
+	run := func(detours, effort int, starts ...*Reading) []*Reading {
+		pass := searcher{Solver: s, limit: limit, detours: detours, effort: effort}
+		return pass.run(starts)
+	}
+	// Detours multiply the work, and few layouts need one.
+	if found := run(0, searchEffort, starts...); len(found) > 0 {
+		return found
+	}
+	if limit != Assumed {
+		return run(maxDetour, lightEffort, starts...)
+	}
+	if found := run(maxDetour, searchEffort, starts...); len(found) > 0 {
+		return found
+	}
+	// A wrong start that gets far may have used up the effort, so each gets a share.
+	for _, start := range starts {
+		if found := run(maxDetour, searchEffort/len(starts), start); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
 }
 
-// outlook is all about a reading that its future depends on, near enough.
+// searcher is a best-first search over readings.
+type searcher struct {
+	*Solver
+	limit   Weight
+	detours int // how many assumptions in a row may bring no progress
+	effort  int // what is left
+
+	open []*step         // yet to be mended, the most promising last
+	seen map[outlook]int // the least cost at which each was met
+	from *step           // the one being mended
+}
+
+// step is a reading, and how far the search has come with it.
+type step struct {
+	*Reading
+	miss     mismatch
+	spent    int      // the reading's cost
+	furthest mismatch // of this step and those that led to it
+	detour   int      // how many steps in a row have brought no progress
+	settled  int      // how many of its stand-ins were chosen before that detour
+}
+
+func (s *searcher) run(starts []*Reading) (found []*Reading) {
+	s.seen = map[outlook]int{}
+	for _, start := range starts {
+		s.admit(start)
+	}
+	for len(s.open) > 0 {
+		last := len(s.open) - 1
+		s.from, s.open = s.open[last], s.open[:last]
+		matched := s.from.miss.isNone()
+		switch {
+		case len(found) > 0 && (!matched || s.from.spent > found[0].cost()):
+			return found
+		case matched && !slices.ContainsFunc(found, s.from.isLike):
+			found = append(found, s.from.Reading)
+		case !matched && s.effort > 0:
+			s.propose()
+			if !slices.Contains(starts, s.from.Reading) {
+				s.from.discard()
+			}
+		}
+	}
+	return found
+}
+
+// isLike reports whether two readings that match look the same from outside.
+func (r *Reading) isLike(other *Reading) bool {
+	samePlace := func(a, b model.VirtualBase) bool { return a.Offset == b.Offset }
+	return r.Shape.Traits == other.Shape.Traits &&
+		slices.EqualFunc(r.Shape.Layout.VirtualBases, other.Shape.Layout.VirtualBases, samePlace)
+}
+
+// try makes assumptions on top of the reading being mended, and offers the result
+// to the search.
+func (s *searcher) try(change func(*Reading)) {
+	if s.effort <= 0 {
+		return
+	}
+	r := s.from.clone()
+	change(r)
+	added := r.Assumptions[len(s.from.Assumptions):]
+	tooHeavy := func(a Assumption) bool { return a.Weight > s.limit }
+	if len(added) == 0 || slices.ContainsFunc(added, tooHeavy) {
+		r.discard()
+		return
+	}
+	s.effort -= effortPerRun + len(r.Trial.Decl.Members)
+	if !s.layOut(r) || !s.admit(r) {
+		r.discard()
+	}
+}
+
+// admit opens a reading, unless it strays too far or one as good is known.
+func (s *searcher) admit(r *Reading) bool {
+	miss := r.firstMismatch()
+	next := step{Reading: r, miss: miss, spent: r.cost(), furthest: miss, settled: len(r.Trial.StandIns)}
+	if !miss.isNone() {
+		if s.from != nil && miss.compare(s.from.furthest) <= 0 {
+			next.furthest = s.from.furthest
+			next.detour = s.from.detour + 1
+			next.settled = s.from.settled
+		}
+		if next.detour > s.detours {
+			return false
+		}
+		ahead := next.outlook()
+		if cost, met := s.seen[ahead]; met && cost <= next.spent {
+			return false
+		}
+		s.seen[ahead] = next.spent
+	}
+	// Among equals the earlier stays ahead, so the likeliest is proposed first.
+	opened := new(next)
+	at, _ := slices.BinarySearchFunc(s.open, opened, s.comparePromise)
+	s.open = slices.Insert(s.open, at, opened)
+	return true
+}
+
+// comparePromise favours the cheaper step. With detours there are too many for
+// that, and it favours the one that has come furthest.
+func (s *searcher) comparePromise(a, b *step) int {
+	further := a.furthest.compare(b.furthest)
+	cheaper := cmp.Compare(b.spent, a.spent)
+	if s.detours > 0 {
+		return cmp.Or(further, cmp.Compare(b.detour, a.detour), cheaper)
+	}
+	return cmp.Or(cheaper, further)
+}
+
+// outlook is what the future of a step mostly depends on. Of the steps that have
+// the same, only the cheapest is followed.
 type outlook struct {
 	miss    mismatch
 	traits  rules.Traits
 	dialect rules.Dialect
 	pack    model.Bytes
-	detour  int
+	choices string // empty unless on a detour
 }
 
-var outlookSeed = maphash.MakeSeed()
-
-// search repairs readings, from their first mismatch on, with assumptions of
-// at most the given weight. It appends those that match with the fewest, the
-// likeliest first.
-func (w *workspace) search(found []*edit, limit Weight, starts ...*edit) []*edit {
-	if len(starts) == 1 && starts[0].miss.isNone() {
-		return append(found, starts[0])
+func (s *step) outlook() outlook {
+	ahead := outlook{miss: s.miss, traits: s.Shape.Traits, dialect: s.Trial.Dialect, pack: s.Trial.Decl.Pack}
+	ahead.miss.member = 0 // it depends on the number of fillers, which is of no matter
+	if s.detour > 0 {
+		ahead.choices = s.choices()
 	}
-	if limit < Assumed && !starts[0].scalarsFollowOn() {
-		return found
-	}
-	// Detours multiply the work, and few layouts need one.
-	for _, detours := range []int{0, maxDetour} {
-		r := searcher{workspace: w, limit: limit, detours: detours, effort: searchEffort}
-		if detours > 0 && limit < Assumed {
-			if r.effort = lightEffort; !w.isWithinReach(starts[0], limit) {
-				break
-			}
-		}
-		before := w.mark()
-		if more := r.from(found, starts); len(more) > len(found) {
-			return more
-		}
-		if w.rewind(before); !r.declinedDetour {
-			break
-		}
-	}
-	return found
+	return ahead
 }
 
-// searcher keeps the workspace's open readings with the most promising last, and
-// in seen the least cost at which each outlook was met.
-type searcher struct {
-	*workspace
-	limit          Weight
-	detours        int
-	declinedDetour bool
-	effort         int
-}
-
-func (r *searcher) from(found, starts []*edit) []*edit {
-	const cheapToClear = 64
-	if r.open = r.open[:0]; r.seen == nil || len(r.seen) > cheapToClear {
-		r.seen = map[uint64]int{}
+// choices encodes the stand-ins of a reading, in any order, and its members that are
+// packed or overlap. That tells apart detours that have had no visible effect yet.
+func (r *Reading) choices() string {
+	standIns := slices.Clone(r.Trial.StandIns)
+	slices.SortStableFunc(standIns, func(a, b *rules.Shape) int { return cmp.Compare(a.Class.Number, b.Class.Number) })
+	key := binary.AppendVarint(nil, int64(len(standIns)))
+	for _, shape := range standIns {
+		key = binary.AppendVarint(key, int64(shape.Class.Number))
+		key = binary.AppendVarint(key, int64(shape.BaseSize))
+		key = binary.AppendVarint(key, int64(shape.BaseAlign))
 	}
-	clear(r.seen)
-	for _, start := range starts {
-		r.add(start, nil)
-	}
-	for first := len(found); len(r.open) > 0; {
-		next := r.open[len(r.open)-1]
-		r.open = r.open[:len(r.open)-1]
-		switch matches := next.miss.isNone(); {
-		case len(found) > first && (!matches || next.spent > found[first].spent):
-			return found
-		case !matches && r.effort > 0:
-			(&repairs{searcher: r, from: next}).offer()
-		case matches && !slices.ContainsFunc(found[first:], next.isLike):
-			found = append(found, next)
+	for i, m := range r.Trial.Decl.Members {
+		if m.NoUniqueAddress || m.Packed {
+			key = binary.AppendVarint(key, int64(i))
 		}
 	}
-	return found
-}
-
-// isLike reports whether two readings that match are as good as one.
-func (e *edit) isLike(other *edit) bool {
-	samePlace := func(a, b model.VirtualBase) bool { return a.Offset == b.Offset }
-	return e.Shape.Traits == other.Shape.Traits && slices.EqualFunc(e.Shape.Layout.VirtualBases, other.Shape.Layout.VirtualBases, samePlace)
-}
-
-// add opens a reading, unless one as good is known.
-func (r *searcher) add(e, parent *edit) (opened bool) {
-	if e.progress = (progress{furthest: e.miss, spent: e.cost(), settled: len(e.Trial.StandIns)}); !e.miss.isNone() {
-		if parent != nil && !parent.furthest.isBefore(&e.miss) {
-			e.furthest, e.detour, e.settled = parent.furthest, parent.detour+1, parent.settled
-		}
-		if e.detour > r.detours {
-			r.declinedDetour = true
-			return false
-		}
-		ahead := outlook{e.miss, e.Shape.Traits, e.Trial.Dialect, e.Trial.Decl.Pack, 0}
-		if ahead.miss.member = 0; e.detour > 0 {
-			ahead.detour = detourKey(&e.Reading)
-		}
-		key := maphash.Comparable(outlookSeed, ahead)
-		if cost, met := r.seen[key]; met && cost <= e.spent {
-			return false
-		}
-		r.seen[key] = e.spent
-	}
-	// Among equals the earlier stays ahead, so repairs are offered likeliest first.
-	at, _ := slices.BinarySearchFunc(r.open, e, r.comparePromise)
-	r.open = slices.Insert(r.open, at, e)
-	return true
-}
-
-// detourKey tells apart the detours that have had no visible effect yet.
-func detourKey(r *Reading) (key int) {
-	for _, standIn := range r.Trial.StandIns {
-		// A sum, as their order does not matter.
-		key += int(standIn.BaseSize*7+standIn.BaseAlign*3+standIn.Size*11) * (2*int(standIn.Class.Number) + 1) * 0x9e3779b1
-	}
-	for i := range r.Trial.Decl.Members {
-		if m := &r.Trial.Decl.Members[i]; m.NoUniqueAddress || m.Packed {
-			key = key*31 + i + 1
-		}
-	}
-	return key + 1
-}
-
-// comparePromise orders by cost. With detours there are too many states for
-// that, and the one that has come furthest goes first.
-func (r *searcher) comparePromise(a, b *edit) int {
-	progress := cmp.Or(int(a.furthest.place)-int(b.furthest.place), a.furthest.agreed-b.furthest.agreed)
-	if r.detours > 0 {
-		return cmp.Or(progress, b.detour-a.detour, b.spent-a.spent)
-	}
-	return cmp.Or(b.spent-a.spent, progress)
+	return string(key)
 }
