@@ -52,8 +52,6 @@ type Fit struct {
 	Readings []*Reading
 	// Remarks tell what could not be found out.
 	Remarks []Remark
-	// Notes are the remarks in words.
-	Notes []string
 
 	alignments   powers                        // of all readings
 	alternatives atomic.Pointer[[]alternative] // nil until they are needed

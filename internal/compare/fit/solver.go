@@ -44,7 +44,6 @@ func (s *Solver) Solve(r *model.Record) *Fit {
 	} else {
 		s.Engine.Adopt(s.completeWithoutReading(r, f))
 	}
-	f.Notes = notesOf(f.Remarks)
 	s.fits.Set(r, f)
 	return f
 }
