@@ -114,6 +114,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 			options.StrippedObjects = append(options.StrippedObjects, stripped.File)
 		}
 	}
+	c.output.skipUnshownSavings(in.auditors)
 	result := check.Run(in.auditors, options)
 	if c.draft {
 		return in.finish(c.writeDraft(cmd, check.Draft(in.auditors, result.Findings)))

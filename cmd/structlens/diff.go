@@ -6,12 +6,12 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
 )
@@ -55,15 +55,13 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 	paths, types := arguments[:2], arguments[2:]
 	var sides [2]*loaded
 	var failures [2]error
-	var group sync.WaitGroup
-	for i, path := range paths {
-		group.Go(func() { sides[i], failures[i] = c.input.load(cmd, path) })
-	}
-	if group.Wait(); failures[0] != nil || failures[1] != nil {
-		return errors.Join(failures[:]...)
+	parallel.For(len(paths), 1, func(i int) { sides[i], failures[i] = c.input.load(cmd, paths[i]) })
+	if err := errors.Join(failures[:]...); err != nil {
+		return err
 	}
 	older, newer := sides[0], sides[1]
 	c.output.spare(slices.Concat(older.Opened, newer.Opened)...)
+	c.output.skipUnshownSavings(slices.Concat(older.auditors, newer.auditors))
 	for _, text := range types {
 		if _, miss := older.choose(paths[0], []string{text}); miss != nil {
 			if _, miss := newer.choose(paths[1], []string{text}); miss != nil {
@@ -78,8 +76,10 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 	}
 	out := report.Diff{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], All: c.all || len(types) > 0}
 	out.Losses = slices.Concat(older.Losses, newer.Losses)
-	for i := 0; i < len(result.Pairs) && len(types) > 0; i++ {
-		out.SideBySide = append(out.SideBySide, result.Pairs[i]())
+	if len(types) > 0 {
+		for _, pair := range result.Pairs {
+			out.SideBySide = append(out.SideBySide, pair())
+		}
 	}
 	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
 		switch c.output.format {
@@ -109,5 +109,13 @@ func (c *diffCommand) outcome(out *report.Diff) error {
 		return errFound
 	default:
 		return nil
+	}
+}
+
+// skipUnshownSavings is for check and diff, which show what reordering would save
+// only on the HTML page.
+func (f *outputFlags) skipUnshownSavings(auditors []*compare.Auditor) {
+	for _, auditor := range auditors {
+		auditor.SkipSavings = f.format != formatHTML
 	}
 }

@@ -2,12 +2,12 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
@@ -20,6 +20,7 @@ import (
 type parsedFlag struct {
 	kind, text string
 	parse      func(string) error
+	choices    []string // what the shell should complete
 }
 
 func (f *parsedFlag) String() string { return f.text }
@@ -31,19 +32,28 @@ func (f *parsedFlag) Set(text string) error {
 
 // addFlag adds a flag with the values that the shell should complete.
 func addFlag(cmd *cobra.Command, name, usage string, flag *parsedFlag, choices ...string) {
+	flag.choices = choices
 	cmd.Flags().Var(flag, name, usage)
-	// Cobra keeps each registered flag for good, which many runs in one process cannot afford.
-	if len(os.Args) < 2 || !strings.HasPrefix(os.Args[1], cobra.ShellCompRequestCmd) {
-		return
+}
+
+// addCompletions lets the shell complete the values of each command's flags.
+func addCompletions(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if parsed, ok := flag.Value.(*parsedFlag); ok {
+				_ = cmd.RegisterFlagCompletionFunc(flag.Name, parsed.complete) // it fails only for a flag that is not there
+			}
+		})
 	}
-	complete := func(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
-		before := typed[:strings.LastIndexByte(typed, ',')+1]
-		for _, choice := range choices {
-			words = append(words, before+choice)
-		}
-		return words, cobra.ShellCompDirectiveNoFileComp
+}
+
+// complete offers each choice after the last comma of a list.
+func (f *parsedFlag) complete(_ *cobra.Command, _ []string, typed string) (words []string, _ cobra.ShellCompDirective) {
+	before := typed[:strings.LastIndexByte(typed, ',')+1]
+	for _, choice := range f.choices {
+		words = append(words, before+choice)
 	}
-	_ = cmd.RegisterFlagCompletionFunc(name, complete) // it fails only for a flag that is not there
+	return words, cobra.ShellCompDirectiveNoFileComp
 }
 
 func names[T any](values []T) []string {
@@ -65,7 +75,7 @@ func choose[T any](text string, choices []T) (chosen T, err error) {
 // addChoice adds a flag that takes one of some values, by default the first.
 func addChoice[T any](cmd *cobra.Command, into *T, name, usage string, choices ...T) {
 	*into = choices[0]
-	addFlag(cmd, name, usage+": "+strings.Join(names(choices), ", "), &parsedFlag{"word", fmt.Sprint(*into), func(text string) (err error) {
+	addFlag(cmd, name, usage+": "+strings.Join(names(choices), ", "), &parsedFlag{kind: "word", text: fmt.Sprint(*into), parse: func(text string) (err error) {
 		*into, err = choose(text, choices)
 		return err
 	}}, names(choices)...)
@@ -88,13 +98,14 @@ func listFlag[T comparable](into *[]T, parse func(string) (T, error)) *parsedFla
 }
 
 func bytesFlag(into *model.Bytes, least model.Bytes, shown string) *parsedFlag {
-	return &parsedFlag{"bytes", shown, func(text string) error {
+	return &parsedFlag{kind: "bytes", text: shown, parse: func(text string) error {
 		base := 10 // a leading zero does not mean octal
 		if strings.HasPrefix(strings.ToLower(text), "0x") {
 			base = 0
 		}
 		n, err := strconv.ParseInt(text, base, 64)
-		if *into = model.Bytes(n); err != nil || *into < least || *into > model.MaxSize {
+		*into = model.Bytes(n)
+		if err != nil || *into < least || *into > model.MaxSize {
 			return fmt.Errorf("give a number of bytes from %d, in decimal or as 0x40", least)
 		}
 		return nil

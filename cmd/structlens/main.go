@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -42,6 +43,11 @@ func collectLess() {
 
 func run(arguments []string, stdout, stderr io.Writer) int {
 	root := newRoot()
+	// Cobra keeps each flag that has a completion for good, which many runs in one
+	// process cannot afford. So they are added only when the shell asks.
+	if len(arguments) > 0 && strings.HasPrefix(arguments[0], cobra.ShellCompRequestCmd) {
+		addCompletions(root)
+	}
 	root.SetArgs(arguments)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

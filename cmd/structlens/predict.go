@@ -24,6 +24,7 @@ var packings = []compare.Packing{1, 2, 4, 8, 16, compare.NoPacking}
 
 func newPredict() *cobra.Command {
 	c := predictCommand{predictors: map[*compare.Auditor][]*compare.Predictor{}}
+	c.prepare = (*compare.Auditor).PrepareFits
 	cmd := &cobra.Command{
 		Use:   "predict PATH [TYPE...]",
 		Short: "Lay the same declarations out for other ABIs or packings",

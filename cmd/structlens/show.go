@@ -22,6 +22,8 @@ type detailFlags struct {
 	output  outputFlags
 	expand  uint8
 	explain bool
+	// prepare does on all cores what the command needs of each record.
+	prepare func(*compare.Auditor, []*model.Record)
 }
 
 func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
@@ -32,6 +34,14 @@ func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
 	f.output.addCacheLine(cmd, "size of a cache line")
 	f.input.add(cmd, abiFlag)
 	f.output.add(cmd, formatText, formatJSON)
+}
+
+// detailWriter writes types one by one, in some format.
+type detailWriter interface {
+	Add(*report.Detail)
+	AddComparison([]*report.Detail)
+	AddUnpredicted(*compare.Prediction)
+	Close() error
 }
 
 // chosen is a record that the command line names.
@@ -51,19 +61,26 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 	if len(records) == 0 {
 		return in.finish(misses)
 	}
+	byAuditor := map[*compare.Auditor][]*model.Record{}
+	for _, c := range records {
+		byAuditor[c.auditor] = append(byAuditor[c.auditor], c.record)
+	}
+	for auditor, own := range byAuditor {
+		f.prepare(auditor, own)
+	}
 	err = f.output.write(cmd, func(w io.Writer, style report.Style) error {
 		var out detailWriter
 		if f.output.format == formatJSON {
 			out = report.NewJSON(w, in.Programs)
 		} else {
 			show := report.NewShow(w, style, f.output.view)
-			out, show.NameABI = show, len(in.Programs) > 1
+			show.NameABI = len(in.Programs) > 1
+			out = show
 		}
-		behind := writeBehind(out)
 		for _, c := range records {
-			write(behind, c)
+			write(out, c)
 		}
-		return behind.Close()
+		return out.Close()
 	})
 	return in.finish(errors.Join(err, misses))
 }
@@ -74,13 +91,14 @@ func (in *loaded) choose(path string, types []string) (records []chosen, misses 
 	}
 	seen := map[*model.Record]bool{}
 	for _, text := range types {
-		pattern, matched := compare.ParsePattern(text), false
+		pattern := compare.ParsePattern(text)
+		matched := false
 		for _, auditor := range in.auditors {
-			selected := pattern.Select(auditor.Program.Records)
-			auditor.Prepare(selected)
-			for _, r := range selected {
-				if matched = true; !seen[r] {
-					seen[r], records = true, append(records, chosen{auditor, r})
+			for _, r := range pattern.Select(auditor.Program.Records) {
+				matched = true
+				if !seen[r] {
+					seen[r] = true
+					records = append(records, chosen{auditor, r})
 				}
 			}
 		}
@@ -114,6 +132,7 @@ type showCommand struct {
 
 func newShow() *cobra.Command {
 	c := showCommand{offset: model.Unknown}
+	c.prepare = (*compare.Auditor).Prepare
 	cmd := &cobra.Command{
 		Use:   "show PATH [TYPE...]",
 		Short: "Draw the complete object: every vptr, base, member and hole",

@@ -5,7 +5,6 @@ package compare
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/internal/compare/reorder"
@@ -85,7 +84,6 @@ type Auditor struct {
 	solver    *fit.Solver
 	flattener *model.Flattener
 	types     model.PerRecord[*Type]
-	system    sync.Map // whether a file is the system's
 	hasSites  bool
 }
 

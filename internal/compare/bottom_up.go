@@ -10,7 +10,8 @@ import (
 // bottomUp calls visit, on all cores, once for each of some of the program's
 // records and of those that they hold. It is done with a record's parts first.
 func (a *Auditor) bottomUp(records []*model.Record, visit func(*model.Record)) {
-	// No record holds itself, so those who wait for one cannot wait in a circle.
+	// A core that needs a part which another core is visiting waits in Do. No record
+	// holds itself, so two cores never wait for each other.
 	visited := make([]sync.Once, len(a.Program.Records))
 	var descend func(*model.Record)
 	descend = func(r *model.Record) {

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -32,7 +30,9 @@ func (a *Auditor) Types(f *Filter) []*Type {
 	records := a.Selected(f)
 	a.Prepare(records)
 	types := make([]*Type, len(records))
-	parallel.For(len(records), parallel.Neighbours, func(i int) { types[i] = a.types.Get(records[i]) })
+	for i, r := range records {
+		types[i] = a.Type(r)
+	}
 	return types
 }
 
@@ -101,31 +101,12 @@ func Sort(types []*Type, order Order) {
 			return 0, 0
 		}
 	}
-	type ranked struct {
-		first, second model.Bits
-		position      int
-	}
-	list, unranked := make([]ranked, len(types)), slices.Clone(types)
-	var mixed atomic.Bool // one program's types come in order of name, and then position settles ties
-	parallel.For(len(types), parallel.Neighbours, func(i int) {
-		list[i].position = i
-		if list[i].first, list[i].second = key(types[i]); i > 0 && types[i-1].Name > types[i].Name {
-			mixed.Store(true)
+	slices.SortStableFunc(types, func(a, b *Type) int {
+		firstA, secondA := key(a)
+		firstB, secondB := key(b)
+		if firstA != firstB || secondA != secondB {
+			return cmp.Or(cmp.Compare(firstB, firstA), cmp.Compare(secondB, secondA))
 		}
+		return strings.Compare(a.Name, b.Name)
 	})
-	parallel.Sort(list, func(a, b ranked) int {
-		switch {
-		case a.first != b.first:
-			return cmp.Compare(b.first, a.first)
-		case a.second != b.second:
-			return cmp.Compare(b.second, a.second)
-		case mixed.Load():
-			return cmp.Or(strings.Compare(unranked[a.position].Name, unranked[b.position].Name), a.position-b.position)
-		default:
-			return a.position - b.position
-		}
-	})
-	for i := range list {
-		types[i] = unranked[list[i].position]
-	}
 }

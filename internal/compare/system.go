@@ -7,27 +7,23 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-var systemNamespaces = []string{"$_", "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::", "core::", "alloc::"}
+// The names of the standard libraries and of the compilers' runtimes start with these.
+var (
+	systemPrefixes = []string{"$_", "std::", "__gnu_cxx::", "__gnu_debug::", "__cxxabiv1::", "stdext::", "Concurrency::", "__vc_attributes::"}
+	rustPrefixes   = []string{"core::", "alloc::"}
+)
 
 // isSystem reports whether a record comes from a system header, the standard
 // library or the compiler's runtime, which the user cannot change.
 func (a *Auditor) isSystem(r *model.Record) bool {
-	namespaces := systemNamespaces
-	if r.Decl.Language != model.OtherLanguage {
-		namespaces = namespaces[:len(namespaces)-2] // those are Rust's
-	}
-	if slices.ContainsFunc(namespaces, func(prefix string) bool { return strings.HasPrefix(r.Name, prefix) }) {
+	startsName := func(prefix string) bool { return strings.HasPrefix(r.Name, prefix) }
+	mayBeRust := r.Decl.Language == model.OtherLanguage
+	if slices.ContainsFunc(systemPrefixes, startsName) || mayBeRust && slices.ContainsFunc(rustPrefixes, startsName) {
 		return true
 	}
 	// In a PDB, the types of the runtime's assembly code are those with no site.
 	if len(r.Sites) == 0 {
 		return a.Program.Target.Microsoft() && a.hasSites
 	}
-	file := r.Sites[0].File
-	system, known := a.system.Load(file)
-	if !known {
-		system = model.IsSystemPath(file)
-		a.system.Store(file, system)
-	}
-	return system == true
+	return model.IsSystemPath(r.Sites[0].File)
 }

@@ -251,7 +251,8 @@ func spansJSON(spans []model.Span) []spanJSON {
 // JSON writes every type of the audit.
 func (a *Audit) JSON(w io.Writer) error {
 	j := NewJSON(w, a.Programs)
-	j.types = a.Types
-	addEach(j.document, a.Types, typeToJSON)
+	for _, t := range a.Types {
+		j.Add(&Detail{Type: t, Offset: model.Unknown})
+	}
 	return j.Close()
 }

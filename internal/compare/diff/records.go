@@ -136,13 +136,13 @@ func (c *comparison) sameWhenFlattened() bool {
 	})
 }
 
-// comparePart follows a base's or member's type, and reports whether it changed.
-func (c *comparison) comparePart(older, newer *model.Type) bool {
+// comparePart follows a base's or member's type, and notes it if it changed.
+func (c *comparison) comparePart(older, newer *model.Type) {
 	if older.Record == nil || newer.Record == nil {
 		if older.Record != newer.Record {
 			c.unseen = appendOnce(c.unseen, Unseen{Type: newer.Name})
 		}
-		return false
+		return
 	}
 	switch part := c.Records(older.Record, newer.Record); {
 	case part == nil || part.Kind == Renamed:
@@ -151,9 +151,7 @@ func (c *comparison) comparePart(older, newer *model.Type) bool {
 	default:
 		c.CausedBy = appendOnce(c.CausedBy, part.Name)
 		c.Parts = appendOnce(c.Parts, part)
-		return true
 	}
-	return false
 }
 
 func appendOnce[T comparable](list []T, item T) []T {
