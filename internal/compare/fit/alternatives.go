@@ -188,7 +188,7 @@ func (c *collector) addOverlaps() {
 			r.assume(Claim{Kind: AllMembersOverlap, Subject: c.record.Name})
 		})
 	}
-	for back := 1; back <= lookBack; back++ {
+	for back := 1; back <= min(lookBack, len(c.best.Trial.Decl.Members)); back++ {
 		for _, from := range slices.Clone(c.found) {
 			members := from.reading.Trial.Decl.Members
 			i := len(members) - back

@@ -78,20 +78,26 @@ func (s *searcher) run(starts []*Reading) (found []*Reading) {
 	for _, start := range starts {
 		s.admit(start)
 	}
+	drop := func(done *step) {
+		if !slices.Contains(starts, done.Reading) { // those belong to the caller
+			done.discard()
+		}
+	}
 	for len(s.open) > 0 {
 		last := len(s.open) - 1
 		s.from, s.open = s.open[last], s.open[:last]
 		matched := s.from.miss.isNone()
 		switch {
 		case len(found) > 0 && (!matched || s.from.spent > found[0].cost()):
+			for _, unused := range s.open {
+				drop(unused)
+			}
 			return found
 		case matched && !slices.ContainsFunc(found, s.from.isLike):
 			found = append(found, s.from.Reading)
 		case !matched && s.effort > 0:
 			s.propose()
-			if !slices.Contains(starts, s.from.Reading) {
-				s.from.discard()
-			}
+			drop(s.from)
 		}
 	}
 	return found
