@@ -56,6 +56,9 @@ const (
 	// ProvidedDefaultOrCopy marks a provided default, copy or move
 	// constructor: those that make a class non-trivial.
 	ProvidedDefaultOrCopy
+	// ProvidedCopyOrMove marks a provided copy or move constructor. Like a provided
+	// destructor, it has the class passed by address.
+	ProvidedCopyOrMove
 )
 
 // Declaration is what the source says about a record: all that the layout

@@ -85,32 +85,6 @@ func SameClass(a, b *Type) bool {
 	return a.Record == b.Record && (a.Record != nil || a.Name == b.Name)
 }
 
-// PlaceVirtualBases fills in r's virtual bases from its tables. The function
-// read returns the offset in r of a virtual base of a class that lies at a
-// given offset in r.
-func (r *Record) PlaceVirtualBases(read func(class *Record, at Bytes, base *Base) (Bytes, bool)) {
-	seen := map[*Record]bool{}
-	var visit func(class *Record, at Bytes)
-	visit = func(class *Record, at Bytes) {
-		if class == nil || seen[class] {
-			return
-		}
-		seen[class] = true
-		for i := range class.Decl.Bases {
-			base := &class.Decl.Bases[i]
-			if !base.Virtual {
-				visit(base.Type.Record, at+class.Layout.Bases[i])
-			} else if r.Layout.VirtualBase(base.Type) == nil {
-				if offset, ok := read(class, at, base); ok && offset >= 0 && offset <= MaxSize {
-					r.Layout.VirtualBases = append(r.Layout.VirtualBases, VirtualBase{Type: base.Type, Offset: offset, FromTable: true})
-					visit(base.Type.Record, offset)
-				}
-			}
-		}
-	}
-	visit(r, 0)
-}
-
 // SamePlaces reports whether two layouts of one declaration agree in size and
 // in every offset.
 func (l *Layout) SamePlaces(other *Layout) bool {

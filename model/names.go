@@ -218,8 +218,8 @@ func IsLocalName(name string) bool {
 var localMarks = []string{"(anonymous namespace)", "{anonymous}", "()::", "(anonymous function)::", "<lambda", "(lambda at "}
 
 // placedName matches how clang names a type by where it is declared, up to the
-// last folder: "(lambda at /src/".
-var placedName = regexp.MustCompile(`\((lambda|(unnamed|anonymous)( \w+)?) at ([A-Za-z]:)?[^:]*[/\\]`)
+// last folder: "(lambda at /src/", or with a backquote for Microsoft's targets.
+var placedName = regexp.MustCompile("[(`]" + `(lambda|(unnamed|anonymous)( \w+)?) at ([A-Za-z]:)?[^:]*[/\\]`)
 
 // WithoutFolders keeps the place of the build out of a name.
 func WithoutFolders(name string) string {

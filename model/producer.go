@@ -35,7 +35,7 @@ var (
 	msvcProducer  = regexp.MustCompile(`^MSVC ((\d+)[\d.]*)`)
 	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|gcodeview|femit-class-debug-always|fstandalone-debug|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
 		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f)|` +
-		`m(96|128)bit-long-double|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
+		`m(96|128)bit-long-double|mabi=ieeelongdouble|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
 )
 
 // ParseProducer reads a compiler's description of itself.
@@ -60,6 +60,13 @@ func ParseProducer(text string) *Producer {
 		}
 	}
 	return p
+}
+
+func (p *Producer) family() Compiler {
+	if p == nil {
+		return OtherCompiler
+	}
+	return p.Compiler
 }
 
 // String names the compiler and its version.

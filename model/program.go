@@ -1,6 +1,11 @@
 package model
 
-import "sort"
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+)
 
 // Program is everything read from the inputs of one ABI.
 type Program struct {
@@ -8,6 +13,10 @@ type Program struct {
 	Files   []File
 	Units   []*Unit   // in input order
 	Records []*Record // by name, then by site and layout
+	// Entities are by kind and name. Functions and variables are read only on request,
+	// and so are Exports, which are by name.
+	Entities []*Entity
+	Exports  []Symbol
 	// Undefined lists, by name, the records that are declared and nowhere defined.
 	Undefined []Declared
 }
@@ -20,15 +29,29 @@ type Declared struct {
 
 // Named returns the records with a qualified name: more than one if copies differ.
 func (p *Program) Named(name string) []*Record {
-	start := sort.Search(len(p.Records), func(i int) bool { return p.Records[i].Name >= name })
-	rest := p.Records[start:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].Name != name })]
+	return EqualRange(p.Records, func(r *Record) int { return strings.Compare(r.Name, name) })
+}
+
+// All returns the entities of one kind, by name.
+func (p *Program) All(kind EntityKind) []*Entity {
+	return EqualRange(p.Entities, func(e *Entity) int { return cmp.Compare(e.Kind, kind) })
+}
+
+// Lookup returns the entities of one kind that have a qualified name.
+func (p *Program) Lookup(kind EntityKind, name string) []*Entity {
+	return EqualRange(p.All(kind), func(e *Entity) int { return strings.Compare(e.Name, name) })
+}
+
+// EqualRange returns the stretch of a sorted list for which compare gives zero.
+func EqualRange[T any](sorted []T, compare func(T) int) []T {
+	rest := sorted[sort.Search(len(sorted), func(i int) bool { return compare(sorted[i]) >= 0 }):]
+	return slices.Clip(rest[:sort.Search(len(rest), func(i int) bool { return compare(rest[i]) > 0 })])
 }
 
 // Namesakes counts the records that have the name of r, which is one of them.
 func (p *Program) Namesakes(r *Record) int {
-	if n := int(r.Number); r.IsListed(p.Records) &&
-		(n == 0 || p.Records[n-1].Name != r.Name) && (n+1 == len(p.Records) || p.Records[n+1].Name != r.Name) {
+	isNamesake := func(i int) bool { return i >= 0 && i < len(p.Records) && p.Records[i].Name == r.Name }
+	if n := int(r.Number); r.IsListed(p.Records) && !isNamesake(n-1) && !isNamesake(n+1) {
 		return 1
 	}
 	return len(p.Named(r.Name))
@@ -47,11 +70,16 @@ type File struct {
 // Harvest is what a reader finds, before copies are merged.
 type Harvest struct {
 	Records  []*Record
-	Aliases  []Alias
+	Entities []*Entity
 	Declared []Declared
+	// DeclaredEnums are the enum types that wait for a definition from another unit.
+	DeclaredEnums []*Type
 }
 
 // Add takes over what another harvest holds.
 func (h *Harvest) Add(other Harvest) {
-	h.Records, h.Aliases, h.Declared = append(h.Records, other.Records...), append(h.Aliases, other.Aliases...), append(h.Declared, other.Declared...)
+	h.Records = append(h.Records, other.Records...)
+	h.Entities = append(h.Entities, other.Entities...)
+	h.DeclaredEnums = append(h.DeclaredEnums, other.DeclaredEnums...)
+	h.Declared = append(h.Declared, other.Declared...)
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Record is a struct, class or union. One Record stands for all copies with
-// the same qualified name and layout.
+// one qualified name that are [Identity.Equal].
 type Record struct {
 	Name    string
 	Aliases []string // typedef names, sorted
@@ -26,18 +26,12 @@ type Record struct {
 	// declaration. DeclaredIn lists them, where that is known.
 	SometimesDeclared bool
 	DeclaredIn        UnitSet
-	// Enumerators are those that Name has as template arguments.
+	// Enumerators are those that Name has as template arguments, where compilers
+	// differ in whether they write the name or the value.
 	Enumerators []Enumerator
 
 	Decl   Declaration
 	Layout Layout
-}
-
-// Enumerator is a named constant. Compilers differ in whether they write its
-// name or its value in a template's arguments.
-type Enumerator struct {
-	Name  string
-	Value int64
 }
 
 // Site returns the first declaration site, or the zero Site.
@@ -96,20 +90,6 @@ func (d *Declaration) AnyPart(test func(*Record) bool) bool {
 	return false
 }
 
-// Within widens a test to the records that hold, at any depth, one that passes it.
-// The result remembers its answers.
-func Within(test func(*Record) bool) (wider func(*Record) bool) {
-	known := map[*Record]bool{}
-	return func(r *Record) bool {
-		result, ok := known[r]
-		if !ok {
-			result = test(r) || r.Decl.AnyPart(wider)
-			known[r] = result
-		}
-		return result
-	}
-}
-
 // Needs yields the records that must be known before r: its parts, and the
 // virtual bases that a reader found behind a base that is only declared.
 func (r *Record) Needs() iter.Seq[*Record] {
@@ -130,32 +110,69 @@ func (r *Record) Needs() iter.Seq[*Record] {
 // VirtualBaseTypes returns the direct and indirect virtual bases of d in
 // inheritance graph order.
 func (d *Declaration) VirtualBaseTypes() []*Type {
-	var found []*Type
-	seen := map[*Record]bool{}
-	var visit func(*Declaration)
-	visit = func(d *Declaration) {
-		for _, base := range d.Bases {
-			same := func(t *Type) bool { return SameClass(t, base.Type) }
-			if base.Virtual && !slices.ContainsFunc(found, same) {
-				found = append(found, base.Type)
-			}
-			if class := base.Type.Record; class != nil && !seen[class] {
-				seen[class] = true
-				visit(&class.Decl)
-			}
+	return d.appendVirtualBases(nil, map[*Record]bool{})
+}
+
+func (d *Declaration) appendVirtualBases(found []*Type, seen map[*Record]bool) []*Type {
+	for _, base := range d.Bases {
+		same := func(t *Type) bool { return SameClass(t, base.Type) }
+		if base.Virtual && !slices.ContainsFunc(found, same) {
+			found = append(found, base.Type)
+		}
+		if class := base.Type.Record; class != nil && !seen[class] {
+			seen[class] = true
+			found = class.Decl.appendVirtualBases(found, seen)
 		}
 	}
-	visit(d)
 	return found
 }
 
-// Alias is a typedef name for a record.
-type Alias struct {
-	Name string
-	Type *Type // of KindRecord
-	// Declares is set, to its own site, for a typedef that names an anonymous record
-	// with no other typedef between them.
-	Declares *Site
+// Within widens a test to the records that hold, at any depth, one that passes it.
+// The result remembers its answers.
+func Within(test func(*Record) bool) func(*Record) bool {
+	known := map[*Record]bool{}
+	unknownParts := func(r *Record) iter.Seq[*Record] {
+		if _, ok := known[r]; ok {
+			return slices.Values([]*Record(nil))
+		}
+		return r.Decl.Parts()
+	}
+	return func(root *Record) bool {
+		for r := range PostOrder(unknownParts, root) {
+			known[r] = known[r] || test(r) || r.Decl.AnyPart(func(part *Record) bool { return known[part] })
+		}
+		return known[root]
+	}
+}
+
+// Types yields every type that r names: of its bases, members and virtual functions.
+func (r *Record) Types() iter.Seq[*Type] {
+	return func(yield func(*Type) bool) {
+		for slot := range r.TypeSlots() {
+			if !yield(*slot) {
+				return
+			}
+		}
+	}
+}
+
+// TypeSlots is Types for a loader, which may replace them.
+func (r *Record) TypeSlots() iter.Seq[**Type] {
+	return func(yield func(**Type) bool) {
+		more := true
+		for i := range r.Decl.Bases {
+			more = more && yield(&r.Decl.Bases[i].Type)
+		}
+		for i := range r.Decl.Members {
+			more = more && yield(&r.Decl.Members[i].Type)
+		}
+		for i := range r.Decl.Virtuals {
+			more = more && (r.Decl.Virtuals[i].Type == nil || yield(&r.Decl.Virtuals[i].Type))
+		}
+		for i := range r.Layout.VirtualBases {
+			more = more && yield(&r.Layout.VirtualBases[i].Type)
+		}
+	}
 }
 
 // NoteUnlistedVirtuals adds a nameless virtual function to a class whose vptr

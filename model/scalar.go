@@ -1,9 +1,102 @@
 package model
 
 import (
-	"math/bits"
+	"cmp"
+	"slices"
 	"strings"
 )
+
+// Scalar is the meaning of an arithmetic type, which decides its size on
+// another target.
+type Scalar uint8
+
+// The arithmetic types. The fixed ones have the same size everywhere.
+const (
+	FixedInt Scalar = iota
+	Bool
+	Char
+	Short
+	Int
+	Long
+	LongLong
+	WChar
+	BitInt
+	FixedFloat
+	Float
+	Double
+	LongDouble
+)
+
+// IsFloat reports whether s is a floating-point type.
+func (s Scalar) IsFloat() bool { return s >= FixedFloat }
+
+// Sign tells whether an integer or enum has negative values.
+type Sign uint8
+
+// The signs. That of any other type is UnknownSign.
+const (
+	UnknownSign Sign = iota
+	Signed
+	Unsigned
+)
+
+// FloatFormat tells how the bits of a floating-point type are read. Its size tells the rest.
+type FloatFormat uint8
+
+// The formats. That of any other type is UnknownFormat.
+const (
+	UnknownFormat FloatFormat = iota
+	IEEE
+	X87          // 80 bits, and padding
+	DoubleDouble // the sum of two doubles, as on PowerPC
+	BFloat
+	Decimal
+)
+
+// ByteOrder tells whether a scalar is stored as its target would store it.
+type ByteOrder uint8
+
+// The byte orders.
+const (
+	UnknownOrder ByteOrder = iota
+	TargetOrder
+	ReversedOrder // as under GCC's scalar_storage_order
+)
+
+// LongDoubleFormat returns the format of a long double that is wider than double.
+func LongDoubleFormat(target *Target, p *Producer) FloatFormat {
+	switch isX86 := target.Arch == "x86_64" || target.Arch == "i386" || target.Arch == "x32"; {
+	case isX86 && p.Number("-mlong-double-") != 128:
+		return X87
+	case strings.HasPrefix(target.Arch, "powerpc") && !slices.Contains(p.Flags, "-mabi=ieeelongdouble"):
+		return DoubleDouble
+	case target.NoRules && !isX86:
+		return UnknownFormat
+	default:
+		return IEEE
+	}
+}
+
+var formatsByName = map[string]FloatFormat{"__float80": X87, "__ibm128": DoubleDouble, "__bf16": BFloat}
+
+// IntegerNamed returns the integer type with a plain name.
+func IntegerNamed(name string, size Bytes, sign Sign) *Type {
+	return &Type{Kind: KindScalar, Name: name, Size: size, Scalar: ScalarNamed(name, false), Sign: sign, Order: TargetOrder}
+}
+
+// FloatNamed returns the binary floating-point type with a plain name.
+func FloatNamed(name string, size Bytes, longDouble FloatFormat) *Type {
+	t := &Type{Kind: KindScalar, Name: name, Size: size, Scalar: ScalarNamed(name, true), Format: cmp.Or(formatsByName[name], IEEE), Order: TargetOrder}
+	if t.Scalar == LongDouble && size > 8 || name == "_Float64x" && longDouble == X87 {
+		t.Format = longDouble
+	}
+	return t
+}
+
+// ComplexOf returns the complex type that is made of two of a scalar.
+func ComplexOf(part *Type) *Type {
+	return &Type{Kind: KindComplex, Name: "_Complex " + part.Name, Size: 2 * part.Size, Elem: part}
+}
 
 // gccScalarNames maps GCC's word order to the one that people write.
 var gccScalarNames = map[string]string{
@@ -39,45 +132,6 @@ func ScalarNamed(name string, isFloat bool) Scalar {
 	default:
 		return FixedInt
 	}
-}
-
-// ComplexOf returns the complex type with that name and size. Clang calls all
-// of them "complex", so the size may have to tell the element.
-func ComplexOf(name string, size Bytes, isFloat bool) *Type {
-	part, named := strings.CutPrefix(name, "complex ")
-	switch {
-	case named:
-	case !isFloat:
-		part = map[Bytes]string{2: "char", 4: "short", 8: "int", 16: "long long"}[size]
-	case size > 16:
-		part = "long double"
-	default:
-		part = map[Bytes]string{4: "_Float16", 8: "float", 16: "double"}[size]
-	}
-	elem := &Type{Kind: KindScalar, Name: part, Scalar: ScalarNamed(part, isFloat), Size: size / 2}
-	return &Type{Kind: KindComplex, Name: "_Complex " + part, Size: size, Elem: elem}
-}
-
-// EnumRange gathers the values of an enum, to tell how small it could be.
-type EnumRange struct {
-	magnitude uint64
-	signBits  int
-}
-
-// Add notes one value.
-func (r *EnumRange) Add(value int64, signed bool) {
-	if value < 0 && signed {
-		value, r.signBits = ^value, 1
-	}
-	r.magnitude |= uint64(value)
-}
-
-// Size returns the smallest integer that holds all values.
-func (r *EnumRange) Size() (size Bytes) {
-	for size = 1; size < 8 && int(size.Bits()) < bits.Len64(r.magnitude)+r.signBits; {
-		size *= 2
-	}
-	return size
 }
 
 // NullPointer returns the type of nullptr.

@@ -1,5 +1,7 @@
 package model
 
+import "iter"
+
 // Kind tells what a Type is made of.
 type Kind uint8
 
@@ -8,7 +10,7 @@ const (
 	KindVoid Kind = iota
 	KindScalar
 	KindComplex // two of Elem
-	KindEnum    // Elem is the underlying type, where known
+	KindEnum    // Elem is the underlying type, where known; Enum is nil if it is only declared
 	KindPointer
 	KindReference
 	KindRValueReference
@@ -20,57 +22,79 @@ const (
 	KindAtomic
 	KindFunction // Elem is the result
 	KindRecord   // Record is nil if the type is only declared
-	// KindOpaque is a type that the input does not describe. If Count is Unknown, it is
-	// an array of Elem whose length waits for a definition.
+	// KindOpaque is a type that the input does not describe. With an Elem it is an
+	// array of Size bytes, whose length is not known because Elem is only declared.
 	KindOpaque
 )
-
-// Scalar is the meaning of an arithmetic type, which decides its size on
-// another target.
-type Scalar uint8
-
-// The arithmetic types. The fixed ones have the same size everywhere.
-const (
-	FixedInt Scalar = iota
-	Bool
-	Char
-	Short
-	Int
-	Long
-	LongLong
-	WChar
-	BitInt
-	FixedFloat
-	Float
-	Double
-	LongDouble
-)
-
-// IsFloat reports whether s is a floating-point type.
-func (s Scalar) IsFloat() bool { return s >= FixedFloat }
 
 // Flexible is the Count of an array declared without a bound.
 const Flexible = -1
 
-// Type is the type of a member or base. Types are shared, so they do not
-// change once loading ends.
-//
-// What lies behind a pointer is kept only to spell its name: a record or a
-// typedef there has a Name and nothing else. Types therefore form no cycles.
+// Type is a node in the graph of a program's types. Types are shared, and do not
+// change once loading ends. Every cycle in the graph passes through a Record.
 type Type struct {
-	Kind     Kind
-	Scalar   Scalar
-	Variadic bool   // of a function
-	Const    bool   // of a member function
-	Name     string // qualified; empty for an anonymous record or enum
-	Keyword  string // "struct", "union" or "enum", where the language spells it
-	Size     Bytes  // as recorded; zero leaves it to the target
-	Align    Bytes  // from an attribute; on a typedef it may also lower
-	Count    int64  // of elements; for an enum with no fixed type, the bytes that its values need
-	Elem     *Type
-	Class    *Type
-	Params   []*Type
-	Record   *Record
+	Kind Kind
+	// These describe a scalar. An enum has a Sign and an Order too.
+	Scalar Scalar
+	Sign   Sign
+	Format FloatFormat
+	Order  ByteOrder
+	// These describe a function.
+	Variadic   bool
+	Const      bool // it is a const member function
+	Convention Convention
+
+	Name    string // qualified; empty for an anonymous record or enum
+	Keyword string // "struct", "union" or "enum", where the language spells it
+	Size    Bytes  // as recorded; zero leaves it to the target
+	Align   Bytes  // from an attribute; on a typedef it may also lower
+	Count   int64  // the elements of an array or vector, or Flexible
+	Elem    *Type
+	Class   *Type   // of a member pointer
+	Params  []*Type // of a function, without "this"
+	Record  *Record
+	Enum    *Enum
+}
+
+// Convention is how a function is called, such as "stdcall" or "ms_abi". It is zero for
+// the target's usual way, and wherever the compiler does not record it.
+type Convention uint8
+
+// The calling conventions.
+const (
+	UsualCall Convention = iota
+	StdCall
+	FastCall
+	ThisCall
+	VectorCall
+	RegCall
+	MicrosoftCall
+	SystemVCall
+	OtherCall
+)
+
+func (c Convention) String() string {
+	return [...]string{"", "stdcall", "fastcall", "thiscall", "vectorcall", "regcall", "ms_abi", "sysv_abi", "other-call"}[c]
+}
+
+// Children yields the types that t refers to directly. Those of a record are its
+// bases, its members and its virtual functions.
+func (t *Type) Children() iter.Seq[*Type] {
+	if t.Record != nil {
+		return t.Record.Types()
+	}
+	return func(yield func(*Type) bool) {
+		for _, child := range append([]*Type{t.Elem, t.Class}, t.Params...) {
+			if child != nil && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Refers reports whether t only refers to its children, and holds none by value.
+func (t *Type) Refers() bool {
+	return t.Kind == KindPointer || t.Kind == KindReference || t.Kind == KindRValueReference || t.Kind == KindMemberPointer || t.Kind == KindFunction
 }
 
 // Void is the type of nothing.
@@ -135,6 +159,8 @@ func (t *Type) IsDefined() bool {
 	switch elem, _ := t.Element(); elem.Kind {
 	case KindRecord:
 		return elem.Record != nil
+	case KindEnum:
+		return elem.Enum != nil || elem.RecordedSize() != Unknown
 	case KindVoid, KindOpaque, KindFunction, KindTypedef:
 		return false
 	default:
@@ -164,7 +190,8 @@ func (t *Type) RecordedSize() Bytes {
 // PointsToConst reports whether t is a pointer to a const type, as "this" is in
 // a const member function.
 func (t *Type) PointsToConst() bool {
-	if t = t.Underlying(); t.Kind != KindPointer {
+	t = t.Underlying()
+	if t.Kind != KindPointer {
 		return false
 	}
 	for t = t.Elem; t.Kind == KindQualified; t = t.Elem {

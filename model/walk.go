@@ -7,7 +7,7 @@ import (
 
 // PostOrder yields the roots and all that they lead to, each once and after its
 // children, except where those lead back to it. With [Type.Children] it follows every
-// edge of the graph, and with [Record.Parts] what is held by value.
+// edge of the graph, and with [Declaration.Parts] what is held by value.
 func PostOrder[Node comparable](children func(Node) iter.Seq[Node], roots ...Node) iter.Seq[Node] {
 	type step struct {
 		node   Node

@@ -87,37 +87,26 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	return d
 }
 
-// Variant is a dialect that differs from the producer's in one rule.
-type Variant struct {
-	Dialect Dialect
-	Rule    string // the rule that differs, in words
-	Rare    bool   // few programs are built this way
-}
-
 // Variants returns the dialects one rule away from d that could matter to a
 // declaration. Debug info does not always record the option that chose them.
-func (d Dialect) Variants(decl *model.Declaration, t *model.Target) (variants []Variant) {
-	vary := func(rule string, change func(*Dialect)) {
+func (d Dialect) Variants(decl *model.Declaration, t *model.Target) (variants []Dialect) {
+	vary := func(change func(*Dialect)) {
 		other := d
 		change(&other)
-		variants = append(variants, Variant{Dialect: other, Rule: rule, Rare: other.Vtordisp == VtordispAlways})
+		variants = append(variants, other)
 	}
 	if t.Microsoft() {
 		if len(decl.Bases) > 0 {
-			vary("it gets no vtordisp (/vd0, #pragma vtordisp, or its constructors are implicit)", func(d *Dialect) { d.Vtordisp = VtordispNever })
-			vary("every virtual base with a vfptr gets a vtordisp (/vd2 or #pragma vtordisp)", func(d *Dialect) { d.Vtordisp = VtordispAlways })
+			vary(func(d *Dialect) { d.Vtordisp = VtordispNever })
+			vary(func(d *Dialect) { d.Vtordisp = VtordispAlways })
 		}
 		return variants
 	}
 	if hasBitField(decl) {
-		rule := "Microsoft's bit-field convention applies (-mms-bitfields or ms_struct)"
-		if d.MicrosoftBitFields {
-			rule = "GCC's bit-field convention applies (-mno-ms-bitfields or gcc_struct)"
-		}
-		vary(rule, func(d *Dialect) { d.MicrosoftBitFields = !d.MicrosoftBitFields })
+		vary(func(d *Dialect) { d.MicrosoftBitFields = !d.MicrosoftBitFields })
 	}
 	if t.Arch == "i386" && t.Align64 == 4 && !d.GCC && !d.AlignDouble {
-		vary("double and long long align to 8 (-malign-double)", func(d *Dialect) { d.AlignDouble = true })
+		vary(func(d *Dialect) { d.AlignDouble = true })
 	}
 	return variants
 }

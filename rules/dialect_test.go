@@ -94,7 +94,7 @@ func TestVariantsAreTheOptionsThatCouldMatter(t *testing.T) {
 		trial := engine.TrialOf(c.of.Record)
 		var got []model.Bytes
 		for _, variant := range trial.Dialect.Variants(&trial.Decl, engine.Target()) {
-			trial.Dialect = variant.Dialect
+			trial.Dialect = variant
 			got = append(got, try(t, engine, trial).Size)
 		}
 		if !slices.Equal(got, c.want) {

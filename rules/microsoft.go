@@ -169,7 +169,7 @@ func (b *microsoft) finalize() {
 func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) (size, align model.Bytes) {
 	const intSize = 4
 	size, align = intSize, intSize
-	adjustments := inheritanceModel(t.Class.Record)
+	adjustments := inheritanceModel(t.Class.Underlying().Record)
 	if isFunction {
 		size, align = b.target.Pointer, b.target.Pointer
 	} else {

@@ -17,8 +17,6 @@ type Retargeter struct {
 	From, To *model.Target
 	// Record returns the counterpart of a record that is held by value.
 	Record func(*model.Record) *model.Record
-	// Class returns the definition of a member pointer's class, or nil.
-	Class func(name string) *model.Record
 
 	known map[*model.Type]retargeted
 }
@@ -57,7 +55,8 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 			return ""
 		}
 		t.Size = 0
-		if t.Elem, doubt = r.Type(t.Elem); t.Kind == model.KindTypedef && r.From != r.To && platformTypedef.MatchString(plainTypedefName(t)) {
+		t.Elem, doubt = r.Type(t.Elem)
+		if t.Kind == model.KindTypedef && r.From != r.To && platformTypedef.MatchString(plainTypedefName(t)) {
 			return t.Name + " is a system type, which " + r.To.Name + " may define otherwise"
 		}
 		return doubt
@@ -80,9 +79,9 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 	case model.KindVector:
 		t.Size = t.RecordedSize()
 	case model.KindMemberPointer:
-		class := *t.Class
-		if t.Size, t.Class, class.Record = 0, &class, r.Class(class.Name); class.Record == nil && r.To.Microsoft() {
-			return "a pointer to a member of " + class.Name + " is sized by its bases, which the binary does not show"
+		t.Size = 0
+		if t.Class.Underlying().Record == nil && r.To.Microsoft() {
+			return "a pointer to a member of " + t.Class.Name + " is sized by its bases, which the binary does not show"
 		}
 	default:
 		t.Size = 0
@@ -110,7 +109,7 @@ func (r *Retargeter) rewriteStandard(t *model.Type) bool {
 	if old.Kind != model.KindScalar || old.Scalar.IsFloat() {
 		return false
 	}
-	integer := &model.Type{Kind: model.KindScalar, Name: old.Name, Size: old.Size}
+	integer := &model.Type{Kind: model.KindScalar, Name: old.Name, Size: old.Size, Sign: old.Sign, Order: old.Order}
 	width := fixedTypedef.FindStringSubmatch(name)
 	switch {
 	case width != nil && width[1] == strconv.Itoa(int(old.Size.Bits())):
@@ -126,7 +125,8 @@ func (r *Retargeter) rewriteStandard(t *model.Type) bool {
 	for inner := t; inner != old && t.Align == 0; inner = inner.Elem {
 		t.Align = inner.Align
 	}
-	if t.Elem = integer; atomic {
+	t.Elem = integer
+	if atomic {
 		t.Elem = &model.Type{Kind: model.KindAtomic, Elem: integer}
 	}
 	return true
@@ -140,7 +140,8 @@ func (r *Retargeter) rewriteBitInt(t *model.Type) (doubt string) {
 	if t.Size <= longestExact {
 		return ""
 	}
-	if t.Size = model.AlignUp(t.Size, r.To.MaxBitIntAlign); r.To.MaxBitIntAlign < r.From.MaxBitIntAlign {
+	t.Size = model.AlignUp(t.Size, r.To.MaxBitIntAlign)
+	if r.To.MaxBitIntAlign < r.From.MaxBitIntAlign {
 		return "the binary does not give the width of a _BitInt, which may take less on " + r.To.Name
 	}
 	return ""
@@ -149,11 +150,11 @@ func (r *Retargeter) rewriteBitInt(t *model.Type) (doubt string) {
 // rewriteEnum sizes an enum like int, or like its values, unless it has a fixed
 // underlying type.
 func (r *Retargeter) rewriteEnum(t *model.Type) (doubt string) {
-	least := model.Bytes(t.Count)
+	least := t.LeastSize()
 	usual := t.Size == max(r.From.Int, least) || r.From.ShortEnums && t.Size == least
 	// No compiler chooses a typedef, or a long that is no wider than int.
 	written := t.Elem != nil && (t.Elem.Kind == model.KindTypedef || t.Elem.Scalar == model.Long && t.Size == r.From.Int)
-	if t.Scalar != model.Int || !usual || written {
+	if least == 0 || !usual || written {
 		if t.Elem != nil && t.Elem.RecordedSize() == t.Size {
 			t.Size = 0
 			t.Elem, doubt = r.Type(t.Elem)
@@ -161,7 +162,8 @@ func (r *Retargeter) rewriteEnum(t *model.Type) (doubt string) {
 		return doubt
 	}
 	short := t.Size < r.From.Int
-	switch t.Size = max(r.To.Int, least); {
+	t.Size = max(r.To.Int, least)
+	switch {
 	case r.To.Microsoft():
 		t.Size, short = r.To.Int, false // the attribute does nothing there
 	case r.To.ShortEnums && least < t.Size:

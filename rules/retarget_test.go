@@ -15,7 +15,6 @@ func retargeter(from, to string) *rules.Retargeter {
 	return &rules.Retargeter{
 		From: model.FindTarget(from), To: model.FindTarget(to),
 		Record: func(r *model.Record) *model.Record { return r },
-		Class:  func(string) *model.Record { return nil },
 	}
 }
 

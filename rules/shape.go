@@ -96,25 +96,6 @@ func (s *Shape) Require(align model.Bytes) {
 	s.Align, s.BaseAlign = max(s.Align, align), max(s.BaseAlign, align)
 }
 
-// Tighten changes s to take no more room, in any respect, than another shape of its
-// class. As a stand-in, it then gives lower bounds for the offsets in its holder.
-func (s *Shape) Tighten(other *Shape) {
-	s.Align, s.BaseAlign, s.Required = min(s.Align, other.Align), min(s.BaseAlign, other.BaseAlign), min(s.Required, other.Required)
-	s.BaseSize, s.DataSize = min(s.BaseSize, other.BaseSize), min(s.DataSize, other.DataSize)
-	s.POD, s.Packed = s.POD || other.POD, s.Packed || other.Packed // a packed holder packs only such members
-	s.ownAlignment = s.ownAlignment && other.ownAlignment
-	s.leadsWithEmpty, s.endsWithEmpty = s.leadsWithEmpty && other.leadsWithEmpty, s.endsWithEmpty && other.endsWithEmpty
-}
-
-// Loosen is the opposite of [Shape.Tighten], and gives upper bounds.
-func (s *Shape) Loosen(other *Shape) {
-	s.Align, s.BaseAlign, s.Required = max(s.Align, other.Align), max(s.BaseAlign, other.BaseAlign), max(s.Required, other.Required)
-	s.BaseSize, s.DataSize = max(s.BaseSize, other.BaseSize), max(s.DataSize, other.DataSize)
-	s.POD, s.Packed = s.POD && other.POD, s.Packed && other.Packed
-	s.ownAlignment = s.ownAlignment || other.ownAlignment
-	s.leadsWithEmpty, s.endsWithEmpty = s.leadsWithEmpty || other.leadsWithEmpty, s.endsWithEmpty || other.endsWithEmpty
-}
-
 // settleTail decides whether others may use the tail padding.
 func (s *Shape) settleTail() {
 	s.BaseSize, s.DataSize = s.usedAsBase, s.used

@@ -57,7 +57,7 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 	if slices.ContainsFunc(paths, mayBeLarge) {
 		hugePages.Do(preferHugePages)
 	}
-	result, err := load.Paths(paths, options)
+	result, err := load.Paths(cmd.Context(), paths, options)
 	if err != nil {
 		return nil, err
 	}

@@ -20,19 +20,20 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"structlens": main, "interrupted-write": interruptedWrite})
 }
 
-// TestScripts runs the command as a user does, with no compiler. Each script has
-// the fixture binaries in bin/; their sources are in $SOURCES.
+// TestScripts runs the command as a user does. Each script has the fixture binaries in
+// bin/; their sources are in $SOURCES. One that builds its own says what it "needs".
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
+			env.Values[testKey{}] = env.T()
 			env.Setenv("SOURCES", oracle.Fixture("demo"))
 			return os.CopyFS(env.WorkDir+"/bin", os.DirFS(oracle.Fixture("bin")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": withArguments(2, expectStatus), "fails": withArguments(2, expectFailure),
 			"cut": withArguments(3, cutFile), "replace": withArguments(4, replaceInFile), "holds": withArguments(2, expectFiles),
-			"unseal": withArguments(1, dropChecksum),
+			"unseal": withArguments(1, dropChecksum), "needs": withArguments(1, needPrograms),
 		},
 	})
 }
@@ -44,6 +45,14 @@ func withArguments(least int, command func(*testscript.TestScript, []string)) fu
 		}
 		command(ts, arguments)
 	}
+}
+
+type testKey struct{}
+
+// needPrograms is "needs PROGRAM...", which ends a script as [oracle.Need] does a test.
+func needPrograms(ts *testscript.TestScript, programs []string) {
+	t, _ := ts.Value(testKey{}).(testing.TB)
+	oracle.Need(t, programs...)
 }
 
 // expectStatus is "status N ARGUMENT...": structlens must exit with N.
@@ -99,6 +108,6 @@ func expectFiles(ts *testscript.TestScript, arguments []string) {
 
 // dropChecksum is "unseal SNAPSHOT", which lets an edited snapshot open.
 func dropChecksum(ts *testscript.TestScript, arguments []string) {
-	contents, _, _ := strings.Cut(ts.ReadFile(arguments[0]), " crc=")
+	contents := strings.TrimSpace(ts.ReadFile(arguments[0])) + " unchecked\n"
 	ts.Check(os.WriteFile(ts.MkAbs(arguments[0]), []byte(contents), 0o600))
 }

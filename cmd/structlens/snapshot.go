@@ -54,7 +54,7 @@ func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	var selections []snapshot.Selection
 	for _, auditor := range in.auditors {
-		if records := auditor.Selected(&c.filter); len(records) > 0 {
+		if records := auditor.Selected(&c.filter); len(records) > 0 || !c.filter.IsSet() {
 			selections = append(selections, snapshot.Selection{Program: auditor.Program, Records: records})
 		}
 	}

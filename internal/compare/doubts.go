@@ -118,7 +118,7 @@ func (p *Predictor) doubtMembers(result *Prediction, shape *rules.Shape) {
 			result.doubt(Doubt{Kind: BitFieldTooWide, Type: result.Name, Part: m.Label(), Target: to.Name})
 		}
 		elem, _ := m.Type.Element()
-		if elem.Kind == model.KindEnum && elem.Elem != nil && (elem.Scalar != model.Int || from.Microsoft() && elem.Elem.Name != "int") {
+		if elem.Kind == model.KindEnum && elem.Elem != nil && (elem.LeastSize() == 0 || from.Microsoft() && elem.Elem.Name != "int") {
 			elem = elem.Elem
 		}
 		switch {

@@ -75,12 +75,6 @@ func (a *Auditor) NewPredictor(target *model.Target, packing Packing) *Predictor
 	p.retargeter = rules.Retargeter{
 		From: a.Program.Target, To: target,
 		Record: func(r *model.Record) *model.Record { return p.part(r).trial.Class },
-		Class: func(name string) *model.Record {
-			if classes := a.Program.Named(name); len(classes) > 0 {
-				return classes[0]
-			}
-			return nil
-		},
 	}
 	return p
 }

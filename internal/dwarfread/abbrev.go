@@ -15,9 +15,10 @@ const maxAttributes = 256
 type abbrev struct {
 	// tail is the number of bytes after the last step of skip: for most
 	// abbreviations, which have no such steps, the entry's whole size.
-	tail     int32
-	role     role
-	children bool
+	tail       int32
+	role       role
+	children   bool
+	prototyped bool
 	// jump is set if the children can hold no type and the entry's last value
 	// points to its sibling. That has siblingWidth bytes, or is a ULEB if it has none.
 	jump         bool
@@ -94,7 +95,7 @@ func (t *abbrevTable) parse(key abbrevKey) error {
 
 func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) error {
 	a.tag = dwarf.Tag(c.uleb())
-	a.role, a.children = roleOf(a.tag), c.uleb() != 0
+	a.role, a.children = f.roleOf(a.tag), c.uleb() != 0
 	firstSkip, firstRead := len(t.skips), len(t.reads)
 	endsInSibling := false
 	for count := 0; ; count++ {
@@ -102,7 +103,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		if attr == 0 && form == 0 {
 			break
 		}
-		s := step{encoding: f.encoding(form), slot: slotOf(a.tag, a.role, attr)}
+		s := step{encoding: f.encoding(form), slot: f.slotOf(a.tag, a.role, attr)}
 		switch {
 		case count == maxAttributes:
 			return errors.New("an abbreviation has too many attributes")
@@ -113,6 +114,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		case form == formFlagPresent:
 			s.implicit = 1
 		}
+		a.prototyped = a.prototyped || attr == dwarf.AttrPrototyped
 		endsInSibling = attr == dwarf.AttrSibling && s.class == classUnitRef
 		a.siblingWidth = s.width
 

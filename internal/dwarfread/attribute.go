@@ -25,6 +25,11 @@ const (
 	slotArtificial
 	slotVariety // encoding, vector, enum class, Objective-C class or "= default"
 	slotExplicit
+	slotManner // a scalar's byte order, or a function's calling convention
+	// These are read only if functions and variables are wanted.
+	slotSymbol
+	slotExternal
+	slotCode // its addresses, of which it only matters that there are any
 	slotCount
 
 	slotNone = slotCount
@@ -45,6 +50,7 @@ const (
 
 // Vendor extensions that debug/dwarf does not name.
 const (
+	attrMIPSLinkageName   dwarf.Attr = 0x2007
 	attrGNUVector         dwarf.Attr = 0x2107
 	attrAppleRuntimeClass dwarf.Attr = 0x3fe6
 	attrGNUTemplateName   dwarf.Attr = 0x2110
@@ -60,20 +66,26 @@ const (
 type role uint8
 
 const (
-	roleNone    role = iota // stepped over
-	roleBarren              // stepped over, with children that hold no types
-	rolePart                // decoded as a child of a type
-	roleUnit                // the root of a unit
-	roleImport              // this and the roles below are indexed
-	roleScope               // namespace or function
-	roleRecord              // struct, class or union
-	roleTypedef             //
-	roleNamed               // another type that a pointer knows by name
-	roleDerived             // a type made from another, with no name
+	roleNone     role = iota // stepped over
+	roleBarren               // stepped over, with children that hold no types
+	rolePart                 // decoded as a child of a type
+	roleUnit                 // the root of a unit
+	roleImport               // this and the roles below are indexed
+	roleScope                // namespace or function
+	roleVariable             // if variables are wanted
+	roleRecord               // struct, class or union
+	roleTypedef              //
+	roleNamed                // another type with a name of its own
+	roleDerived              // a type made from another, with no name
 )
 
-func roleOf(tag dwarf.Tag) role {
+func (f format) roleOf(tag dwarf.Tag) role {
 	switch tag {
+	case dwarf.TagVariable:
+		if f.withSymbols {
+			return roleVariable
+		}
+		return roleNone
 	case dwarf.TagStructType, dwarf.TagClassType, dwarf.TagUnionType:
 		return roleRecord
 	case dwarf.TagTypedef, dwarf.TagTemplateAlias:
@@ -110,7 +122,7 @@ var unitSlots = map[dwarf.Attr]slot{
 }
 
 // slotOf tells where an entry keeps an attribute, if it does.
-func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
+func (f format) slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	switch r {
 	case roleNone, roleBarren:
 		return slotNone
@@ -121,7 +133,19 @@ func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 		return slotNone
 	default:
 	}
+	isSymbol := f.withSymbols && (r == roleVariable || tag == dwarf.TagSubprogram)
+	hasSite := r == roleRecord || r == roleTypedef || tag == dwarf.TagEnumerationType || isSymbol
 	switch attr {
+	case dwarf.AttrLinkageName, attrMIPSLinkageName:
+		return slotIf(isSymbol, slotSymbol)
+	case dwarf.AttrLowpc, dwarf.AttrRanges:
+		return slotIf(isSymbol, slotCode)
+	case dwarf.AttrLocation:
+		return slotIf(r == roleVariable, slotLocation)
+	case dwarf.AttrEndianity:
+		return slotIf(r == roleNamed, slotManner)
+	case dwarf.AttrCalling:
+		return slotIf(tag == dwarf.TagSubroutineType || tag == dwarf.TagSubprogram, slotManner)
 	case dwarf.AttrName:
 		return slotName
 	case dwarf.AttrType, dwarf.AttrImport:
@@ -133,16 +157,15 @@ func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	case attrGNUTemplateName:
 		return slotClass
 	case dwarf.AttrDeclFile:
-		return slotIf(r == roleRecord || r == roleTypedef, slotFile)
+		return slotIf(hasSite, slotFile)
 	case dwarf.AttrDeclLine:
-		// The line tells anonymous enums apart, whose values are not hashed.
-		return slotIf(r == roleRecord || r == roleTypedef || tag == dwarf.TagEnumerationType, slotLine)
+		return slotIf(hasSite, slotLine)
 	case dwarf.AttrByteSize:
 		return slotByteSize
 	case dwarf.AttrDataMemberLoc, dwarf.AttrVtableElemLoc, dwarf.AttrCount:
 		return slotLocation
 	case dwarf.AttrConstValue:
-		return slotIf(tag != dwarf.TagMember, slotValue)
+		return slotIf(tag != dwarf.TagMember && r != roleVariable, slotValue)
 	case dwarf.AttrBitSize, dwarf.AttrUpperBound:
 		return slotBitSize
 	case dwarf.AttrBitOffset, dwarf.AttrLowerBound:
@@ -158,6 +181,9 @@ func slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	case dwarf.AttrDeclaration:
 		return slotDeclaration
 	case dwarf.AttrExternal:
+		if isSymbol {
+			return slotExternal
+		}
 		return slotIf(tag == dwarf.TagMember, slotDeclaration) // both mark a static member
 	case dwarf.AttrArtificial:
 		return slotArtificial

@@ -4,94 +4,95 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 )
 
-const (
-	// batchSize keeps a batch in the cache and the hand-over cost small.
-	batchSize = 512 << 10
-	// maxWaitingBatches lets the inflater run ahead while the workers inflate
-	// the other sections.
-	maxWaitingBatches = 32
-)
+// batchSize keeps a batch in the cache and the cost of handing it out small.
+const batchSize = 512 << 10
 
 // batch is a run of whole units.
 type batch struct {
-	start  unitKey
-	data   []byte
-	pooled bool
+	start unitKey
+	data  []byte
 }
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-func (b batch) release() {
-	if b.pooled {
-		buffers.Put(&b.data)
-	}
-}
-
-// batches cuts a section into batches. A compressed section is inflated piece
-// by piece, unless it proves to have references across units: then all of it
+// batcher cuts the sections of a file into batches. A compressed section is inflated
+// piece by piece, unless it proves to have references across units: then all of it
 // is in memory anyway.
-func (s *source) batches(id sectionID, emit func(batch)) error {
-	section, at := s.section(id), unitKey{section: id}
-	data := section.Data
-	if section.Inflate != nil {
-		var err error
-		if at.offset, err = s.stream(section, id, emit); err != nil {
-			return fmt.Errorf("%v: %w", id, err)
-		}
-		if at.offset == section.Size {
-			return nil
-		}
-		dir, err := s.directory()
-		if err != nil {
-			return err
-		}
-		data = dir.sections[id][at.offset:]
-	}
-	for len(data) > 0 {
-		size := 0
-		for size < min(batchSize, len(data)) {
-			next, err := unitSize(data[size:], s.BigEndian)
-			if size += next; err != nil || size > len(data) {
-				size = len(data) // the worker that gets there reports it
-			}
-		}
-		emit(batch{start: at, data: data[:size]})
-		data, at.offset = data[size:], at.offset+int64(size)
-	}
-	return nil
+type batcher struct {
+	*source
+	at     unitKey
+	stream io.ReadCloser // while a section is being inflated
 }
 
-// stream emits batches as they leave the inflater, and returns how far it came.
-func (s *source) stream(section Section, id sectionID, emit func(batch)) (offset int64, err error) {
-	stream, err := section.Inflate()
-	if err != nil {
-		return 0, err
+// more moves on to the next section if need be, and reports whether any units are left.
+func (b *batcher) more() bool {
+	if b.at.section == infoSection && b.at.offset >= b.Info.Len() {
+		b.close()
+		b.at = unitKey{section: typesSection}
 	}
-	defer stream.Close()
-	for offset < section.Size {
-		select {
-		case <-s.linked:
-			return offset, nil
-		default:
+	return b.at.offset < b.section(b.at.section).Len()
+}
+
+func (b *batcher) close() {
+	if b.stream != nil {
+		_ = b.stream.Close() // it was only read
+		b.stream = nil
+	}
+}
+
+// next returns the whole units that it could get, also beside an error. It inflates
+// into room, which it may enlarge.
+func (b *batcher) next(room *[]byte) (next batch, err error) {
+	section := b.section(b.at.section)
+	next.start = b.at
+	switch {
+	case section.Inflate == nil:
+		next.data = b.cut(section.Data[b.at.offset:])
+	case b.linked.Load():
+		var dir *directory
+		if dir, err = b.directory(); err == nil {
+			next.data = b.cut(dir.sections[b.at.section][b.at.offset:])
 		}
-		buffer, _ := buffers.Get().(*[]byte)
-		data := slices.Grow((*buffer)[:0], int(min(2*batchSize, section.Size)))
-		for left := section.Size - offset; err == nil && int64(len(data)) < min(batchSize, left); {
-			data, err = s.appendUnit(data, stream, left-int64(len(data)))
+	default:
+		if next.data, err = b.inflate(section, (*room)[:0]); err != nil {
+			err = fmt.Errorf("%v: %w", b.at.section, err)
 		}
-		emit(batch{start: unitKey{id, offset}, data: data, pooled: true})
-		if offset += int64(len(data)); err != nil {
-			return offset, err
+		*room = next.data
+	}
+	b.at.offset += int64(len(next.data))
+	return next, err
+}
+
+func (b *batcher) cut(data []byte) []byte {
+	size := 0
+	for size < min(batchSize, len(data)) {
+		next, err := unitSize(data[size:], b.BigEndian)
+		if err != nil || next > len(data)-size {
+			return data // the worker that gets there reports it
+		}
+		size += next
+	}
+	return data[:size]
+}
+
+func (b *batcher) inflate(section Section, data []byte) (_ []byte, err error) {
+	if b.stream == nil {
+		if b.stream, err = section.Inflate(); err != nil {
+			return nil, err
 		}
 	}
-	return offset, expectEnd(stream)
+	left := section.Size - b.at.offset
+	for err == nil && int64(len(data)) < min(batchSize, left) {
+		data, err = b.appendUnit(data, left-int64(len(data)))
+	}
+	if err == nil && int64(len(data)) == left {
+		err = expectEnd(b.stream)
+	}
+	return data, err
 }
 
 // appendUnit reads one unit. On an error it returns data as it was.
-func (s *source) appendUnit(data []byte, stream io.Reader, left int64) ([]byte, error) {
+func (b *batcher) appendUnit(data []byte, left int64) ([]byte, error) {
 	start := len(data)
 	readTo := func(size int) error {
 		if int64(size) > left {
@@ -99,7 +100,7 @@ func (s *source) appendUnit(data []byte, stream io.Reader, left int64) ([]byte, 
 		}
 		have := len(data)
 		data = slices.Grow(data, start+size-have)[:start+size]
-		_, err := io.ReadFull(stream, data[have:])
+		_, err := io.ReadFull(b.stream, data[have:])
 		return err
 	}
 	err := readTo(4)
@@ -108,7 +109,7 @@ func (s *source) appendUnit(data []byte, stream io.Reader, left int64) ([]byte, 
 	}
 	size := 0
 	if err == nil {
-		size, err = unitSize(data[start:], s.BigEndian)
+		size, err = unitSize(data[start:], b.BigEndian)
 	}
 	if err == nil {
 		err = readTo(size)

@@ -1,6 +1,9 @@
 package dwarfread
 
-import "encoding/binary"
+import (
+	"debug/dwarf"
+	"encoding/binary"
+)
 
 // entry is a decoded debugging information entry.
 type entry struct {
@@ -28,6 +31,11 @@ func (e *entry) number(s slot) int64 {
 
 func (e *entry) flag(s slot) bool { return e.holds(s) && e.values[s] != 0 }
 
+// isSignature reports whether the entry only stands for a type in a type unit.
+func (e *entry) isSignature() bool {
+	return e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature
+}
+
 // decode reads the entry at offset. It returns false at the null entry that
 // ends a list of children, and on an error.
 func (u *unit) decode(offset int, e *entry) bool {
@@ -41,7 +49,8 @@ func (u *unit) decode(offset int, e *entry) bool {
 	}
 	a := u.abbrevs.lookup(code)
 	if a == nil {
-		if e.abbrev, e.offset, e.next = &noAbbrev, offset, pos; code != 0 {
+		e.abbrev, e.offset, e.next = &noAbbrev, offset, pos
+		if code != 0 {
 			u.fail(offset, "unknown abbreviation %d", int64(code))
 		}
 		return false
@@ -57,7 +66,8 @@ func (u *unit) decode(offset int, e *entry) bool {
 		} else if s.storage == storedULEB && pos+2 <= len(data) && data[pos]&data[pos+1] < 0x80 {
 			// Split DWARF and dwz write names and references so, in one byte or two.
 			value := uint64(data[pos])
-			if pos++; value >= 0x80 {
+			pos++
+			if value >= 0x80 {
 				value, pos = value&0x7f|uint64(data[pos])<<7, pos+1
 			}
 			e.values[s.slot], e.classes[s.slot] = value, s.class
@@ -65,7 +75,8 @@ func (u *unit) decode(offset int, e *entry) bool {
 			pos = u.decodeValue(s, pos, e)
 		}
 	}
-	if pos += int(a.readTail); pos > len(data) {
+	pos += int(a.readTail)
+	if pos > len(data) {
 		u.fail(offset, "the entry runs past the end of its unit")
 		a, pos = &noAbbrev, len(data)
 	}
@@ -82,7 +93,8 @@ func (u *unit) decodeValue(s *step, pos int, e *entry) int {
 		return pos
 	}
 	c := cursor{data: u.data, pos: pos, bigEndian: u.source.BigEndian}
-	if e.values[s.slot], e.classes[s.slot] = c.read(s.encoding, u.format); s.storage == storedImplicit {
+	e.values[s.slot], e.classes[s.slot] = c.read(s.encoding, u.format)
+	if s.storage == storedImplicit {
 		e.values[s.slot] = s.implicit
 	}
 	if c.bad {
@@ -129,15 +141,30 @@ func (c *children) advance() bool {
 	return false
 }
 
-// advanceToPart is advance for a caller that wants no types or functions. It
-// passes them by their nodes, without decoding them.
-func (c *children) advanceToPart() bool {
+// advanceToPartOrMethod is advance for a caller that wants no nested types. It passes
+// them by their nodes, without decoding them.
+func (c *children) advanceToPartOrMethod() bool {
 	for c.depth > 0 {
-		if i := c.unit.find(uint64(c.pos)); i >= 0 {
+		if i := c.unit.find(uint64(c.pos)); i != noNode && c.unit.nodes[i].role != roleScope {
 			c.pos = int(c.unit.nodes[i].end)
-		} else if !c.advance() || c.role == rolePart {
+		} else if !c.advance() || c.role == rolePart || c.role == roleScope {
 			break
 		}
 	}
 	return c.depth > 0 && c.unit.worker.err == nil
+}
+
+// advanceToParameter is advance for the parameters of a function, with those in a pack
+// and the entry for "...". It stops at the function's code.
+func (c *children) advanceToParameter() bool {
+	for c.advance() {
+		switch c.tag {
+		case dwarf.TagFormalParameter, dwarf.TagUnspecifiedParameters:
+			return true
+		case dwarf.TagLexDwarfBlock, dwarf.TagInlinedSubroutine:
+			return false
+		default:
+		}
+	}
+	return false
 }

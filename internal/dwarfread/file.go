@@ -1,13 +1,15 @@
 package dwarfread
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
 
+	"github.com/structlens/structlens/internal/mapped"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -100,16 +102,14 @@ func (s sectionID) String() string { return [...]string{".debug_info", ".debug_t
 type source struct {
 	*File
 	supplement *source
-	number     int64 // tells sources apart without keeping them alive
 
 	// These are set by loadTables.
 	abbrev, str, strOffsets, line, lineStr []byte
 	contributions                          map[unitKey]contribution
-	loadTables                             func() error
 
 	// directory is built on the first reference from one unit to another.
 	directory func() (*directory, error)
-	linked    chan struct{} // closed when that happens
+	linked    atomic.Bool // set when that happens
 
 	foreign []foreignUnits // by worker
 
@@ -126,14 +126,8 @@ type unitKey struct {
 	offset  int64
 }
 
-var sources atomic.Int64
-
 func newSource(file *File, workers int) *source {
-	s := &source{
-		File: file, number: sources.Add(1), linked: make(chan struct{}),
-		foreign: make([]foreignUnits, workers), units: map[unitKey]*model.Unit{},
-	}
-	s.loadTables = sync.OnceValue(s.readTables)
+	s := &source{File: file, foreign: make([]foreignUnits, workers), units: map[unitKey]*model.Unit{}}
 	s.directory = sync.OnceValues(s.readDirectory)
 	if file.Supplement != nil {
 		s.supplement = newSource(file.Supplement, workers)
@@ -148,28 +142,36 @@ func (s *source) section(id sectionID) Section {
 	return s.Info
 }
 
-func (s *source) readTables() (err error) {
-	for _, table := range []struct {
+// loadTables gets the sections that units refer to, and those of a supplementary file.
+func (s *source) loadTables() error {
+	tables := []struct {
 		name string
 		from Section
 		to   *[]byte
 	}{
-		{".debug_abbrev", s.Abbrev, &s.abbrev},
 		{".debug_str", s.Str, &s.str},
-		{".debug_str_offsets", s.StrOffsets, &s.strOffsets},
 		{".debug_line", s.Line, &s.line},
+		{".debug_abbrev", s.Abbrev, &s.abbrev},
+		{".debug_str_offsets", s.StrOffsets, &s.strOffsets},
 		{".debug_line_str", s.LineStr, &s.lineStr},
-	} {
-		if *table.to, err = table.from.Bytes(); err != nil {
-			return fmt.Errorf("%s: %w", table.name, err)
-		}
 	}
-	if IsZeroFilled(s.str) || IsZeroFilled(s.strOffsets) {
-		return ErrZeroFilled
+	errs, batch := make([]error, len(tables)), len(tables)
+	if s.Str.Inflate != nil {
+		batch = 1 // only inflating is worth another core
 	}
-	if !s.UniqueStrings {
-		warm(s.str)
-		warm(s.strOffsets)
+	parallel.For(len(tables), batch, func(i int) {
+		errs[i] = mapped.Guard(func() (err error) {
+			if *tables[i].to, err = tables[i].from.Bytes(); err != nil {
+				return fmt.Errorf("%s: %w", tables[i].name, err)
+			}
+			return nil
+		})
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	if mapped.IsZeroFilled(s.str) || mapped.IsZeroFilled(s.strOffsets) {
+		return mapped.ErrZeroFilled
 	}
 	if s.supplement != nil {
 		if err := s.supplement.loadTables(); err != nil {
@@ -177,13 +179,4 @@ func (s *source) readTables() (err error) {
 		}
 	}
 	return s.readPackageIndexes()
-}
-
-// warm brings a small table into the cache. Reading all of it in order takes less
-// time than the misses of looking names up here and there.
-func warm(table []byte) {
-	const fitsInCache = 4 << 20
-	if len(table) <= fitsInCache {
-		bytes.Count(table, []byte{0})
-	}
 }

@@ -13,26 +13,26 @@ import (
 type view uint8
 
 const (
-	// byStorage is what decides the layout of a record that holds the type. It
-	// leaves out how members' types are spelled, and what pointers point to.
-	byStorage view = iota
-	byValue        // the type in full, and a record in it by storage
-	byName         // its spelling alone, behind a pointer; this breaks cycles
+	byValue view = iota
+	// byReference is the view behind a pointer. It ends at the name of a record, which
+	// breaks cycles; package link later finds the definition.
+	byReference
+	nameOnly // of a type or a scope
 	viewCount
 )
 
 // plainSlots are hashed as they stand. The others hold strings, references,
-// or an index that differs from unit to unit.
-const plainSlots = (1<<slotCount - 1) &^ (1<<slotName | 1<<slotType | 1<<slotOrigin | 1<<slotClass | 1<<slotFile)
+// or a value that differs from unit to unit.
+const plainSlots = (1<<slotSymbol - 1) &^ (1<<slotName | 1<<slotType | 1<<slotOrigin | 1<<slotClass | 1<<slotFile | 1<<slotLine)
 
 func mix(a, b uint64) uint64 {
 	hi, lo := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
 	return hi ^ lo
 }
 
-// fingerprint hashes a type as one view sees it. Copies of a record with one
-// fingerprint have the same name, site and layout. They may still differ in
-// spelling and in the methods that they list: the first unit's copy is kept.
+// fingerprint hashes a type as one view sees it. A copy with a known fingerprint is
+// never built, and so never compared. The fingerprint therefore takes in every attribute
+// that the builders read, and not only those that [model.Identity] counts.
 func (r ref) fingerprint(v view) uint64 {
 	if r.isVoid() {
 		return 1
@@ -52,20 +52,45 @@ func (r ref) computeFingerprint(v view) uint64 {
 	r.read(&e)
 	var h uint64
 	switch {
-	case v == byName && n.role != roleDerived:
+	case v == nameOnly:
 		h = r.hashName(&e)
-	case e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature:
+	case r.endsAtName(&e, v):
+		h = mix(r.fingerprint(nameOnly), 0)
+	case e.isSignature():
 		h = r.follow(&e, slotOrigin).fingerprint(v)
-	case n.role == roleRecord && v == byValue:
-		h = r.fingerprint(byStorage)
+	case n.role == roleRecord && v == byReference:
+		h = r.fingerprint(byValue)
 	case n.role == roleRecord:
+		n.open = true
 		h = r.hashRecord(&e)
+		n.open = false
 	default:
 		h = r.hashType(&e, v)
 	}
 	w.depth--
 	n.prints[v] = h | 1
+	// These look the same in both views, so one hashing serves.
+	if v != nameOnly && (e.tag == dwarf.TagBaseType || e.tag == dwarf.TagEnumerationType || isPointer(e.tag)) {
+		n.prints[byValue], n.prints[byReference] = h|1, h|1
+	}
 	return h | 1
+}
+
+// endsAtName reports whether a view sees only the name of a type. An anonymous record
+// has none to be found by, so it is taken whole. In languages other than C and C++
+// even a typedef may lead back to itself.
+func (r ref) endsAtName(e *entry, v view) bool {
+	n := r.node()
+	switch {
+	case v != byReference || n.role != roleRecord && n.role != roleTypedef:
+		return false
+	case r.origin.Language == model.OtherLanguage:
+		return true
+	case n.role == roleTypedef:
+		return false
+	}
+	n.selfReferent = n.selfReferent || n.open
+	return n.selfReferent || e.holds(slotName) || r.naming(e).name.unit != nil
 }
 
 // descend counts one more level of recursion through types, which the caller
@@ -88,7 +113,7 @@ func (r ref) hashName(e *entry) uint64 {
 		h = mix(h, xxh3.HashString(r.worker.templateArguments(n.owner)))
 	}
 	if !n.scope.isVoid() {
-		h = mix(h, n.scope.fingerprint(byName))
+		h = mix(h, n.scope.fingerprint(nameOnly))
 	}
 	if n.byTypedef {
 		h = mix(h, 1)
@@ -119,21 +144,36 @@ func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
 	return h
 }
 
+// hashPart hashes a member, a base, an enumerator or a parameter.
+func (u *unit) hashPart(e *entry, v view) uint64 {
+	return u.hashAttributes(u.lazyText(e, slotName).hash(), e) + u.follow(e, slotType).fingerprint(v)
+}
+
 func (r ref) hashRecord(e *entry) uint64 {
-	h := r.hashAttributes(r.hashName(e), e)
+	h := r.hashAttributes(r.fingerprint(nameOnly), e)
 	if e.flag(slotDeclaration) {
 		return h
 	}
-	// Compilers mean different things by a recorded alignment.
-	h = mix(mix(h, uint64(alignmentMeaningOf(r.origin.Producer))), r.site(e).file.print)
+	// Compilers mean different things by a recorded alignment, and DWARF 2 by no access.
+	site := r.site(e)
+	h = mix(mix(h, r.habits()), site.file.print+uint64(site.line))
+	class := classInfo{ref: r}
 	var child children
-	for child.start(r.unit, e); child.advanceToPart(); {
-		if isStorage(&child.entry) {
-			member := r.hashAttributes(r.lazyText(&child.entry, slotName).hash(), &child.entry)
-			h = mix(h, member+r.follow(&child.entry, slotType).fingerprint(byStorage))
+	for child.start(r.unit, e); child.advanceToPartOrMethod(); {
+		switch {
+		case isStorage(&child.entry):
+			h = mix(h, r.hashPart(&child.entry, byValue))
+		case child.tag == dwarf.TagSubprogram && class.addMethod(e, &child.entry):
+			h = mix(h, r.hashParameters(r.hashPart(&child.entry, byReference), &child.entry))
 		}
 	}
-	return h
+	return mix(h, uint64(class.special))
+}
+
+// habits sums up what the builders ask about a unit's compiler.
+func (u *unit) habits() uint64 {
+	p := u.origin.Producer
+	return uint64(alignmentMeaningOf(p)) | uint64(p.Compiler)<<8 | uint64(min(u.version, 3))<<16
 }
 
 // isStorage reports whether a child of a record is a base or a non-static
@@ -143,40 +183,53 @@ func isStorage(e *entry) bool {
 }
 
 func (r ref) hashType(e *entry, v view) uint64 {
-	if e.role == roleTypedef {
-		e.has &^= 1 << slotLine // several headers may declare it
-	}
-	h, inner := r.hashAttributes(uint64(v), e), innerView(e.tag, v)
-	switch {
-	case v == byStorage && inner == byName && e.tag != dwarf.TagPtrToMemberType:
-		return h
-	case v != byStorage && e.role != roleDerived:
+	h := r.hashAttributes(uint64(r.addressSize), e)
+	if e.role != roleDerived {
 		h = mix(h, r.hashName(e))
 	}
-	h = mix(h, r.follow(e, slotType).fingerprint(inner))
+	h = mix(h, r.follow(e, slotType).fingerprint(innerView(e.tag, v)))
 	switch e.tag {
+	case dwarf.TagBaseType:
+		if isFloat(e) {
+			h = mix(h, uint64(r.longDoubleFormat()))
+		}
 	case dwarf.TagPtrToMemberType:
-		h = mix(h, r.follow(e, slotClass).fingerprint(byName))
-	case dwarf.TagArrayType, dwarf.TagSubroutineType:
+		h = mix(h, r.follow(e, slotClass).fingerprint(byReference))
+	case dwarf.TagSubroutineType:
+		h = r.hashParameters(h, e)
+	case dwarf.TagEnumerationType:
+		var child children
+		for child.start(r.unit, e); child.advance(); {
+			h = r.hashAttributes(h+r.lazyText(&child.entry, slotName).hash(), &child.entry)
+		}
+	case dwarf.TagArrayType:
 		h += uint64(r.origin.FirstIndex)
 		var child children
 		for child.start(r.unit, e); child.advance(); {
-			if h = r.hashAttributes(h, &child.entry); child.tag == dwarf.TagFormalParameter {
-				h = mix(h, r.follow(&child.entry, slotType).fingerprint(byName))
-			}
+			h = r.hashAttributes(h, &child.entry)
 		}
 	default:
 	}
 	return h
 }
 
+func (u *unit) hashParameters(h uint64, function *entry) uint64 {
+	var child children
+	for child.start(u, function); child.advanceToParameter(); {
+		h = mix(u.hashAttributes(h, &child.entry), u.follow(&child.entry, slotType).fingerprint(byReference))
+	}
+	return h
+}
+
+func isPointer(tag dwarf.Tag) bool {
+	return tag == dwarf.TagPointerType || tag == dwarf.TagReferenceType || tag == dwarf.TagRvalueReferenceType ||
+		tag == dwarf.TagPtrToMemberType || tag == dwarf.TagSubroutineType
+}
+
 // innerView returns the view in which a type needs the one that it is made of.
 func innerView(tag dwarf.Tag, v view) view {
-	switch tag {
-	case dwarf.TagPointerType, dwarf.TagReferenceType, dwarf.TagRvalueReferenceType,
-		dwarf.TagPtrToMemberType, dwarf.TagSubroutineType:
-		return byName
-	default:
-		return v
+	if isPointer(tag) {
+		return byReference
 	}
+	return v
 }

@@ -1,10 +1,11 @@
 package dwarfread
 
-// format is what decides the sizes of a unit's forms.
+// format is what decides how a unit's abbreviations are compiled.
 type format struct {
 	version     uint8
 	addressSize uint8
 	offsetSize  uint8
+	withSymbols bool // functions and variables are wanted
 }
 
 // storage is how a form's bytes are laid down.

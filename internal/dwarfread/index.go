@@ -14,6 +14,9 @@ type node struct {
 	typedef     int32  // the one that names an anonymous record or enum, or noNode
 	role        role
 	named       bool
+	// open is set while a record is being hashed, and selfReferent for an anonymous one
+	// that a pointer in it leads back to.
+	open, selfReferent bool
 
 	prints [viewCount]uint64 // fingerprints; zero until computed
 }

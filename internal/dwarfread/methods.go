@@ -2,6 +2,7 @@ package dwarfread
 
 import (
 	"bytes"
+	"debug/dwarf"
 
 	"github.com/structlens/structlens/model"
 )
@@ -12,13 +13,23 @@ const (
 	defaultedInClass = 1
 )
 
-// addMethod notes what a member function means for layout. Implicit ones are
-// left out, as only the units that use them list them.
-func (b *recordBuilder) addMethod(e *entry, className []byte) {
-	if e.flag(slotArtificial) {
-		return
+// classInfo gathers the special members that a class declares.
+type classInfo struct {
+	ref
+	special model.Special
+	ownName []byte // as its constructors have it; looked up for the first method
+}
+
+// addMethod notes a member function, and reports whether it is virtual. Implicit ones
+// are left out, as only the units that use them list them.
+func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
+	if e.flag(slotArtificial) || !e.holds(slotName) {
+		return false
 	}
-	decl, name := &b.record.Decl, b.text(e, slotName)
+	name := c.text(e, slotName)
+	if c.ownName == nil {
+		c.ownName, _, _ = bytes.Cut(c.naming(class).name.bytes(), []byte("<"))
+	}
 	either := func(provided, defaulted model.Special) model.Special {
 		if e.number(slotVariety) == defaultedInClass {
 			return defaulted
@@ -27,54 +38,109 @@ func (b *recordBuilder) addMethod(e *entry, className []byte) {
 	}
 	switch {
 	case len(name) == 0:
-		return
-	case bytes.Equal(name, className):
-		decl.Special |= either(model.ProvidedConstructor, model.DefaultedConstructor)
+		return false
+	case bytes.Equal(name, c.ownName):
+		c.special |= either(model.ProvidedConstructor, model.DefaultedConstructor)
 		if e.flag(slotExplicit) {
-			decl.Special |= model.ExplicitConstructor
+			c.special |= model.ExplicitConstructor
 		}
-		if params := b.signature(e).Params; len(params) == 0 || b.ownClassPassing(params) != model.KindVoid {
-			decl.Special |= either(model.ProvidedDefaultOrCopy, 0)
+		switch c.argumentOf(e) {
+		case noArgument:
+			c.special |= either(model.ProvidedDefaultOrCopy, 0)
+		case copiedInstance, movedInstance:
+			c.special |= either(model.ProvidedDefaultOrCopy|model.ProvidedCopyOrMove, 0)
+		default:
 		}
 	case name[0] == '~':
-		decl.Special |= either(model.ProvidedDestructor, model.DefaultedDestructor)
+		c.special |= either(model.ProvidedDestructor, model.DefaultedDestructor)
 	case string(name) == "operator=":
-		switch b.ownClassPassing(b.signature(e).Params) {
-		case model.KindVoid:
-		case model.KindRValueReference:
-			decl.Special |= either(model.ProvidedMoveAssignment, model.DefaultedMoveAssignment)
+		switch c.argumentOf(e) {
+		case movedInstance:
+			c.special |= either(model.ProvidedMoveAssignment, model.DefaultedMoveAssignment)
+		case copiedInstance:
+			c.special |= either(model.ProvidedCopyAssignment, model.DefaultedCopyAssignment)
 		default:
-			decl.Special |= either(model.ProvidedCopyAssignment, model.DefaultedCopyAssignment)
 		}
 	}
-	if e.flag(slotVirtual) {
-		v := model.Virtual{Name: printable(name), Type: b.signature(e), Slot: model.Unknown, Pure: e.number(slotVirtual) == virtualityPure}
-		if slot, ok := b.evaluate(e, slotLocation); ok && !v.IsDestructor() {
-			v.Slot = int(slot)
-		}
-		decl.Virtuals = append(decl.Virtuals, v)
-	}
+	return e.flag(slotVirtual)
 }
 
-func (b *recordBuilder) signature(e *entry) *model.Type {
-	t := &model.Type{Kind: model.KindFunction, Elem: model.Void}
-	b.worker.addParameters(t, b.unit, e)
+// argument is what a constructor or an assignment takes.
+type argument uint8
+
+const (
+	noArgument argument = iota
+	copiedInstance
+	movedInstance
+	otherArguments
+)
+
+func (c *classInfo) argumentOf(method *entry) argument {
+	var only ref
+	var child children
+	for child.start(c.unit, method); child.advanceToParameter(); {
+		if child.flag(slotArtificial) || child.tag != dwarf.TagFormalParameter {
+			continue
+		}
+		if !only.isVoid() {
+			return otherArguments
+		}
+		only = c.follow(&child.entry, slotType)
+	}
+	if only.isVoid() {
+		return noArgument
+	}
+	var e entry
+	kind, target := copiedInstance, only.underlying(&e)
+	if !target.isVoid() && (e.tag == dwarf.TagReferenceType || e.tag == dwarf.TagRvalueReferenceType) {
+		if e.tag == dwarf.TagRvalueReferenceType {
+			kind = movedInstance
+		}
+		target = target.follow(&e, slotType).underlying(&e)
+	}
+	if target.isVoid() || e.role != roleRecord || target != c.ref && target.fingerprint(nameOnly) != c.fingerprint(nameOnly) {
+		return otherArguments
+	}
+	return kind
+}
+
+func (u *unit) virtual(e *entry) model.Virtual {
+	v := model.Virtual{Name: printable(u.text(e, slotName)), Type: u.signature(e), Slot: model.Unknown, Pure: e.number(slotVirtual) == virtualityPure}
+	if slot, ok := u.evaluate(e, slotLocation); ok && !v.IsDestructor() {
+		v.Slot = int(slot)
+	}
+	return v
+}
+
+// conventions are those of clang, which alone records them.
+var conventions = map[int64]model.Convention{
+	0: model.UsualCall, 1: model.UsualCall, 2: model.UsualCall, 3: model.UsualCall, // none, normal, program, nocall
+	0xb1: model.StdCall, 0xb3: model.FastCall, 0xb5: model.ThisCall, 0xc0: model.VectorCall,
+	0xc1: model.MicrosoftCall, 0xc2: model.SystemVCall, 0xcb: model.RegCall,
+}
+
+// signature returns the type of a function or function type, without "this".
+func (u *unit) signature(e *entry) *model.Type {
+	w := u.worker
+	t := &model.Type{Kind: model.KindFunction, Elem: w.typeOf(u.follow(e, slotType), byReference)}
+	convention, known := conventions[e.number(slotManner)]
+	if !known {
+		convention = model.OtherCall
+	}
+	t.Convention = convention
+	var child children
+	for child.start(u, e); child.advanceToParameter(); {
+		switch parameter := w.typeOf(u.follow(&child.entry, slotType), byReference); {
+		case child.tag == dwarf.TagUnspecifiedParameters:
+			t.Variadic = len(t.Params) > 0 // with no other parameter it only says that C gave no prototype
+		case child.flag(slotArtificial):
+			t.Const = t.Const || parameter.PointsToConst()
+			if t.Convention == model.ThisCall {
+				t.Convention = model.UsualCall
+			}
+		default:
+			t.Params = append(t.Params, parameter)
+		}
+	}
 	return t
-}
-
-// ownClassPassing tells how a function with these parameters takes its own
-// class as its only argument: by value, by either reference, or (KindVoid) not.
-func (b *recordBuilder) ownClassPassing(params []*model.Type) model.Kind {
-	if len(params) != 1 {
-		return model.KindVoid
-	}
-	t := params[0].Underlying()
-	passing := t.Kind
-	if passing == model.KindReference || passing == model.KindRValueReference {
-		t = t.Elem.Underlying()
-	}
-	if t.Kind != model.KindRecord || t.Name != b.record.Name {
-		return model.KindVoid
-	}
-	return passing
 }

@@ -39,7 +39,8 @@ func (r ref) naming(e *entry) naming {
 				n.owner = next
 			}
 			r = next
-			if r.read(&origin); origin.holds(slotName) {
+			r.read(&origin)
+			if origin.holds(slotName) {
 				n.name = r.lazyText(&origin, slotName)
 			}
 		}
@@ -62,7 +63,7 @@ func (r ref) naming(e *entry) naming {
 // qualifiedName returns the name of a type or scope. For an anonymous one that
 // is a description such as "Outer::(anonymous union)".
 func (r ref) qualifiedName() (name string, anonymous bool) {
-	w, key := r.worker, r.fingerprint(byName)
+	w, key := r.worker, r.fingerprint(nameOnly)
 	if known, ok := w.names[key]; ok || !w.descend(r) {
 		return known.text, known.anonymous
 	}
@@ -73,7 +74,8 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	if r.origin.Producer.Compiler == model.GCC && strings.Contains(name, "@") {
 		name = owningModule.ReplaceAllString(name, "")
 	}
-	switch anonymous = name == ""; {
+	anonymous = name == ""
+	switch {
 	case anonymous:
 		name = "(anonymous " + keywordOf(e.tag) + ")"
 	case e.tag == dwarf.TagSubprogram:
@@ -85,7 +87,8 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 		outer, _ := n.scope.qualifiedName()
 		name = outer + "::" + name
 	}
-	if w.depth--; len(name) > model.MaxNameLength {
+	w.depth--
+	if len(name) > model.MaxNameLength {
 		r.fail(e.offset, "a name is longer than the limit of %d bytes", model.MaxNameLength)
 	}
 	if w.err == nil {
@@ -161,6 +164,12 @@ type declSite struct {
 	line int
 }
 
+func (s declSite) model() model.Site {
+	site := s.file.Site
+	site.Line = s.line
+	return site
+}
+
 // site returns where a record is declared. A definition repeats only what
 // differs from the declaration that it completes.
 func (r ref) site(e *entry) declSite {
@@ -169,7 +178,8 @@ func (r ref) site(e *entry) declSite {
 		site.file = r.sourceFile(e.number(slotFile))
 	} else if origin := r.follow(e, slotOrigin); !origin.isVoid() {
 		var declared entry
-		if origin.read(&declared); declared.holds(slotFile) {
+		origin.read(&declared)
+		if declared.holds(slotFile) {
 			site.file = origin.sourceFile(declared.number(slotFile))
 		}
 		if site.line == 0 {

@@ -1,7 +1,6 @@
 package dwarfread
 
 import (
-	"bytes"
 	"debug/dwarf"
 	"slices"
 	"strings"
@@ -51,12 +50,13 @@ func (w *worker) recordType(r ref, e *entry) builtRecord {
 	if _, sized := e.constant(slotByteSize); e.flag(slotDeclaration) || !sized {
 		return builtRecord{Type: r.namedType(e)}
 	}
-	key := r.fingerprint(byStorage)
+	key := r.fingerprint(byValue)
 	if known := w.scanner.record(key); known.stands(r.origin) {
 		return known
 	}
 	built, b := builtRecord{r.namedType(e), r.origin}, recordBuilder{ref: r}
-	if built.Record = b.build(e); built.Record == nil || w.err != nil {
+	built.Record = b.build(e)
+	if built.Record == nil || w.err != nil {
 		return built
 	}
 	return w.scanner.publish(key, built)
@@ -74,8 +74,7 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	r.Name, r.Anonymous = b.qualifiedName()
 	r.Local, r.NamedByTypedef = b.isLocal(r.Name), b.node().typedef != noNode
 	if site := b.site(e); site.file != noFile {
-		r.Sites = []model.Site{site.file.Site}
-		r.Sites[0].Line = site.line
+		r.Sites = []model.Site{site.model()}
 	}
 	r.Decl = model.Declaration{Language: b.origin.Language, Producer: b.origin.Producer, Align: b.alignment(e)}
 	switch e.tag {
@@ -90,13 +89,13 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 		r.Layout.Align = r.Decl.Align
 	}
 
-	ownName, _, _ := bytes.Cut(b.naming(e).name.bytes(), []byte("<"))
+	class := classInfo{ref: b.ref}
 	w, first := b.worker, len(b.worker.members)
 	var child children
-	for child.start(b.unit, e); child.advance(); {
+	for child.start(b.unit, e); child.advanceToPartOrMethod(); {
 		switch {
-		case child.tag == dwarf.TagSubprogram:
-			b.addMethod(&child.entry, ownName)
+		case child.tag == dwarf.TagSubprogram && class.addMethod(e, &child.entry):
+			r.Decl.Virtuals = append(r.Decl.Virtuals, b.virtual(&child.entry))
 		case child.tag == dwarf.TagTemplateValueParameter:
 			b.addEnumerator(&child.entry)
 		case child.tag == dwarf.TagInheritance:
@@ -110,6 +109,7 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	if b.variable {
 		return nil
 	}
+	r.Decl.Special = class.special
 	r.NoteUnlistedVirtuals()
 	allowForProducer(r, e)
 	return r

@@ -22,7 +22,8 @@ func (r ref) read(e *entry) { r.decode(int(r.node().offset), e) }
 // underlying passes typedefs and qualifiers, and decodes what it comes to.
 func (r ref) underlying(e *entry) ref {
 	for hops := 0; !r.isVoid() && hops < model.MaxNesting; hops++ {
-		if r.read(e); e.role != roleTypedef && e.tag != dwarf.TagConstType && e.tag != dwarf.TagVolatileType {
+		r.read(e)
+		if e.role != roleTypedef && e.tag != dwarf.TagConstType && e.tag != dwarf.TagVolatileType {
 			return r
 		}
 		r = r.follow(e, slotType)
@@ -38,6 +39,18 @@ func (r ref) parent() ref {
 	return ref{}
 }
 
+// enclosing returns the scope or type around the entry at an offset, or void.
+func (u *unit) enclosing(offset int) ref {
+	i := int32(sort.Search(len(u.nodes), func(i int) bool { return int(u.nodes[i].offset) >= offset })) - 1
+	for i != noNode && int(u.nodes[i].end) <= offset {
+		i = u.nodes[i].parent
+	}
+	if i == noNode {
+		return ref{}
+	}
+	return ref{u, i}
+}
+
 // follow returns the node that an attribute refers to: void if the attribute
 // is absent, and on an error.
 func (u *unit) follow(e *entry, s slot) ref {
@@ -49,8 +62,8 @@ func (u *unit) follow(e *entry, s slot) ref {
 		if target, offset = u.locate(e, s); target == nil {
 			return ref{}
 		}
+		u.borrowsTypes = u.borrowsTypes || target != u && target.tag == dwarf.TagCompileUnit && s == slotType
 	}
-	u.borrowsTypes = u.borrowsTypes || target != u && target.tag == dwarf.TagCompileUnit && s == slotType
 	i := target.find(offset)
 	if i == noNode {
 		u.fail(e.offset, "a reference does not lead to a type")
@@ -62,6 +75,9 @@ func (u *unit) follow(e *entry, s slot) ref {
 // locate returns the unit that a reference leads into, and the offset there.
 func (u *unit) locate(e *entry, s slot) (*unit, uint64) {
 	file, value, kind := u.source, e.values[s], e.classes[s]
+	if kind == classUnitRef {
+		return u, value
+	}
 	if own := value - uint64(u.key.offset); kind == classSectionRef && u.key.section == infoSection && own < uint64(len(u.data)) {
 		return u, own
 	}
@@ -93,7 +109,7 @@ type directory struct {
 }
 
 func (s *source) readDirectory() (*directory, error) {
-	close(s.linked)
+	s.linked.Store(true)
 	dir := &directory{bySignature: map[uint64]*header{}}
 	for _, id := range []sectionID{infoSection, typesSection} {
 		data, err := s.section(id).Bytes()
@@ -206,7 +222,8 @@ func (w *worker) ownerOf(typeUnit *unit) *model.Unit {
 		f.owners = map[lineSource]*model.Unit{}
 		w.eachCompileUnit(s, new(abbrevTable), func(u *unit, root *entry) {
 			owner := u.describe(root)
-			if f.owners[u.lines] = owner; f.first == nil {
+			f.owners[u.lines] = owner
+			if f.first == nil {
 				f.first = owner
 			}
 		})

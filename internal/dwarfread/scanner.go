@@ -2,12 +2,15 @@ package dwarfread
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"maps"
 	"runtime"
 	"slices"
 	"sync"
 
+	"github.com/structlens/structlens/internal/mapped"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -18,9 +21,10 @@ var ErrOtherBuild = errors.New("it belongs to another build")
 // Scanner reads any number of files on all cores, and keeps one copy of each
 // type that they repeat. Scan may be called from several goroutines.
 type Scanner struct {
-	progress func(bytes int64)
-	workers  []*worker
-	idle     chan *worker
+	Options
+	ctx     context.Context
+	workers []*worker
+	idle    chan *worker
 
 	mutex   sync.Mutex
 	records map[uint64]builtRecord
@@ -29,11 +33,19 @@ type Scanner struct {
 	all []*model.Record
 }
 
-// NewScanner returns a Scanner that tells progress, if it is not nil, of each
-// run of bytes that it has scanned.
-func NewScanner(progress func(bytes int64)) *Scanner {
+// Options say what a Scanner reads.
+type Options struct {
+	Target *model.Target
+	// Symbols asks for functions and variables too.
+	Symbols bool
+	// Progress, if not nil, is told of each run of bytes that has been scanned.
+	Progress func(bytes int64)
+}
+
+// NewScanner returns a Scanner that passes over all that is left once ctx is done.
+func NewScanner(ctx context.Context, options Options) *Scanner {
 	count := runtime.GOMAXPROCS(0)
-	s := &Scanner{progress: progress, idle: make(chan *worker, count), records: map[uint64]builtRecord{}}
+	s := &Scanner{Options: options, ctx: ctx, idle: make(chan *worker, count), records: map[uint64]builtRecord{}}
 	for id := range count {
 		s.workers = append(s.workers, newWorker(id, s))
 		s.idle <- s.workers[id]
@@ -55,13 +67,16 @@ type Summary struct {
 // first error beside the summary.
 func (s *Scanner) Scan(file *File) (Summary, error) {
 	source := newSource(file, len(s.workers))
+	if err := source.loadTables(); err != nil {
+		return Summary{}, err
+	}
 	if len(file.Skeletons) > 0 {
 		if err := s.withWorker(func(w *worker) error { return w.checkSkeletons(source) }); err != nil {
 			return Summary{}, err
 		}
 	}
 	var losses lossLog
-	losses.add(unitKey{typesSection + 1, 0}, s.scanBatches(source, &losses), 0)
+	s.scanBatches(source, &losses)
 
 	summary := Summary{Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units}
 	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
@@ -80,11 +95,11 @@ func (s *Scanner) Scan(file *File) (Summary, error) {
 func (s *Scanner) withWorker(job func(*worker) error) error {
 	w := <-s.idle
 	defer func() { s.idle <- w }()
-	return WithMapping(func() error { return job(w) })
+	return mapped.Guard(func() error { return job(w) })
 }
 
 func (w *worker) checkSkeletons(s *source) error {
-	w.err = s.loadTables()
+	w.err = nil
 	// The scan of a .dwo file then finds its table compiled.
 	w.eachCompileUnit(s, &w.abbrevs, func(u *unit, _ *entry) {
 		if s.Skeletons[u.id] == nil {
@@ -94,41 +109,30 @@ func (w *worker) checkSkeletons(s *source) error {
 	return w.err
 }
 
-// scanBatches hands the units to the workers. A file of one batch, as most objects
-// are, is not worth waking another goroutine for.
-func (s *Scanner) scanBatches(source *source, losses *lossLog) error {
-	emit := func(b batch) { s.work(source, b, losses) }
-	if size := source.Info.Len() + source.Types.Len(); size > batchSize {
-		queue := make(chan batch, maxWaitingBatches)
-		var group sync.WaitGroup
-		for range min(int64(len(s.workers)), size/batchSize+1) {
-			group.Go(func() {
-				for b := range queue {
-					s.work(source, b, losses)
-				}
-			})
-		}
-		defer group.Wait()
-		defer close(queue)
-		emit = func(b batch) { queue <- b }
+// scanBatches takes a worker before each batch, so that a worker meets the units of
+// one file in order.
+func (s *Scanner) scanBatches(source *source, losses *lossLog) {
+	batches := batcher{source: source}
+	defer batches.close()
+	if !batches.more() {
+		return
 	}
-	return WithMapping(func() error {
-		if err := source.batches(infoSection, emit); err != nil {
+	parallel.Drain(func() (job func(), more bool) {
+		w := <-s.idle
+		var b batch
+		err := mapped.Guard(func() (err error) {
+			b, err = batches.next(&w.inflated)
 			return err
-		}
-		return source.batches(typesSection, emit)
+		})
+		losses.add(batches.at, err, 0)
+		return func() {
+			defer func() { s.idle <- w }()
+			losses.add(b.start, mapped.Guard(func() error { return w.scan(source, b, losses) }), 0)
+			if s.Progress != nil {
+				s.Progress(int64(len(b.data)))
+			}
+		}, err == nil && s.ctx.Err() == nil && batches.more()
 	})
-}
-
-func (s *Scanner) work(source *source, b batch, losses *lossLog) {
-	err := s.withWorker(func(w *worker) error {
-		return w.scan(source, b, func(err error) { losses.add(b.start, err, 1) })
-	})
-	losses.add(b.start, err, 0)
-	if s.progress != nil {
-		s.progress(int64(len(b.data)))
-	}
-	b.release()
 }
 
 // lossLog keeps the error that comes first in the file, whichever worker
@@ -182,8 +186,13 @@ func (s *Scanner) Finish() model.Harvest {
 				found.Declared = append(found.Declared, declared)
 			}
 		}
-		for _, alias := range w.aliases.all() {
-			found.Aliases = append(found.Aliases, *alias)
+		found.DeclaredEnums = append(found.DeclaredEnums, w.declaredEnums...)
+		for _, use := range w.entities.all() {
+			if use.entity != nil {
+				use.entity.Units.Add(use.from)
+				use.entity.Units.Add(use.units...)
+				found.Entities = append(found.Entities, use.entity)
+			}
 		}
 	}
 	s.workers, s.idle, s.records, s.all = nil, nil, nil, nil

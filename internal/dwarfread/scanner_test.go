@@ -1,6 +1,7 @@
 package dwarfread
 
 import (
+	"context"
 	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
@@ -48,7 +49,7 @@ func handMade(entries ...byte) []byte {
 }
 
 func scan(file *File) ([]*model.Record, error) {
-	s := NewScanner(nil)
+	s := NewScanner(context.Background(), Options{Target: model.FindTarget("x86_64-linux"), Symbols: true})
 	_, err := s.Scan(file)
 	return s.Finish().Records, err
 }

@@ -31,7 +31,7 @@ func (w *worker) templateArguments(r ref) string {
 	for child.start(r.unit, &e); child.advance() && isTemplateParameter(child.tag); {
 		switch child.tag {
 		case dwarf.TagTemplateTypeParameter:
-			arguments = append(arguments, w.typeOf(r.follow(&child.entry, slotType), byName).String())
+			arguments = append(arguments, w.typeOf(r.follow(&child.entry, slotType), byReference).String())
 		case dwarf.TagTemplateValueParameter:
 			arguments = append(arguments, literal(w.typeOf(r.follow(&child.entry, slotType), byValue), &child.entry))
 		case tagGNUTemplateTemplateParam:
@@ -84,7 +84,7 @@ func (b *recordBuilder) addEnumerator(parameter *entry) {
 		scope += "::"
 	}
 	var child children
-	for child.start(enum.unit, &e); child.advanceToPart(); {
+	for child.start(enum.unit, &e); child.advance(); {
 		if child.number(slotValue) == value {
 			b.record.Enumerators = append(b.record.Enumerators, model.Enumerator{Name: scope + printable(enum.text(&child.entry, slotName)), Value: value})
 			return

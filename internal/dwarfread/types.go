@@ -14,8 +14,8 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 	if r.isVoid() {
 		return model.Void
 	}
-	key := mix(r.fingerprint(v), uint64(v))
-	if t := w.types[key]; t != nil {
+	key := r.fingerprint(v)
+	if t := w.types.get(key); t != nil {
 		return t
 	}
 	if !w.descend(r) {
@@ -25,17 +25,20 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 	r.read(&e)
 	var t *model.Type
 	switch {
-	case v == byValue && e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature:
+	case r.endsAtName(&e, v):
+		t = r.namedType(&e)
+	case e.isSignature():
 		t = w.typeOf(r.follow(&e, slotOrigin), v)
-	case v == byValue && e.role == roleRecord:
+	case e.role == roleRecord:
 		t = w.recordType(r, &e).Type
 	default:
 		t = w.buildType(r, &e, v)
 	}
-	if w.depth--; w.err != nil {
+	w.depth--
+	if w.err != nil {
 		return opaque
 	}
-	w.types[key] = t
+	w.types.set(key, t)
 	return t
 }
 
@@ -80,9 +83,6 @@ func (r ref) namedType(e *entry) *model.Type {
 
 func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 	t := r.namedType(e)
-	if v == byName && e.role != roleDerived {
-		return t
-	}
 	t.Size, t.Align = r.size(e, slotByteSize), r.alignment(e)
 	if e.holds(slotType) || e.role != roleNamed {
 		t.Elem = w.typeOf(r.follow(e, slotType), innerView(e.tag, v))
@@ -95,28 +95,24 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 	case model.KindArray:
 		return r.arrayType(t, e)
 	case model.KindFunction:
-		// Go gives its function values, which are pointers, a size.
-		if w.addParameters(t, r.unit, e); t.Size > 0 {
-			return &model.Type{Kind: model.KindPointer, Size: t.Size, Elem: t}
+		if t.Size > 0 { // Go gives its function values, which are pointers, a size
+			return &model.Type{Kind: model.KindPointer, Size: t.Size, Elem: r.signature(e)}
 		}
+		return r.signature(e)
 	case model.KindMemberPointer:
-		t.Class = w.typeOf(r.follow(e, slotClass), byName)
-		// Its size depends on whether a typedef hides a function.
-		var target entry
-		if function := r.follow(e, slotType).underlying(&target); !function.isVoid() && target.tag == dwarf.TagSubroutineType {
-			t.Elem = w.typeOf(function, byName)
-		}
+		t.Class = w.typeOf(r.follow(e, slotClass), byReference)
 	case model.KindPointer, model.KindReference, model.KindRValueReference:
 		t.Size = cmp.Or(t.Size, model.Bytes(r.addressSize))
 	case model.KindTypedef:
 		// GCC repeats on a typedef the alignment of what it names.
-		if t.Align == inheritedAlignment(t.Elem) {
+		if t.Align == inheritedAlignment(t.Elem) || v == byReference && t.Declared() != nil {
 			t.Align = 0
 		}
 	case model.KindOpaque:
 		if t.Elem != nil && e.tag == dwarf.TagSubrangeType {
 			return t.Elem
 		}
+		t.Elem = nil
 	default:
 	}
 	return t
@@ -149,51 +145,6 @@ func (u *unit) alignment(e *entry) model.Bytes {
 		u.fail(e.offset, "an alignment of %d is no power of two", int64(align))
 	}
 	return align
-}
-
-// Base type encodings (DWARF 5, section 7.8).
-const (
-	encodingBoolean      = 0x02
-	encodingComplexFloat = 0x03
-	encodingFloat        = 0x04
-	encodingDecimalFloat = 0x0f
-	encodingComplexInt   = 0x80 // GNU
-)
-
-func (u *unit) scalarType(t *model.Type, e *entry) *model.Type {
-	encoding := e.number(slotVariety)
-	switch {
-	case t.Name == "decltype(nullptr)" || t.Name == "typeof (nullptr)":
-		return model.NullPointer(0) // AVR's addresses are wider than its pointers
-	case t.Size == 0 && e.tag == dwarf.TagUnspecifiedType:
-		t.Kind = model.KindOpaque
-	case t.Size == 0: // Rust's unit type
-		return &model.Type{Kind: model.KindTypedef, Name: t.Name, Elem: &model.Type{Kind: model.KindArray, Elem: t}}
-	case encoding == encodingComplexFloat || encoding == encodingComplexInt:
-		return model.ComplexOf(t.Name, t.Size, encoding == encodingComplexFloat)
-	case encoding == encodingBoolean && t.Size == 1:
-		t.Scalar = model.Bool
-	default:
-		t.Scalar = model.ScalarNamed(t.Name, encoding == encodingFloat || encoding == encodingDecimalFloat)
-	}
-	return t
-}
-
-// completeEnum notes how small the enum could be, which matters on a target
-// with short enums.
-func (r ref) completeEnum(t *model.Type, e *entry) {
-	if t.Size == 0 && t.Elem == nil {
-		t.Kind = model.KindOpaque
-	}
-	if e.flag(slotVariety) {
-		return // an enum class keeps its underlying type
-	}
-	var values model.EnumRange
-	var child children
-	for child.start(r.unit, e); child.advanceToPart(); {
-		values.Add(child.number(slotValue), child.classes[slotValue] == classSigned)
-	}
-	t.Scalar, t.Count = model.Int, int64(values.Size())
 }
 
 // arrayType gives each dimension a type of its own.
@@ -249,20 +200,4 @@ func (u *unit) elementCount(e *entry) (int64, bool) {
 		ok = ok && known
 	}
 	return max(upper-lower+1, 0), ok
-}
-
-// addParameters reads the parameters of a function or function type, less "this".
-func (w *worker) addParameters(t *model.Type, u *unit, e *entry) {
-	var child children
-	for child.start(u, e); child.advance(); {
-		if child.tag == dwarf.TagFormalParameter {
-			if parameter := w.typeOf(u.follow(&child.entry, slotType), byName); child.flag(slotArtificial) {
-				t.Const = t.Const || parameter.PointsToConst()
-			} else {
-				t.Params = append(t.Params, parameter)
-			}
-		}
-		// With no other parameter this only says that C gave no prototype.
-		t.Variadic = t.Variadic || child.tag == dwarf.TagUnspecifiedParameters && len(t.Params) > 0
-	}
 }

@@ -43,15 +43,17 @@ func (u *unit) fail(offset int, message string, numbers ...int64) {
 func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*abbrevTable, error), root *entry) bool {
 	share := s.contributions[h.key]
 	*u = unit{header: h, nodeIndex: u.nodeIndex, source: s, worker: w}
+	u.withSymbols = w.scanner.Symbols
 	var err error
-	if u.abbrevs, err = abbrevs(abbrevKey{s, h.abbrevOffset + share.abbrev, h.format}); err != nil {
+	if u.abbrevs, err = abbrevs(abbrevKey{s, h.abbrevOffset + share.abbrev, u.format}); err != nil {
 		w.abort(err)
 		return false
 	}
 	if !u.decode(u.root, root) {
 		return false
 	}
-	if u.tag = root.tag; root.role != roleUnit {
+	u.tag = root.tag
+	if root.role != roleUnit {
 		u.fail(u.root, "the unit does not start with a unit entry")
 		return false
 	}
@@ -78,8 +80,9 @@ func (u *unit) describe(root *entry) *model.Unit {
 		FirstIndex: firstIndexOf(root.number(slotLanguage)), Producer: u.worker.producer(u.text(root, slotProducer)),
 	}
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
+		described.Dir, described.Position = skeleton.Unit.Dir, skeleton.Unit.Position
 		// A module of clang's has a line table of its own.
-		if described.Dir, described.Position = skeleton.Unit.Dir, skeleton.Unit.Position; !root.holds(slotStmtList) {
+		if !root.holds(slotStmtList) {
 			u.lines = skeleton.lines
 		}
 	}
@@ -191,7 +194,11 @@ func block(data []byte, value uint64) []byte { return data[value>>32:][:uint32(v
 
 // noteProvenance records what check needs to know of a unit that has been read.
 func (u *unit) noteProvenance() {
-	hasTypes := slices.ContainsFunc(u.nodes, func(n node) bool { return n.role != roleScope })
+	// With full debug info even "void f(void)", which needs no type, has a prototype.
+	var e entry
+	hasTypes := slices.ContainsFunc(u.nodes, func(n node) bool {
+		return n.role != roleScope && n.role != roleVariable || u.decode(int(n.offset), &e) && e.prototyped
+	})
 	var folders []string
 	if !u.isTypeUnit {
 		folders = u.folders()
@@ -199,7 +206,9 @@ func (u *unit) noteProvenance() {
 	u.source.mutex.Lock()
 	defer u.source.mutex.Unlock()
 	o := u.origin
-	if o.HasTypes, o.Merged = o.HasTypes || hasTypes, o.Merged || u.isTypeUnit || u.borrowsTypes; !u.isTypeUnit {
+	o.HasTypes = o.HasTypes || hasTypes
+	o.Merged = o.Merged || u.isTypeUnit || u.borrowsTypes
+	if !u.isTypeUnit {
 		o.Folders = folders
 	}
 }

@@ -13,16 +13,19 @@ type worker struct {
 	unit     unit
 	abbrevs  abbrevTable
 	ownFiles fileTable // of unit
+	inflated []byte    // room for a batch
 	current  harvest
 	err      error // the first of the current unit
 	depth    int
 
 	// All of these are keyed by fingerprint.
-	types   map[uint64]*model.Type
-	names   map[uint64]qualified
-	files   printTable[*sourceFile]
-	uses    printTable[*use]
-	aliases printTable[*model.Alias]
+	types    printTable[*model.Type]
+	names    map[uint64]qualified
+	files    printTable[*sourceFile]
+	uses     printTable[*use]
+	entities printTable[*use]
+
+	declaredEnums []*model.Type
 
 	// Scratch for the records being built, the innermost last.
 	members []model.Member
@@ -32,13 +35,13 @@ type worker struct {
 	producers map[string]*model.Producer
 }
 
-// use is a record with the units in which this worker met it.
+// use is a record or an entity, with the units in which this worker met it.
 type use struct {
 	builtRecord
+	entity *model.Entity
 	// tracked is set for a definition, and for a declaration in C++: there it may
 	// stand for a class that the unit does use.
 	tracked bool
-	checked int64 // the last file, by number, in which it was found to stand
 	last    *model.Unit
 	units   []*model.Unit
 }
@@ -53,7 +56,7 @@ type harvest struct {
 func newWorker(id int, s *Scanner) *worker {
 	return &worker{
 		id: id, scanner: s,
-		types: map[uint64]*model.Type{}, names: map[uint64]qualified{},
+		names:     map[uint64]qualified{},
 		producers: map[string]*model.Producer{},
 	}
 }
@@ -74,14 +77,12 @@ func (w *worker) producer(text []byte) *model.Producer {
 }
 
 // scan reads a run of whole units, and reports each that it loses.
-func (w *worker) scan(s *source, b batch, lose func(error)) error {
-	if err := s.loadTables(); err != nil {
-		return err
-	}
+func (w *worker) scan(s *source, b batch, losses *lossLog) error {
 	return eachHeader(b.data, b.start, s.BigEndian, func(h header) {
 		w.err, w.depth = nil, 0
-		if w.scanUnit(s, h); w.err != nil {
-			lose(w.err)
+		w.scanUnit(s, h)
+		if w.err != nil {
+			losses.add(b.start, w.err, 1)
 			// Fingerprints taken after the error are worthless.
 			for file := s; file != nil; file = file.supplement {
 				clear(file.foreign[w.id].units)
@@ -107,52 +108,59 @@ func (w *worker) scanUnit(s *source, h header) {
 	}
 	u.nameAnonymousTypes()
 	w.current = harvest{uses: w.current.uses[:0]}
-	if w.gather(u, &w.current); w.err == nil {
+	w.gather(u, &w.current)
+	if w.err == nil {
 		w.current.credit(u.origin)
 		u.noteProvenance()
 	}
 }
 
-// gather finds the records and typedef names that a unit defines.
+// gather finds the records and entities that a unit defines.
 func (w *worker) gather(u *unit, h *harvest) {
 	for i := 0; i < len(u.nodes) && w.err == nil; i++ {
+		var met *use
 		switch r := (ref{u, int32(i)}); u.nodes[i].role {
 		case roleRecord:
-			if use := w.useOf(r); use.tracked {
-				h.uses = append(h.uses, use)
-			}
+			met = w.useOf(r)
 		case roleTypedef:
-			w.noteAlias(r)
+			met = w.useOfTypedef(r)
+		case roleNamed:
+			met = w.useOfEnum(r)
+		case roleScope, roleVariable:
+			met = w.useOfSymbol(r)
 		case roleImport:
 			if imported := w.importUnit(r); imported != nil {
 				h.imports = append(h.imports, imported)
 			}
 		default:
 		}
+		if met != nil && met.tracked {
+			h.uses = append(h.uses, met)
+		}
 	}
 }
 
 func (w *worker) useOf(r ref) *use {
-	key := r.fingerprint(byStorage)
-	// A worker meets the units of one file in order.
+	key := r.fingerprint(byValue)
 	known := w.uses.get(key)
-	if known != nil && (known.checked == r.source.number || known.stands(r.origin)) {
-		known.checked = r.source.number
+	if known != nil && known.stands(r.origin) {
 		return known
 	}
 	var e entry
-	if r.read(&e); e.holds(slotOrigin) && e.classes[slotOrigin] == classSignature {
+	r.read(&e)
+	if e.isSignature() {
 		if r = r.follow(&e, slotOrigin); !r.isVoid() {
 			r.read(&e)
 		}
 	}
 	if w.err != nil || e.role != roleRecord {
-		return new(use)
+		return nil
 	}
 	if known == nil {
 		known = new(use)
 	}
-	if known.builtRecord = w.recordType(r, &e); w.err == nil {
+	known.builtRecord = w.recordType(r, &e)
+	if w.err == nil {
 		known.tracked = known.Record != nil || r.origin.Language == model.CPlusPlus
 		w.uses.set(key, known)
 	}
@@ -161,7 +169,8 @@ func (w *worker) useOf(r ref) *use {
 
 func (w *worker) importUnit(r ref) *unit {
 	var e entry
-	if r.read(&e); !e.holds(slotType) {
+	r.read(&e)
+	if !e.holds(slotType) {
 		return nil
 	}
 	imported, _ := r.locate(&e, slotType)
@@ -190,41 +199,6 @@ func (h *harvest) credit(origin *model.Unit) {
 	for _, imported := range h.imports {
 		imported.harvested.credit(origin)
 	}
-}
-
-// noteAlias keeps a typedef that names a record, unless it is in a function
-// or a class: those are many, and nobody looks a type up by them.
-func (w *worker) noteAlias(r ref) {
-	if parent := r.node().parent; parent != noNode && r.nodes[parent].role != roleScope {
-		return
-	}
-	var e entry
-	target := r.underlying(&e)
-	if target.isVoid() || e.role != roleRecord {
-		return
-	}
-	key := mix(r.fingerprint(byName), target.fingerprint(byStorage)) | 1
-	if w.aliases.get(key) == nil {
-		alias := &model.Alias{Type: w.typeOf(target, byValue)}
-		if alias.Name, _ = r.qualifiedName(); alias.Type.Name == "" {
-			alias.Declares = r.siteIfNaming(target)
-		}
-		if w.err == nil {
-			w.aliases.set(key, alias)
-		}
-	}
-}
-
-// siteIfNaming returns the site of a typedef if it refers straight to a target.
-func (r ref) siteIfNaming(target ref) *model.Site {
-	var e entry
-	if r.read(&e); r.follow(&e, slotType) != target {
-		return nil
-	}
-	declared := r.site(&e)
-	site := declared.file.Site
-	site.Line = declared.line
-	return &site
 }
 
 // eachCompileUnit opens the compile units of a file in turn, without indexing.

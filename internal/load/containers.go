@@ -8,29 +8,27 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/ulikunitz/xz"
 
-	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/load/object"
 	"github.com/structlens/structlens/internal/load/snapshot"
+	"github.com/structlens/structlens/internal/mapped"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/pdbread"
 	"github.com/structlens/structlens/internal/prose"
-	"github.com/structlens/structlens/model"
 )
 
 // maxContainerDepth allows for a compressed universal archive.
 const maxContainerDepth = 3
 
-// reader reads an input of one format.
-type reader func(l *loader, in input, data []byte) error
+// opener finds the debug info in an input of one format, and has it read.
+type opener func(l *loader, in input, data []byte) error
 
-// readerFor tells a file's format by its first bytes. It returns nil for a
+// openerFor tells a file's format by its first bytes. It returns nil for a
 // file that is no binary and holds none.
-func readerFor(data []byte) reader {
+func openerFor(data []byte) opener {
 	switch {
 	case parserFor(data) != nil:
 		return (*loader).readBinary
@@ -63,16 +61,20 @@ func parserFor(data []byte) func([]byte) (*object.File, error) {
 }
 
 func (l *loader) readContents(in input, data []byte) error {
-	read := readerFor(data)
+	open := openerFor(data)
 	switch {
-	case read == nil:
+	case l.ctx.Err() != nil:
+		return l.ctx.Err()
+	case open == nil:
 		return describeOther(in.name, data)
 	case in.depth >= maxContainerDepth && parserFor(data) == nil:
 		return fmt.Errorf("archives and compression nest deeper than the limit of %d", maxContainerDepth)
 	default:
-		return read(l, in, data)
+		return open(l, in, data)
 	}
 }
+
+var errEmpty = errors.New("the file is empty; build it again")
 
 var sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx"}
 
@@ -85,13 +87,13 @@ func describeOther(name string, data []byte) error {
 	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
 	switch {
 	case len(data) == 0 && isNamedAsObject(name):
-		return errors.New("the file is empty; build it again")
+		return errEmpty
 	case len(data) == 0:
-		return fmt.Errorf("%w: the file is empty; build it again", ErrNotBinary)
+		return fmt.Errorf("%w: %s", ErrNotBinary, errEmpty.Error())
 	case slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(name))):
 		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
-	case dwarfread.IsZeroFilled(data) && isNamedAsObject(name):
-		return dwarfread.ErrZeroFilled
+	case mapped.IsZeroFilled(data) && isNamedAsObject(name):
+		return mapped.ErrZeroFilled
 	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
 		return errBitcode
 	case starts("\x00asm"):
@@ -107,13 +109,7 @@ func (l *loader) readSnapshot(in input, data []byte) error {
 	if in.found {
 		return ErrNotBinary
 	}
-	parts, err := snapshot.Read(in.name, data)
-	for _, part := range parts {
-		file := in.file("snapshot")
-		file.Snapshot = true
-		l.builderFor(part.Target).add(contribution{files: []model.File{file}, units: part.Units, found: part.Harvest})
-	}
-	return err
+	return l.take(in, snapshotReader{data}, nil)
 }
 
 func (l *loader) readArchive(in input, data []byte) error {
@@ -122,7 +118,8 @@ func (l *loader) readArchive(in input, data []byte) error {
 		return errors.New("it is a thin archive within a thin archive")
 	}
 	members, err := object.ArchiveMembers(data)
-	l.readMembers(in, members)
+	inputs := memberInputs(in, members)
+	parallel.For(len(members), 1, func(i int) { l.settle(inputs[i], l.readMember(inputs[i], members[i])) })
 	return err
 }
 
@@ -140,32 +137,6 @@ func (l *loader) readFat(in input, data []byte) error {
 	return err
 }
 
-// readMembers reads the members of an archive, on other cores too as they come free.
-func (l *loader) readMembers(archive input, members []object.Member) {
-	inputs := memberInputs(archive, members)
-	var next atomic.Int64
-	readNext := func() bool {
-		i := int(next.Add(1)) - 1
-		if i < len(members) {
-			l.settle(inputs[i], l.readMember(inputs[i], members[i]))
-		}
-		return i+1 < len(members)
-	}
-	var helpers sync.WaitGroup
-	defer helpers.Wait()
-	for more := len(members) > 0; more; more = readNext() {
-		select {
-		case l.slots <- struct{}{}:
-			helpers.Go(func() {
-				defer func() { <-l.slots }()
-				for readNext() {
-				}
-			})
-		default:
-		}
-	}
-}
-
 func memberInputs(archive input, members []object.Member) (inputs []input) {
 	repeats := map[string]int{}
 	for _, m := range members {
@@ -173,7 +144,8 @@ func memberInputs(archive input, members []object.Member) (inputs []input) {
 			name: archive.name + "(" + prose.Printable(m.Name) + ")", path: archive.path, found: true, depth: archive.depth + 1,
 			archive: archive.name, member: prose.Printable(m.Name), inNamedArchive: !archive.found || archive.inNamedArchive, external: archive.external,
 		}
-		if repeats[m.Name]++; repeats[m.Name] > 1 {
+		repeats[m.Name]++
+		if repeats[m.Name] > 1 {
 			in.name += fmt.Sprintf("#%d", repeats[m.Name])
 		}
 		inputs = append(inputs, in)
@@ -183,7 +155,7 @@ func memberInputs(archive input, members []object.Member) (inputs []input) {
 
 func (l *loader) readMember(in input, m object.Member) error {
 	if !m.External {
-		return dwarfread.WithMapping(func() error { return l.readContents(in, m.Data) })
+		return mapped.Guard(func() error { return l.readContents(in, m.Data) })
 	}
 	in.path, in.external = besides(in.path, m.Name), true
 	return l.readPath(in)
@@ -237,7 +209,7 @@ func unwrap(data []byte) ([]byte, error) {
 	defer stream.Close()
 	limit := object.InflationLimit(len(data))
 	var contents bytes.Buffer
-	if _, err = io.CopyN(&contents, stream, enoughToRecognise); err == nil && readerFor(contents.Bytes()) != nil {
+	if _, err = io.CopyN(&contents, stream, enoughToRecognise); err == nil && openerFor(contents.Bytes()) != nil {
 		_, err = io.CopyN(&contents, stream, limit)
 	}
 	switch {

@@ -2,7 +2,6 @@ package load
 
 import (
 	"bytes"
-	"context"
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
@@ -147,7 +146,7 @@ func (s *search) askDebuginfod(id []byte, matches func(*object.File, []byte) boo
 	if !s.binary.Debuginfod || len(id) == 0 {
 		return nil, ""
 	}
-	path, err := debuginfod.GetDebuginfo(context.Background(), nil, hex.EncodeToString(id))
+	path, err := debuginfod.GetDebuginfo(s.binary.ctx, nil, hex.EncodeToString(id))
 	if err != nil {
 		s.tried = append(s.tried, fmt.Sprintf("debuginfod-find with the servers in DEBUGINFOD_URLS (%v)", err))
 		return nil, ""

@@ -8,8 +8,8 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
-	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/load/snapshot"
+	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -120,15 +120,18 @@ func (m *mapping) close() {
 }
 
 func (l *loader) readPath(in input) error {
+	if err := l.ctx.Err(); err != nil {
+		return err
+	}
 	file, err := mapFile(in.path)
 	if err != nil {
 		return err
 	}
 	defer file.close()
-	return dwarfread.WithMapping(func() error {
+	return mapped.Guard(func() error {
 		err := l.readContents(in, file.data)
 		// A folder may hold reports and snapshots from earlier runs, which are no inputs.
-		if !errors.Is(err, ErrNotBinary) || readerFor(file.data) != nil && !snapshot.Is(file.data) {
+		if !errors.Is(err, ErrNotBinary) || openerFor(file.data) != nil && !snapshot.Is(file.data) {
 			l.noteOpened(in.path)
 		}
 		return err

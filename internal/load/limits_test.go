@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/internal/load/link"
+	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/model"
 )
 
@@ -22,7 +22,7 @@ func TestACompressionBombIsRefused(t *testing.T) {
 	if _, err := w.Write(append([]byte("\x7fELF"), make([]byte, 100<<20)...)); err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
-	_, err := Paths([]string{oracle.Write(t, t.TempDir(), "bomb.gz", bomb.String())}, Options{})
+	_, err := Paths(t.Context(), []string{oracle.Write(t, t.TempDir(), "bomb.gz", bomb.String())}, Options{})
 	if err == nil || !strings.Contains(err.Error(), "more than the limit") {
 		t.Error(err)
 	}
@@ -35,14 +35,14 @@ func TestAFileThatShrinksWhileMappedIsAnError(t *testing.T) {
 	path := oracle.Write(t, t.TempDir(), "demo", string(oracle.Read(t, oracle.Fixture("bin/demo"))))
 	// The first report of progress comes after the headers and before the units.
 	shrink := func(_, _ int64) { _ = os.Truncate(path, 0) }
-	if _, err := Paths([]string{path}, Options{Progress: shrink}); !errors.Is(err, dwarfread.ErrFileChanged) {
+	if _, err := Paths(t.Context(), []string{path}, Options{Progress: shrink}); !errors.Is(err, mapped.ErrFileChanged) {
 		t.Error(err)
 	}
 }
 
 func TestAThinArchiveThatListsItselfEnds(t *testing.T) {
 	member := fmt.Sprintf("%-48s%-10d`\n", "loop.a/", 0)
-	_, err := Paths([]string{oracle.Write(t, t.TempDir(), "loop.a", "!<thin>\n"+strings.Repeat(member, 50))}, Options{})
+	_, err := Paths(t.Context(), []string{oracle.Write(t, t.TempDir(), "loop.a", "!<thin>\n"+strings.Repeat(member, 50))}, Options{})
 	if err == nil || !strings.Contains(err.Error(), "within a thin archive") {
 		t.Error(err)
 	}

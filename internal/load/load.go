@@ -5,18 +5,17 @@ package load
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/structlens/structlens/internal/dwarfread"
-	"github.com/structlens/structlens/internal/load/link"
-	"github.com/structlens/structlens/internal/load/vtable"
+	"github.com/structlens/structlens/internal/mapped"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -29,6 +28,8 @@ type Options struct {
 	Debuginfod bool
 	// Target replaces the ABI detected in each file.
 	Target *model.Target
+	// Symbols asks for functions, variables and exports too.
+	Symbols bool
 	// Progress, if not nil, is told the bytes of debug info read and known of
 	// so far. It is called from several goroutines.
 	Progress func(done, total int64)
@@ -72,23 +73,34 @@ var (
 	ErrNotBinary = errors.New("not a binary")
 )
 
-// Paths reads files and folders. It fails only if nothing at all could be
-// read; otherwise the result lists what was lost.
-func Paths(paths []string, options Options) (*Result, error) {
-	l := &loader{Options: options, slots: make(chan struct{}, runtime.GOMAXPROCS(0)), programs: map[string]*builder{}}
-	var tasks sync.WaitGroup
+// Paths reads files and folders. It fails if ctx ends first, or if nothing at all could
+// be read; otherwise the result lists what was lost.
+func Paths(ctx context.Context, paths []string, options Options) (*Result, error) {
+	l := newLoader(ctx, options)
 	inputs := l.listInputs(paths)
 	l.alone = len(inputs) == 1
-	for _, in := range inputs {
-		l.slots <- struct{}{}
-		tasks.Go(func() {
-			defer func() { <-l.slots }()
-			l.settle(in, l.readPath(in))
-		})
-	}
-	tasks.Wait()
+	parallel.For(len(inputs), 1, func(i int) { l.settle(inputs[i], l.readPath(inputs[i])) })
+	return l.finish(strings.Join(paths, ", "))
+}
 
+// Bytes is Paths for one file that is in memory. Debug info that lies apart from it is
+// looked for as if the file had that path.
+func Bytes(ctx context.Context, path string, data []byte, options Options) (*Result, error) {
+	l, in := newLoader(ctx, options), input{name: prose.Printable(path), path: path}
+	l.alone = true
+	l.settle(in, mapped.Guard(func() error { return l.readContents(in, data) }))
+	return l.finish(path)
+}
+
+func newLoader(ctx context.Context, options Options) *loader {
+	return &loader{Options: options, ctx: ctx, programs: map[string]*builder{}}
+}
+
+func (l *loader) finish(paths string) (*Result, error) {
 	for _, name := range slices.Sorted(maps.Keys(l.programs)) {
+		if l.ctx.Err() != nil {
+			break
+		}
 		program, err := l.programs[name].finish()
 		if err != nil {
 			l.losses = append(l.losses, &InputError{program.Files[0].Path, err})
@@ -96,21 +108,29 @@ func Paths(paths []string, options Options) (*Result, error) {
 			l.result.Programs = append(l.result.Programs, program)
 		}
 	}
+	if err := l.ctx.Err(); err != nil {
+		return nil, err
+	}
 	slices.SortFunc(l.result.Stripped, func(a, b Stripped) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(l.losses, func(a, b *InputError) int { return cmp.Compare(a.Path, b.Path) })
 	for _, loss := range l.losses {
 		l.result.Losses = append(l.result.Losses, loss)
 	}
-	if slices.ContainsFunc(l.result.Programs, func(p *model.Program) bool { return len(p.Records) > 0 }) {
-		return &l.result, nil
+	if !slices.ContainsFunc(l.result.Programs, l.isWorthHaving) {
+		return nil, l.whyNothing(paths)
 	}
-	return nil, l.whyNothing(strings.Join(paths, ", "))
+	return new(l.result), nil // a copy, which lets go of the loader
+}
+
+// isWorthHaving accepts a program without records only if none can have been lost.
+func (l *loader) isWorthHaving(p *model.Program) bool {
+	return len(p.Records) > 0 || len(l.losses) == 0 && slices.ContainsFunc(p.Units, func(u *model.Unit) bool { return u.HasTypes })
 }
 
 type loader struct {
 	Options
-	slots       chan struct{} // one for each input being read
-	alone       bool          // there is one file to read
+	ctx         context.Context
+	alone       bool // there is one file to read
 	done, total atomic.Int64
 	typeServers sync.Map // the GUIDs of those that have been read
 
@@ -125,8 +145,8 @@ func (l *loader) whyNothing(paths string) error {
 	case len(r.Losses) > 0:
 		return errors.Join(r.Losses...)
 	case len(r.Programs) > 0:
-		return &InputError{paths, errors.New("the debug info describes no struct, class or union; " +
-			"build with -g (not -g1 or -gline-tables-only), and add -fno-eliminate-unused-debug-types to keep unused types")}
+		return &InputError{paths, errors.New("the debug info describes no types; " +
+			"build with -g (not -g1 or -gline-tables-only), /Z7 or /Zi, and add -fno-eliminate-unused-debug-types to keep unused types")}
 	case len(r.Stripped) > 0:
 		return &InputError{paths, fmt.Errorf("%w in any of its %d binaries; build with -g and do not strip, or give --debug-dir", ErrNoDebugInfo, len(r.Stripped))}
 	default:
@@ -164,59 +184,4 @@ func (l *loader) advance(done, total int64) {
 	if l.Progress != nil {
 		l.Progress(l.done.Add(done), l.total.Add(total))
 	}
-}
-
-// builder gathers the inputs of one ABI.
-type builder struct {
-	scanner *dwarfread.Scanner
-	copies  link.Copies
-
-	mutex   sync.Mutex
-	program model.Program
-	found   model.Harvest
-	tables  []vtable.Table
-}
-
-func (l *loader) builderFor(detected *model.Target) *builder {
-	target := cmp.Or(l.Target, detected)
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	b := l.programs[target.Name]
-	if b == nil {
-		b = &builder{program: model.Program{Target: target}}
-		b.scanner = dwarfread.NewScanner(func(bytes int64) { l.advance(bytes, 0) })
-		l.programs[target.Name] = b
-	}
-	return b
-}
-
-// contribution is what one file adds to a program, beside what is in the scanner.
-type contribution struct {
-	files  []model.File
-	units  []*model.Unit
-	found  model.Harvest
-	tables []vtable.Table
-}
-
-func (b *builder) add(c contribution) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	p := &b.program
-	p.Files, p.Units, b.tables = append(p.Files, c.files...), append(p.Units, c.units...), append(b.tables, c.tables...)
-	b.found.Add(c.found)
-}
-
-func (b *builder) finish() (*model.Program, error) {
-	p := &b.program
-	slices.SortStableFunc(p.Files, func(a, b model.File) int { return cmp.Compare(a.Path, b.Path) })
-	slices.SortStableFunc(p.Units, model.CompareUnits)
-	if len(p.Files) == 0 {
-		return p, nil
-	}
-	b.found.Add(b.scanner.Finish())
-	if err := link.Program(p, b.found); err != nil {
-		return p, err
-	}
-	vtable.Apply(b.tables, p.Records, p.Target.Pointer)
-	return p, nil
 }

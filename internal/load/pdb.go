@@ -3,20 +3,61 @@ package load
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/hex"
 	"fmt"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/load/object"
-	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/pdbread"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
+
+// codeViewReader reads a PDB, or the types in an object.
+type codeViewReader struct {
+	*loader
+	source interface {
+		Read(context.Context, pdbread.Options) (*pdbread.Result, error)
+	}
+	target  *model.Target
+	file    model.File
+	options pdbread.Options // what the binary adds
+}
+
+func (r codeViewReader) read(ctx context.Context, in input) ([]part, error) {
+	options, target := r.options, r.target
+	options.Path, options.Pointer, options.Symbols = in.name, target.Pointer, r.Symbols
+	if r.isOnly(in) {
+		options.Cores = runtime.GOMAXPROCS(0)
+	}
+	result, err := r.source.Read(ctx, options)
+	if err != nil && r.file.DebugFile != "" {
+		err = &InputError{r.file.DebugFile, err}
+	}
+	if result == nil {
+		return nil, err
+	}
+	// A linker gives a PDB even to a binary whose objects had no debug info.
+	if err == nil && len(result.Records) == 0 && !result.HasTypes && r.file.Format != objectFormat {
+		return nil, fmt.Errorf("%w about types; build with /Z7 or /Zi, and link with /DEBUG:FULL", ErrNoDebugInfo)
+	}
+	if result.Itanium && target.Microsoft() {
+		target = cmp.Or(model.FindTarget(target.Arch+"-mingw"), target)
+	}
+	found := result.Harvest
+	if !r.isOnly(in) {
+		found = r.builderFor(target).copies.Drop(found)
+	}
+	return []part{{target: target, file: r.file, units: result.Units, found: found}}, err
+}
+
+const objectFormat = "COFF, CodeView"
 
 // readLonePDB reads a PDB that is named, or found, without its binary.
 func (l *loader) readLonePDB(in input, data []byte) error {
@@ -34,23 +75,7 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 	case target == nil:
 		return fmt.Errorf("it is a compiler's PDB, which does not name its machine; give the linked binary's PDB, or --abi")
 	}
-	result, err := pdb.Read(l.codeViewOptions(in, target))
-	return l.addCodeView(in, in.file("PDB"), target, result, err)
-}
-
-// codeViewOptions gives all cores to an input that has no other to share them with.
-func (l *loader) codeViewOptions(in input, target *model.Target) pdbread.Options {
-	options := pdbread.Options{Path: in.name, Pointer: target.Pointer}
-	if l.isOnly(in) {
-		options.Parallel, options.Cores = sideBySide, cap(l.slots)
-	}
-	return options
-}
-
-func sideBySide(jobs []func()) error {
-	errs := make([]error, len(jobs))
-	parallel.For(len(jobs), 1, func(i int) { errs[i] = dwarfread.WithMapping(func() error { jobs[i](); return nil }) })
-	return cmp.Or(errs...)
+	return l.take(in, codeViewReader{loader: l, source: pdb, target: target, file: in.file("PDB")}, nil)
 }
 
 // hasBinaryBeside reports whether a folder that holds a PDB also holds the
@@ -69,25 +94,6 @@ func hasBinaryBeside(pdbPath string, pdb *pdbread.PDB) bool {
 		return err == nil && binary.PDB != nil && binary.Sections.UnitBytes() == 0 &&
 			bytes.Equal(binary.PDB.ID, pdb.GUID) && binary.PDB.Age == pdb.Age && recordedBase(binary.PDB.Name) == filepath.Base(pdbPath)
 	})
-}
-
-func (l *loader) addCodeView(in input, file model.File, target *model.Target, result *pdbread.Result, err error) error {
-	switch {
-	case result == nil:
-		return err
-	case len(result.Records) == 0 && err == nil:
-		return fmt.Errorf("%w about types; build with /Z7 or /Zi, and link with /DEBUG:FULL", ErrNoDebugInfo)
-	case result.Itanium && target.Microsoft():
-		if mingw := model.FindTarget(target.Arch + "-mingw"); mingw != nil {
-			target = mingw
-		}
-	}
-	b, found := l.builderFor(target), result.Harvest
-	if !l.isOnly(in) {
-		found = b.copies.Drop(found)
-	}
-	b.add(contribution{files: []model.File{file}, units: result.Units, found: found})
-	return err
 }
 
 // recordedBase returns the last part of a path that was recorded on any system.
@@ -130,43 +136,29 @@ func storeKey(link *object.Link) string {
 	return fmt.Sprintf("%s%X", strings.ToUpper(hex.EncodeToString(guid)), link.Age)
 }
 
-func (b *binary) readLinkedPDB(link *object.Link) error {
+func (b *binary) linkedPDB(link *object.Link) (reader, error) {
 	pdb, path, err := b.findPDB(link, b.file.Linked)
-	if err != nil {
-		return err
-	}
-	options := b.codeViewOptions(b.in, b.file.Target)
-	options.Image = b.file.Image.Sections
-	result, err := pdb.Read(options)
-	if err != nil {
-		err = &InputError{path, err}
-	}
 	file := b.in.file(b.file.Format + ", PDB")
 	file.DebugFile = prose.Printable(path)
-	return b.addCodeView(b.in, file, b.file.Target, result, err)
+	return codeViewReader{b.loader, pdb, b.file.Target, file, pdbread.Options{Image: b.file.Image.Sections}}, err
 }
 
-// readCodeView reads the types of an object.
-func (b *binary) readCodeView() error {
+// objectCodeView finds the types of an object: in it, or in its compiler's PDB.
+func (b *binary) objectCodeView() (reader, error) {
 	if name, guid, ok := b.file.CodeView.TypeServer(); ok {
 		if !b.firstToAsk(string(guid)) {
-			return fmt.Errorf("%w: its types are read with another object's", ErrNotBinary)
+			return nil, fmt.Errorf("%w: its types are read with another object's", ErrNotBinary)
 		}
-		return b.readLinkedPDB(&object.Link{Name: name, ID: guid})
+		return b.linkedPDB(&object.Link{Name: name, ID: guid})
 	}
-	options := b.codeViewOptions(b.in, b.file.Target)
-	options.VBTables = map[string][]byte{}
+	tables := map[string][]byte{}
 	if symbols := b.file.Image.Symbols(pdbread.VBTablePrefix); len(symbols) > 0 {
 		memory := b.file.Image.Memory()
 		for _, s := range symbols {
-			options.VBTables[s.Name] = memory.Bytes(s.Address)
+			tables[s.Name] = memory.Bytes(s.Address)
 		}
 	}
-	result, err := b.file.CodeView.Read(options)
-	if result != nil && len(result.Records) == 0 && err == nil && b.in.found {
-		return nil // it has debug info, and uses no records
-	}
-	return b.addCodeView(b.in, b.in.file("COFF, CodeView"), b.file.Target, result, err)
+	return codeViewReader{b.loader, &b.file.CodeView, b.file.Target, b.in.file(objectFormat), pdbread.Options{VBTables: tables}}, nil
 }
 
 // firstToAsk keeps the many objects that share a compiler's PDB from each reading it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/load/object"
+	"github.com/structlens/structlens/internal/mapped"
 )
 
 // search looks for a file in several places, and remembers them for the
@@ -30,7 +31,7 @@ func (s *search) try(path string, accept func(data []byte) error) bool {
 	file, err := mapFile(path)
 	if err == nil {
 		s.binary.noteOpened(path)
-		if err = dwarfread.WithMapping(func() error { return offer(file.data, accept) }); err == nil {
+		if err = mapped.Guard(func() error { return offer(file.data, accept) }); err == nil {
 			s.binary.opened = append(s.binary.opened, file)
 			return true
 		}
@@ -66,7 +67,8 @@ func (s *search) tryObject(path string, matches func(f *object.File, data []byte
 				return ErrNotBinary
 			}
 			var f *object.File
-			switch f, err = parse(part.Data); {
+			f, err = parse(part.Data)
+			switch {
 			case err != nil:
 			case !matches(f, part.Data):
 				err = dwarfread.ErrOtherBuild

@@ -19,10 +19,8 @@ import (
 
 // splitReader reads the units that -gsplit-dwarf left out of a binary.
 type splitReader struct {
-	*binary
-	scanner   *dwarfread.Scanner
-	debug     *object.File
-	debugPath string
+	dwarfReader
+	scanner *dwarfread.Scanner
 
 	mutex  sync.Mutex
 	units  []*model.Unit
@@ -30,9 +28,9 @@ type splitReader struct {
 	damage error
 }
 
-// read takes the units from the object itself, from a package, or each from
+// readUnits takes the units from the object itself, from a package, or each from
 // its own .dwo file.
-func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
+func (r *splitReader) readUnits(skeletons []*dwarfread.Skeleton) error {
 	r.done = map[splitUnit]bool{}
 	all, packages := byID(skeletons), &search{binary: r.binary}
 	// ld -r joins the split sections of several objects without relocating them.
@@ -45,7 +43,8 @@ func (r *splitReader) read(skeletons []*dwarfread.Skeleton) error {
 	for _, skeleton := range r.unread(skeletons) {
 		number, known := numbers[recordedPath(skeleton)]
 		if !known {
-			number, numbers[recordedPath(skeleton)], files = len(files), len(files), append(files, nil)
+			number = len(files)
+			numbers[recordedPath(skeleton)], files = number, append(files, nil)
 		}
 		files[number] = append(files[number], skeleton)
 	}

@@ -1,9 +1,8 @@
-// Package parallel spreads work on a list over all cores.
+// Package parallel spreads work over the cores that are free. Its loops may nest.
 package parallel
 
 import (
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -15,39 +14,58 @@ const Neighbours = 64
 // For calls work for each index below count, and waits. A core takes a batch of
 // them at a time.
 func For(count, batch int, work func(i int)) {
-	var next atomic.Int64
-	drain := func() {
-		for end := int(next.Add(int64(batch))); end-batch < count; end = int(next.Add(int64(batch))) {
-			for i := end - batch; i < min(end, count); i++ {
+	taken := 0
+	Drain(func() (func(), bool) {
+		start, end := taken, min(taken+batch, count)
+		taken = end
+		return func() {
+			for i := start; i < end; i++ {
 				work(i)
 			}
-		}
-	}
-	var group sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, (count-1)/batch) {
-		group.Go(drain)
-	}
-	drain()
-	group.Wait()
+		}, end < count
+	})
 }
 
-// Sort is [slices.SortFunc]. Where elements compare equal, their order may depend
-// on the number of cores.
-func Sort[T any](list []T, compare func(a, b T) int) { sortOn(runtime.GOMAXPROCS(0), list, compare) }
+// Drain runs the jobs that next hands out, up to the one after which it reports no
+// more, and waits. Only one call of next is under way at a time.
+func Drain(next func() (job func(), more bool)) {
+	q := &queue{next: next}
+	q.work()
+	busy.Add(-1) // a core that only waits is free for others
+	q.helpers.Wait()
+	busy.Add(1)
+}
 
-func sortOn[T any](cores int, list []T, compare func(a, b T) int) {
-	const worthSplitting = 4096
-	if cores < 2 || len(list) < worthSplitting {
-		slices.SortFunc(list, compare)
-		return
+// busy counts the goroutines at work beside the program's own.
+var busy atomic.Int64
+
+type queue struct {
+	mutex   sync.Mutex
+	next    func() (func(), bool) // nil after the last job
+	helpers sync.WaitGroup
+}
+
+func (q *queue) work() {
+	for job := q.take(); job != nil; job = q.take() {
+		job()
 	}
-	halves := [2][]T{slices.Clone(list[:len(list)/2]), list[len(list)/2:]}
-	For(2, 1, func(i int) { sortOn((cores+i)/2, halves[i], compare) })
-	for i, left, right := 0, halves[0], halves[1]; len(left) > 0; i++ {
-		if len(right) > 0 && compare(right[0], left[0]) < 0 {
-			list[i], right = right[0], right[1:]
-		} else {
-			list[i], left = left[0], left[1:]
-		}
+}
+
+// take also calls in a helper, if a core is free and more jobs will follow.
+func (q *queue) take() func() {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	if q.next == nil {
+		return nil
 	}
+	job, more := q.next()
+	if !more {
+		q.next = nil
+	} else if n := busy.Load(); n+1 < int64(runtime.GOMAXPROCS(0)) && busy.CompareAndSwap(n, n+1) {
+		q.helpers.Go(func() {
+			defer busy.Add(-1)
+			q.work()
+		})
+	}
+	return job
 }

@@ -1,10 +1,11 @@
 package parallel
 
 import (
-	"cmp"
-	"math/rand/v2"
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
+	"time"
 )
 
 func TestForVisitsEachIndexOnce(t *testing.T) {
@@ -17,16 +18,26 @@ func TestForVisitsEachIndexOnce(t *testing.T) {
 	}
 }
 
-func TestSortAgreesWithTheLibraryOnAnyNumberOfCores(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for cores := 1; cores <= 5; cores++ {
-		list := make([]int, 30_000+cores)
-		for i := range list {
-			list[i] = random.IntN(10_000)
-		}
-		want := slices.Sorted(slices.Values(list))
-		if sortOn(cores, list, cmp.Compare); !slices.Equal(list, want) {
-			t.Errorf("on %d cores the list is not sorted", cores)
-		}
+func TestNestedLoopsStayWithinTheCores(t *testing.T) {
+	const cores = 4
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	var mutex sync.Mutex
+	atWork, most, done := 0, 0, 0
+	count := func(change int) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		atWork += change
+		most, done = max(most, atWork), done+max(change, 0)
+	}
+	For(20, 1, func(int) {
+		For(20, 1, func(int) {
+			count(1)
+			time.Sleep(100 * time.Microsecond)
+			count(-1)
+		})
+	})
+	// One that has waited goes on at once, though its core may have been lent.
+	if done != 400 || most < 2 || most > 2*cores {
+		t.Errorf("%d jobs ran, up to %d at once", done, most)
 	}
 }

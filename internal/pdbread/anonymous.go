@@ -134,7 +134,8 @@ func (r *builder) naturalAlignment(t *model.Type) model.Bytes {
 	}
 	align, known := r.alignments[class]
 	if !known {
-		if align = 1; len(class.Layout.Pointers) > 0 {
+		align = 1
+		if len(class.Layout.Pointers) > 0 {
 			align = r.Pointer
 		}
 		for part := range class.Decl.PartTypes() {

@@ -2,7 +2,6 @@ package pdbread
 
 import (
 	"math"
-	"slices"
 
 	"github.com/structlens/structlens/model"
 )
@@ -50,18 +49,18 @@ func (r *builder) buildAll() {
 	r.keys, r.alignments = map[*model.Record]string{}, map[*model.Record]model.Bytes{}
 	r.paths, r.vbSlots = map[*model.Record][]vbptrPath{}, map[*model.Record][]virtualBase{}
 	r.found.Records = make([]*model.Record, 0, len(r.defined))
-	for _, i := range r.defined {
-		r.typeOf(i, byValue)
-	}
-	seen := map[typeIndex][]string{}
-	for _, alias := range r.typedefs {
-		if alias.target < r.from || alias.target >= r.to {
-			continue
+	for n, i := range r.defined {
+		if n%1024 == 0 && r.ctx.Err() != nil {
+			return
 		}
-		if t := r.typeOf(alias.target, byValue).Underlying(); t.Kind == model.KindRecord {
-			if name := plainName(alias.name); name != t.Name && !isAnonymous(name) && !slices.Contains(seen[alias.target], name) {
-				r.found.Aliases, seen[alias.target] = append(r.found.Aliases, model.Alias{Name: name, Type: t}), append(seen[alias.target], name)
-			}
+		if t := r.typeOf(i, byValue); t.Enum != nil {
+			place := r.placeOf(i)
+			r.found.Entities = append(r.found.Entities, &model.Entity{Kind: model.Enumeration, Name: t.Name, Type: t, Site: place.site, Units: place.units})
+		}
+	}
+	for _, s := range r.symbols {
+		if s.of >= r.from && s.of < r.to {
+			r.addEntity(s)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (r *reader) headOf(i typeIndex) (head tagged, ok, damaged bool) {
 }
 
 // pairDefinitions goes through the tagged records once, and lists those that
-// define a struct, class or union.
+// define a struct, class, union or enum.
 func (r *reader) pairDefinitions() {
 	count, tagged := len(r.types.starts), 0
 	for _, kind := range r.types.kinds {
@@ -87,9 +87,7 @@ func (r *reader) pairDefinitions() {
 				d.smallest[group.first] = model.Bytes(group.least)
 			}
 		}
-		if head.kind != leafEnum {
-			r.defined = append(r.defined, i)
-		}
+		r.defined = append(r.defined, i)
 		r.Itanium = r.Itanium || bytes.HasPrefix(head.key, []byte("_ZTS"))
 	}
 	for i, g := range d.first {

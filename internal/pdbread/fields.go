@@ -48,12 +48,14 @@ func (r *builder) eachField(list typeIndex, visit func(field)) {
 	for list != 0 {
 		kind, c := r.types.record(list)
 		next := typeIndex(0)
-		for c.bad = c.bad || kind != leafFieldList; len(c.rest) > 0 && !c.bad; {
+		c.bad = c.bad || kind != leafFieldList
+		for len(c.rest) > 0 && !c.bad {
 			if c.rest[0] >= 0xf0 { // padding
 				c.take(1)
 				continue
 			}
-			switch readField(&c, &f); {
+			readField(&c, &f)
+			switch {
 			case c.bad:
 			case f.kind == fieldContinuation:
 				next = f.index

@@ -22,6 +22,7 @@ type container struct {
 	data      []byte
 	blockSize int
 	streams   []stream
+	checked   []bool // many modules may name one stream
 }
 
 func openContainer(data []byte) (*container, error) {
@@ -61,6 +62,7 @@ func openContainer(data []byte) (*container, error) {
 	if c.bad {
 		return nil, errors.New("its stream directory is damaged")
 	}
+	m.checked = make([]bool, len(m.streams))
 	return m, nil
 }
 
@@ -72,11 +74,15 @@ func (m *container) streamAt(size int, blocks []byte) stream {
 
 // stream returns an empty stream for a number that names none, and beside an error.
 func (m *container) stream(number int) (stream, error) {
-	if number >= len(m.streams) {
+	if uint(number) >= uint(len(m.streams)) {
 		return stream{}, nil
 	}
-	if err := m.streams[number].check(); err != nil {
-		return stream{}, err
+	if !m.checked[number] {
+		if err := m.streams[number].check(); err != nil {
+			m.streams[number].size = -1 // fails at once the next time
+			return stream{}, err
+		}
+		m.checked[number] = true
 	}
 	return m.streams[number], nil
 }

@@ -2,6 +2,7 @@ package pdbread
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -42,7 +43,8 @@ func Open(data []byte) (*PDB, error) {
 	}
 	c := cursor{rest: info.all()}
 	c.take(8) // version and time
-	if p.Age, p.GUID = c.u32(), c.take(16); c.bad {
+	p.Age, p.GUID = c.u32(), c.take(16)
+	if c.bad {
 		return nil, errors.New("its information stream is damaged")
 	}
 	p.findNames(c)
@@ -65,7 +67,7 @@ func (p *PDB) findNames(c cursor) {
 	c.take(4 * int(c.u32())) // which buckets are in use
 	c.take(4 * int(c.u32())) // and which deleted
 	for ; count > 0 && !c.bad; count-- {
-		if name, stream := int(c.u32()), int(c.u32()); name < len(names) && bytes.HasPrefix(names[name:], []byte("/names\x00")) {
+		if name, stream := int(c.u32()), int(c.u32()); stream >= 0 && uint(name) < uint(len(names)) && bytes.HasPrefix(names[name:], []byte("/names\x00")) {
 			p.namesStream = stream
 		}
 	}
@@ -73,8 +75,8 @@ func (p *PDB) findNames(c cursor) {
 
 // Read builds the records of the PDB. If some are damaged it returns the
 // others beside the error.
-func (p *PDB) Read(options Options) (*Result, error) {
-	r := newReader(options)
+func (p *PDB) Read(ctx context.Context, options Options) (*Result, error) {
+	r := newReader(ctx, options)
 	var streams [4]stream
 	for i, number := range []int{streamTypes, streamIDs, p.namesStream, p.symbolsStream} {
 		var err error
@@ -108,7 +110,7 @@ func indexStream(s stream) (table typeTable, ok bool) {
 	c := cursor{rest: s.slice(0, fieldsSize)}
 	c.take(4) // version
 	headerSize, first, end, size := int(c.u32()), c.index(), c.index(), int(c.u32())
-	if c.bad || headerSize < fieldsSize || headerSize+size > s.size || first != firstIndex {
+	if c.bad || headerSize < fieldsSize || size < 0 || size > s.size-headerSize || first != firstIndex || int(end-first) < 0 {
 		return table, false
 	}
 	s.size = headerSize + size
@@ -134,8 +136,12 @@ func (p *PDB) readModules(r *reader) {
 		// The build record comes there too, or else last. A module that cannot be
 		// read merely stays nameless.
 		symbols, _ := p.container.stream(number)
-		r.readSymbols(streamOf(symbols.slice(4, min(size, enoughSymbols))), unit)
-		if size > enoughSymbols {
+		wanted := min(size, enoughSymbols)
+		if r.Symbols {
+			wanted = size
+		}
+		r.readSymbols(streamOf(symbols.slice(4, wanted)), unit)
+		if size > wanted {
 			r.readSymbols(streamOf(symbols.slice(size-buildSymbolSize, size)), unit)
 		}
 	}
@@ -160,9 +166,9 @@ func (o *Object) TypeServer() (name string, guid []byte, ok bool) {
 }
 
 // Read builds the records of the object, whose types and IDs share one table.
-func (o *Object) Read(options Options) (*Result, error) {
+func (o *Object) Read(ctx context.Context, options Options) (*Result, error) {
 	const signature, usualRecordSize = 4, 40
-	r, c := newReader(options), cursor{rest: o.Types}
+	r, c := newReader(ctx, options), cursor{rest: o.Types}
 	if version := c.u32(); version != signature {
 		return nil, fmt.Errorf("its CodeView has version %d, not %d", version, signature)
 	}

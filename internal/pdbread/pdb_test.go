@@ -31,7 +31,7 @@ var newerStruct = object(
 )
 
 func TestNewerRecordWithContinuedFieldList(t *testing.T) {
-	result, err := newerStruct.Read(Options{Pointer: 8})
+	result, err := newerStruct.Read(t.Context(), Options{Pointer: 8})
 	if err != nil || len(result.Records) != 1 {
 		t.Fatal(result, err)
 	}
@@ -46,7 +46,7 @@ func TestAFieldListThatContinuesItselfIsRefused(t *testing.T) {
 		"\x03\x12\x04\x14\x00\x00\x00\x10\x00\x00",
 		"\x05\x15\x01\x00\x00\x00\x00\x10\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x08\x00Loop\x00",
 	)
-	if result, err := looped.Read(Options{Pointer: 8}); err == nil || len(result.Records) != 0 {
+	if result, err := looped.Read(t.Context(), Options{Pointer: 8}); err == nil || len(result.Records) != 0 {
 		t.Error(result, err)
 	}
 }
@@ -72,7 +72,7 @@ func FuzzPDB(f *testing.F) {
 	f.Add(demoPDB(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if pdb, err := Open(data); err == nil {
-			result, _ := pdb.Read(Options{Pointer: 8})
+			result, _ := pdb.Read(t.Context(), Options{Pointer: 8})
 			checkConsistent(t, result)
 		}
 	})
@@ -91,7 +91,7 @@ func FuzzTypeRecords(f *testing.F) {
 	f.Add(append([]byte{4, 0, 0, 0}, types.slice(headerSize, math.MaxInt)...), []byte{})
 	f.Add(newerStruct.Types, []byte{4, 0, 0, 0, 0xf1, 0, 0, 0, 0, 0, 0, 0})
 	f.Fuzz(func(t *testing.T, types, symbols []byte) {
-		result, _ := (&Object{Types: types, Symbols: [][]byte{symbols}}).Read(Options{Pointer: 8})
+		result, _ := (&Object{Types: types, Symbols: [][]byte{symbols}}).Read(t.Context(), Options{Pointer: 8})
 		checkConsistent(t, result)
 	})
 }

@@ -2,9 +2,12 @@ package pdbread
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"github.com/structlens/structlens/internal/mapped"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -16,9 +19,10 @@ type Options struct {
 	// object's tables by symbol. Both may be nil.
 	Image    Image
 	VBTables map[string][]byte
-	// Parallel, if not nil, runs jobs on up to Cores cores, and waits for them.
-	Parallel func(jobs []func()) error
-	Cores    int
+	// Symbols asks for functions and variables too.
+	Symbols bool
+	// Cores is how many the reader may keep busy. Each builds some types again.
+	Cores int
 }
 
 // Image is a linked binary's data.
@@ -34,25 +38,31 @@ type Result struct {
 	model.Harvest
 	// Itanium is set if the types were laid out for MinGW, which can write PDBs too.
 	Itanium bool
+	// HasTypes is false for a build with line tables only.
+	HasTypes bool
 }
 
 // reader holds what is known of a file's types before any is built.
 type reader struct {
 	Options
 	Result
+	ctx        context.Context
 	types, ids typeTable
 	fileNames  []byte
 
-	units     []*model.Unit
-	usual     *model.Unit // for the types that name none
-	producers map[string]*model.Producer
-	hasRust   bool
-	typedefs  []typedef
-	vbtables  map[string][]vbtable // by class
+	units            []*model.Unit
+	usual            *model.Unit // for the types that name none
+	producers        map[string]*model.Producer
+	hasRust, hasData bool
+	saysHasTypes     map[*model.Unit]bool // where its command line tells
+	symbols          []symbol
+	publics          map[address][][]byte // the mangled names
+	addresses        map[address]bool     // of the variables among symbols
+	vbtables         map[string][]vbtable // by class
 
 	places      []place
 	origins     []origin
-	defined     []typeIndex // the structs, classes and unions
+	defined     []typeIndex // the structs, classes, unions and enums
 	definitions definitions
 	damage
 }
@@ -69,28 +79,32 @@ func (d *damage) fail(at typeIndex, problem string) {
 	}
 }
 
-func newReader(options Options) *reader {
-	r := &reader{Options: options, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{}}
+func newReader(ctx context.Context, options Options) *reader {
+	r := &reader{
+		Options: options, ctx: ctx, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{},
+		publics: map[address][][]byte{}, addresses: map[address]bool{}, saysHasTypes: map[*model.Unit]bool{},
+	}
 	for name, contents := range options.VBTables {
 		r.addVBTable(name, contents)
 	}
 	return r
 }
 
-// each runs jobs, side by side if the caller allows.
+// each runs jobs side by side.
 func (r *reader) each(jobs ...func()) error {
-	if r.Parallel != nil {
-		return r.Parallel(jobs)
-	}
-	for _, job := range jobs {
-		job()
-	}
-	return nil
+	errs := make([]error, len(jobs))
+	parallel.For(len(jobs), 1, func(i int) {
+		errs[i] = mapped.Guard(func() error {
+			jobs[i]()
+			return r.ctx.Err()
+		})
+	})
+	return cmp.Or(errs...)
 }
 
 // finish builds the types, once they are indexed.
 func (r *reader) finish(readSymbols func()) (*Result, error) {
-	if err := r.each(r.pairDefinitions, func() { readSymbols(); r.readOrigins() }); err != nil {
+	if err := r.each(r.pairDefinitions, func() { readSymbols(); r.chooseUsualUnit(); r.readOrigins() }); err != nil {
 		return nil, err
 	}
 	builders := r.share()
@@ -105,30 +119,10 @@ func (r *reader) finish(readSymbols func()) (*Result, error) {
 		r.Add(b.found)
 		r.err = cmp.Or(r.err, b.err)
 	}
+	r.noteWhoHasTypes()
 	r.Units = slices.DeleteFunc(r.units, func(u *model.Unit) bool { return u.Producer.Text == "" && u != r.usual })
 	if r.err != nil {
 		return &r.Result, fmt.Errorf("some of its types are damaged and left out (%w); copy or build it again", r.err)
 	}
 	return &r.Result, nil
-}
-
-// chooseUsualUnit stands in for the unit of a type, which only Microsoft's
-// linker records. With several units it has no name.
-func (r *reader) chooseUsualUnit() {
-	var compiled []*model.Unit
-	for _, u := range r.units {
-		if u.Producer.Text != "" {
-			compiled = append(compiled, u)
-		}
-	}
-	if len(compiled) == 1 {
-		r.usual = compiled[0]
-		return
-	}
-	r.usual = &model.Unit{Input: r.Path, Position: -1, Language: model.CPlusPlus, Producer: &model.Producer{}}
-	for _, language := range []model.Language{model.OtherLanguage, model.C, model.CPlusPlus} {
-		if i := slices.IndexFunc(compiled, func(u *model.Unit) bool { return u.Language == language }); i >= 0 {
-			r.usual.Language, r.usual.Producer, r.usual.Dir = language, compiled[i].Producer, compiled[i].Dir
-		}
-	}
 }

@@ -28,12 +28,10 @@ type member struct {
 }
 
 func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
-	o := r.originOf(i)
-	place := &r.places[o.place]
+	place := r.placeOf(i)
 	site, unit := place.site, place.unit
-	site.Line = int(o.line)
 	record := &model.Record{
-		Name: name, Anonymous: isAnonymous(name),
+		Name: name, Anonymous: isAnonymous(name), Units: place.units,
 		Local:  head.properties&propertyScoped != 0 || model.IsLocalName(name),
 		Decl:   model.Declaration{Kind: recordKind(head.kind), Language: r.languageOf(head, unit, site), Producer: unit.Producer},
 		Layout: model.Layout{Size: model.Bytes(head.size), Packed: head.properties&propertyPacked != 0},
@@ -41,7 +39,7 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	if record.Anonymous {
 		record.Name = model.Scope(name) + "(anonymous " + record.Decl.Kind.String() + ")"
 	}
-	if record.Units = place.units; site.File != "" {
+	if site.File != "" {
 		record.Sites = []model.Site{site}
 	}
 
@@ -101,7 +99,8 @@ func (b *recordBuilder) addField(f field) {
 		r.Layout.Bases = append(r.Layout.Bases, b.inRange(f.offset))
 	case fieldVirtualBase, fieldIndirectVirtualBase:
 		base := virtualBase{b.baseType(&f), f.offset, f.slot}
-		if b.listVirtualBase(base); f.kind == fieldVirtualBase {
+		b.listVirtualBase(base)
+		if f.kind == fieldVirtualBase {
 			r.Decl.Bases = append(r.Decl.Bases, model.Base{Type: base.class, Virtual: true, Access: access(&f)})
 			r.Layout.Bases = append(r.Layout.Bases, model.Unknown)
 		}
@@ -143,6 +142,9 @@ func (b *recordBuilder) addMethod(f *field) {
 	switch name, _, _ := strings.Cut(string(f.name), "<"); {
 	case name == b.className:
 		decl.Special |= model.ProvidedConstructor | model.ProvidedDefaultOrCopy
+		if b.takesOwnClass(f.index) {
+			decl.Special |= model.ProvidedCopyOrMove
+		}
 	case f.name[0] == '~':
 		decl.Special |= model.ProvidedDestructor
 	case name == "operator=":
@@ -150,7 +152,7 @@ func (b *recordBuilder) addMethod(f *field) {
 	}
 	if isVirtual && !slices.Contains([]string{"__vecDelDtor", "__delDtor"}, string(f.name)) {
 		v := model.Virtual{Name: prose.Printable(string(f.name)), Slot: model.Unknown, Pure: kind == methodPure || kind == methodNewPure}
-		if t := b.typeOf(f.index, byName); t.Kind == model.KindFunction {
+		if t := b.typeOf(f.index, byReference); t.Kind == model.KindFunction {
 			v.Type = t
 		}
 		if f.isNewVirtual() && !v.IsDestructor() {
@@ -158,4 +160,21 @@ func (b *recordBuilder) addMethod(f *field) {
 		}
 		decl.Virtuals = append(decl.Virtuals, v)
 	}
+}
+
+// takesOwnClass reports whether a member function's only parameter is a reference to
+// its class. It builds no type, as constructors are many.
+func (b *recordBuilder) takesOwnClass(function typeIndex) bool {
+	_, c := b.types.record(function)
+	c.take(4) // its result
+	class := c.index()
+	c.take(8) // "this", calling convention, attributes and count
+	_, list := b.types.record(c.index())
+	count := list.u32()
+	kind, pointer := b.types.record(list.index())
+	target, mode := pointer.index(), pointer.u32()>>5&7
+	if inner, modifier := b.types.record(target); inner == leafModifier {
+		target = modifier.index()
+	}
+	return count == 1 && kind == leafPointer && (pointerKinds[mode] == model.KindReference || pointerKinds[mode] == model.KindRValueReference) && target == class
 }

@@ -10,26 +10,24 @@ import (
 type stream struct {
 	file       []byte
 	size       int
-	blocks     []byte // their numbers, four bytes each
+	blocks     []byte // their numbers, four bytes each; none if the stream is all of file
 	blockShift int
 }
 
-// streamOf returns a stream that is all in one block.
+// streamOf returns a stream of some bytes that lie in a row.
 func streamOf(data []byte) stream {
-	const beyondAnySize = 40
-	return stream{file: data, size: len(data), blocks: []byte{0, 0, 0, 0}, blockShift: beyondAnySize}
+	return stream{file: data, size: len(data)}
 }
 
 func (s *stream) blockStart(i int) int { return int(le.Uint32(s.blocks[4*i:])) << s.blockShift }
 
 // check must pass before a stream of a PDB is read.
 func (s *stream) check() error {
-	count := (s.size + 1<<s.blockShift - 1) >> s.blockShift
-	if s.size > len(s.file) || len(s.blocks) < 4*count {
+	if s.size < 0 || s.size > len(s.file) || len(s.blocks)/4<<s.blockShift < s.size {
 		return errors.New("a stream is larger than the file")
 	}
-	for i := range count {
-		if s.blockStart(i)+1<<s.blockShift > len(s.file) {
+	for i := range len(s.blocks) / 4 {
+		if uint64(le.Uint32(s.blocks[4*i:])) >= uint64(len(s.file)>>s.blockShift) {
 			return errTruncated
 		}
 	}
@@ -40,7 +38,7 @@ func (s *stream) all() []byte { return s.slice(0, s.size) }
 
 // slice returns the bytes from start to end, as far as the stream has them.
 func (s *stream) slice(start, end int) []byte {
-	end = min(end, s.size)
+	start, end = max(start, 0), min(end, s.size)
 	run := s.run(start, end)
 	if start+len(run) >= end {
 		return run
@@ -56,6 +54,9 @@ func (s *stream) slice(start, end int) []byte {
 func (s *stream) run(start, end int) []byte {
 	if start >= end {
 		return nil
+	}
+	if s.blockShift == 0 {
+		return s.file[start:end]
 	}
 	block := start >> s.blockShift
 	shift := s.blockStart(block) - block<<s.blockShift

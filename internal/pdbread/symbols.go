@@ -3,180 +3,147 @@ package pdbread
 import (
 	"bytes"
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
+// The kinds of symbol record.
 const (
-	symbolTypedef  = 0x1108
-	symbolPublic   = 0x110e
-	symbolCompile2 = 0x1116
-	symbolCompile3 = 0x113c
-	symbolBuild    = 0x114c
+	symbolTypedef          = 0x1108
+	symbolLocalData        = 0x110c
+	symbolGlobalData       = 0x110d
+	symbolPublic           = 0x110e
+	symbolLocalFunction    = 0x110f
+	symbolGlobalFunction   = 0x1110
+	symbolLocalThreadData  = 0x1112
+	symbolGlobalThreadData = 0x1113
+	symbolCompile2         = 0x1116
+	symbolCompile3         = 0x113c
+	symbolLocalFunctionID  = 0x1146
+	symbolGlobalFunctionID = 0x1147
+	symbolBuild            = 0x114c
 )
 
-type typedef struct {
-	name   []byte
-	target typeIndex
+// symbol is a typedef, a function or a variable whose type is yet to be built.
+type symbol struct {
+	kind                  model.EntityKind
+	external, threadLocal bool
+	of                    typeIndex
+	at                    address
+	name                  []byte
+	unit                  *model.Unit // nil if the PDB does not tell
 }
 
-func (r *reader) addUnit(name []byte) *model.Unit {
-	unit := &model.Unit{Name: prose.PrintablePath(name), Input: r.Path, Position: int64(len(r.units)), HasTypes: true, Language: model.OtherLanguage, Producer: &model.Producer{}}
-	r.units = append(r.units, unit)
-	return unit
+// address is zero in an object, where relocations would supply it.
+type address struct {
+	offset  uint32
+	section uint16
 }
 
-// readSymbols takes typedefs and vbtables from symbol records, and the compiler
-// of the unit that they belong to.
+// readSymbols goes through the symbol records of one unit, or with no unit through
+// those of the whole binary.
 func (r *reader) readSymbols(symbols stream, unit *model.Unit) {
 	for kind, place := range symbols.records(0) {
-		if kind == symbolPublic && r.Image == nil {
+		if kind == symbolPublic && r.Image == nil && !r.Symbols {
 			continue // most are
 		}
 		_, c := symbols.recordAt(place.start)
-		switch {
-		case kind == symbolTypedef:
-			target := c.index()
-			if name := c.cstring(); !r.isOwnName(target, name) {
-				r.typedefs = append(r.typedefs, typedef{name, target})
-			}
-		case kind == symbolPublic:
-			c.take(4) // flags
-			offset, section := c.u32(), c.u16()
-			if name := c.cstring(); bytes.HasPrefix(name, []byte(VBTablePrefix)) {
-				r.addVBTable(string(name), r.Image.At(int(section), offset))
-			}
-		case unit != nil && (kind == symbolCompile2 || kind == symbolCompile3):
-			r.readCompiler(&c, kind, unit)
-		case unit != nil && kind == symbolBuild:
-			r.readBuild(c.index(), unit)
+		switch kind {
+		case symbolTypedef:
+			r.readTypedef(&c, unit)
+		case symbolPublic:
+			r.readPublic(&c)
+		case symbolLocalData, symbolGlobalData, symbolLocalThreadData, symbolGlobalThreadData:
+			r.readVariable(&c, kind, unit)
+		case symbolLocalFunction, symbolGlobalFunction, symbolLocalFunctionID, symbolGlobalFunctionID:
+			r.readFunction(&c, kind, unit)
+		case symbolCompile2, symbolCompile3:
+			r.readCompiler(&c, kind, cmp.Or(unit, new(model.Unit)))
+		case symbolBuild:
+			r.readBuild(c.index(), cmp.Or(unit, new(model.Unit)))
 		}
 	}
 }
 
-// isOwnName reports whether a name is a record's own, which C++ lists as a typedef too.
-func (r *reader) isOwnName(i typeIndex, name []byte) bool {
-	head, ok, _ := r.headOf(i)
-	return ok && bytes.Equal(head.name, name)
+// readTypedef passes over a record's own name, which C++ lists as a typedef too.
+func (r *reader) readTypedef(c *cursor, unit *model.Unit) {
+	s := symbol{kind: model.Typedef, of: c.index(), name: c.cstring(), unit: unit}
+	if head, ok, _ := r.headOf(s.of); !ok || !bytes.Equal(head.name, s.name) {
+		r.symbols = append(r.symbols, s)
+	}
 }
 
-func (r *reader) readCompiler(c *cursor, kind uint16, unit *model.Unit) {
-	const languageC, languageCPlusPlus, languageRust = 0, 1, 0x15
-	language := c.u32() & 0xff
-	c.take(2) // machine
-	major, minor := c.u16(), c.u16()
-	if c.take(8); kind == symbolCompile3 {
-		c.take(4)
+func (r *reader) readPublic(c *cursor) {
+	c.take(4) // flags
+	at, name := address{c.u32(), c.u16()}, c.cstring()
+	if r.Image != nil && bytes.HasPrefix(name, []byte(VBTablePrefix)) {
+		r.addVBTable(string(name), r.Image.At(int(at.section), at.offset))
 	}
-	text := prose.Printable(string(c.cstring()))
-	switch language {
-	case languageC:
-		unit.Language = model.C
-	case languageCPlusPlus:
-		unit.Language = model.CPlusPlus
-	case languageRust:
-		r.hasRust = true
-	default:
-		return // the linker, an assembler or a resource compiler
+	if r.Symbols {
+		r.publics[at] = append(r.publics[at], name)
 	}
-	key := fmt.Sprint(text, major, minor)
-	if r.producers[key] == nil {
-		if strings.HasPrefix(text, "Microsoft") {
-			text = fmt.Sprintf("MSVC %d.%02d", major, minor)
+}
+
+// readVariable takes one that is listed twice, in its unit and for the binary, only once.
+func (r *reader) readVariable(c *cursor, kind uint16, unit *model.Unit) {
+	r.hasData = true
+	s := symbol{kind: model.Variable, of: c.index(), at: address{c.u32(), c.u16()}, name: c.cstring(), unit: unit}
+	s.external = kind == symbolGlobalData || kind == symbolGlobalThreadData
+	s.threadLocal = kind == symbolLocalThreadData || kind == symbolGlobalThreadData
+	if r.Symbols && (unit != nil || s.external || !r.addresses[s.at]) {
+		r.symbols, r.addresses[s.at] = append(r.symbols, s), true
+	}
+}
+
+func (r *reader) readFunction(c *cursor, kind uint16, unit *model.Unit) {
+	if !r.Symbols {
+		return
+	}
+	c.take(24) // links to other records, and lengths of its code
+	s := symbol{kind: model.Function, of: c.index(), at: address{c.u32(), c.u16()}, unit: unit}
+	c.take(1) // flags
+	s.name, s.external = c.cstring(), kind == symbolGlobalFunction || kind == symbolGlobalFunctionID
+	if kind == symbolLocalFunctionID || kind == symbolGlobalFunctionID {
+		_, id := r.ids.record(s.of)
+		id.take(4) // its scope
+		s.of = id.index()
+	}
+	// A function that the linker or an assembler made has no type.
+	if r.types.holds(s.of) {
+		r.symbols = append(r.symbols, s)
+	}
+}
+
+func (r *builder) addEntity(s symbol) {
+	e := &model.Entity{Kind: s.kind, Name: plainName(s.name), Type: r.typeOf(s.of, byValue), External: s.external, ThreadLocal: s.threadLocal}
+	e.Units.Add(cmp.Or(s.unit, r.usual))
+	if s.kind != model.Typedef {
+		e.Defined, e.Symbol, e.Method = true, r.mangledName(s), r.takesThis(s.of)
+	} else if e.Name == e.Type.Underlying().Name || isAnonymous(e.Name) {
+		return
+	} else {
+		e.Type = &model.Type{Kind: model.KindTypedef, Name: e.Name, Elem: e.Type}
+	}
+	r.found.Entities = append(r.found.Entities, e)
+}
+
+// mangledName finds a symbol by its address. The linker folds functions with the same
+// code into one, and then only the name tells which is meant.
+func (r *builder) mangledName(s symbol) string {
+	names := r.publics[s.at]
+	own := []byte(model.Unqualified(string(s.name)))
+	for _, name := range names {
+		plain, _, _ := bytes.Cut(bytes.TrimLeft(name, "?@"), []byte("@"))
+		if s.external && (len(names) == 1 || bytes.Equal(plain, own) || bytes.Equal(bytes.TrimPrefix(plain, []byte("_")), own)) {
+			return prose.Printable(string(name))
 		}
-		if r.producers[key] = model.ParseProducer(text); r.producers[key].Compiler != model.MSVC {
-			r.producers[key].Flags = []string{"-gcodeview"}
-		}
 	}
-	unit.Producer = r.producers[key]
+	return ""
 }
 
-// readBuild takes a unit's directory and source file from its build record.
-func (r *reader) readBuild(id typeIndex, unit *model.Unit) {
-	kind, c := r.ids.record(id)
-	c.take(2) // the number of strings
-	dir, _, source := c.index(), c.index(), c.index()
-	if name := r.idString(source); kind == leafBuild && name != "" {
-		unit.Dir = r.idString(dir)
-		unit.Name = model.SiteOf(name, unit.Dir).File
-	}
-}
-
-func (r *reader) idString(id typeIndex) string {
-	_, c := r.ids.record(id)
-	c.take(4)
-	return prose.PrintablePath(c.cstring())
-}
-
-// place is a source file, and the first unit that defined a record in it.
-type place struct {
-	site  model.Site
-	unit  *model.Unit
-	units model.UnitSet // of that one, for its records to share
-}
-
-// origin is where a record is declared. Place zero is nowhere.
-type origin struct {
-	of          typeIndex
-	place, line uint32
-}
-
-func (r *reader) originOf(i typeIndex) origin {
-	at, found := slices.BinarySearchFunc(r.origins, i, func(o origin, i typeIndex) int { return cmp.Compare(o.of, i) })
-	if !found {
-		return origin{}
-	}
-	return r.origins[at]
-}
-
-func (r *reader) addPlace(site model.Site, unit *model.Unit) uint32 {
-	p := place{site: site, unit: unit}
-	p.units.Add(unit)
-	r.places = append(r.places, p)
-	return uint32(len(r.places) - 1)
-}
-
-// readOrigins goes through the ID records for those that place a type.
-func (r *reader) readOrigins() {
-	type placeKey struct {
-		kind, module uint16
-		file         uint32
-	}
-	type fileKey struct {
-		name, dir string
-	}
-	places, sites := map[placeKey]uint32{}, map[fileKey]model.Site{}
-	r.chooseUsualUnit()
-	r.origins = make([]origin, 0, len(r.types.starts)/4)
-	r.addPlace(model.Site{}, r.usual)
-	for i, kind := range r.ids.kinds {
-		if kind != leafSourceLine && kind != leafModuleSourceLine {
-			continue
-		}
-		_, c := r.ids.record(firstIndex + typeIndex(i))
-		index, key, line, unit := c.index(), placeKey{kind: kind, file: c.u32()}, c.u32(), r.usual
-		if module := c.u16(); kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) {
-			key.module, unit = module, r.units[module-1]
-		}
-		number, known := places[key]
-		if !known {
-			file := fileKey{r.idString(typeIndex(key.file)), unit.Dir}
-			if kind == leafModuleSourceLine {
-				file.name = prose.PrintablePath((&cursor{rest: r.fileNames[min(int(key.file), len(r.fileNames)):]}).cstring())
-			}
-			if _, known := sites[file]; !known {
-				sites[file] = model.SiteOf(file.name, file.dir)
-			}
-			number = r.addPlace(sites[file], unit)
-			places[key] = number
-		}
-		r.origins = append(r.origins, origin{index, number, line})
-	}
-	// Of several for one type, the first that names a file counts.
-	unnamed := func(o origin) int { return 1 - min(len(r.places[o.place].site.File), 1) }
-	slices.SortStableFunc(r.origins, func(a, b origin) int { return cmp.Or(cmp.Compare(a.of, b.of), unnamed(a)-unnamed(b)) })
+func (r *builder) takesThis(function typeIndex) bool {
+	kind, c := r.types.record(function)
+	c.take(8) // its result and its class
+	return kind == leafMemberFunction && c.index() != 0
 }

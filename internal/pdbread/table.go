@@ -54,7 +54,7 @@ func indexRecords(s stream, start, count int) (table typeTable, ok bool) {
 }
 
 func (t *typeTable) holds(i typeIndex) bool {
-	return i >= firstIndex && int(i-firstIndex) < len(t.starts)
+	return i >= firstIndex && uint64(i-firstIndex) < uint64(len(t.starts))
 }
 
 // record returns a cursor that is bad if there is no such record.
@@ -106,7 +106,8 @@ func taggedKind(kind uint16) uint16 {
 
 // readTagged returns false for a record of another kind.
 func readTagged(kind uint16, c *cursor) (t tagged, ok bool) {
-	if t.kind = taggedKind(kind); t.kind == 0 {
+	t.kind = taggedKind(kind)
+	if t.kind == 0 {
 		return t, false
 	}
 	wide := kind >= leafClass2
@@ -118,7 +119,8 @@ func readTagged(kind uint16, c *cursor) (t tagged, ok bool) {
 	if t.kind == leafEnum {
 		t.underlying = c.index()
 	}
-	if t.fields = c.index(); t.kind == leafClass || t.kind == leafStruct {
+	t.fields = c.index()
+	if t.kind == leafClass || t.kind == leafStruct {
 		c.take(8) // derived classes and the shape of the vftable
 	}
 	if wide {
@@ -128,7 +130,8 @@ func readTagged(kind uint16, c *cursor) (t tagged, ok bool) {
 		t.size = c.numeric()
 	}
 	t.name = c.cstring()
-	if t.key = t.name; t.properties&propertyUniqueName != 0 && len(c.rest) > 0 {
+	t.key = t.name
+	if t.properties&propertyUniqueName != 0 && len(c.rest) > 0 {
 		t.key = c.cstring()
 	}
 	// The letter that tells a struct from a class may differ between declarations.

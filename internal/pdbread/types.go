@@ -3,6 +3,7 @@ package pdbread
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/prose"
@@ -14,7 +15,9 @@ type view uint8
 
 const (
 	byValue view = iota
-	byName       // behind a pointer
+	// byReference is the view behind a pointer. It ends at the name of a record, which
+	// breaks cycles; package link later finds the definition.
+	byReference
 	viewCount
 )
 
@@ -46,7 +49,8 @@ func (r *builder) typeOf(i typeIndex, v view) *model.Type {
 		r.built = append(r.built, underway)
 		r.depth++
 		kind, c := r.types.record(i)
-		if t = r.build(i, kind, &c, v); c.bad {
+		t = r.build(i, kind, &c, v)
+		if c.bad {
 			r.fail(i, "the record is cut short")
 			t = opaque
 		}
@@ -86,17 +90,21 @@ func qualified(t *model.Type, isConst, isVolatile bool) *model.Type {
 	return t
 }
 
+// pointerKinds are by the mode of a pointer record.
+var pointerKinds = [8]model.Kind{
+	model.KindPointer, model.KindReference, model.KindMemberPointer, model.KindMemberPointer, model.KindRValueReference,
+	model.KindPointer, model.KindPointer, model.KindPointer, // not in use
+}
+
 func (r *builder) pointer(c *cursor) *model.Type {
 	const kind32, kind64 = 0x0a, 0x0c
-	t := &model.Type{Elem: r.typeOf(c.index(), byName)}
+	t := &model.Type{Elem: r.typeOf(c.index(), byReference)}
 	attributes := c.u32()
-	t.Kind = [8]model.Kind{
-		model.KindPointer, model.KindReference, model.KindMemberPointer, model.KindMemberPointer, model.KindRValueReference,
-		model.KindOpaque, model.KindOpaque, model.KindOpaque,
-	}[attributes>>5&7]
-	switch t.Size = model.Bytes(attributes >> 13 & 0x3f); {
+	t.Kind = pointerKinds[attributes>>5&7]
+	t.Size = model.Bytes(attributes >> 13 & 0x3f)
+	switch {
 	case t.Kind == model.KindMemberPointer:
-		t.Class = r.typeOf(c.index(), byName)
+		t.Class = r.typeOf(c.index(), byReference)
 	case attributes&0x1f == kind32:
 		t.Size = 4
 	case attributes&0x1f == kind64:
@@ -120,7 +128,7 @@ func (r *builder) array(i typeIndex, c *cursor, v view) *model.Type {
 	case each > 0 && size%each == 0 && (sure || size < 2*each):
 		t.Count = int64(size / each)
 	default:
-		return &model.Type{Kind: model.KindOpaque, Name: t.Elem.String() + "[?]", Size: size, Elem: t.Elem, Count: model.Unknown}
+		return &model.Type{Kind: model.KindOpaque, Name: t.Elem.String() + "[?]", Size: size, Elem: t.Elem}
 	}
 	return t
 }
@@ -149,35 +157,51 @@ func (r *builder) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
 			c.take(8)
 			return model.Bytes(c.numeric()), true
 		default:
-			return r.typeOf(i, byName).RecordedSize(), true
+			return r.typeOf(i, byReference).RecordedSize(), true
 		}
 	}
 	return model.Unknown, false
 }
 
+var conventions = map[uint64]model.Convention{
+	0x00: model.UsualCall, 0x04: model.FastCall, 0x07: model.StdCall, 0x0b: model.ThisCall, 0x18: model.VectorCall,
+}
+
 func (r *builder) function(kind uint16, c *cursor) *model.Type {
-	t := &model.Type{Kind: model.KindFunction, Elem: r.typeOf(c.index(), byName)}
+	t := &model.Type{Kind: model.KindFunction, Elem: r.typeOf(c.index(), byReference)}
 	if kind == leafMemberFunction {
 		c.take(4) // its class
-		t.Const = r.typeOf(c.index(), byName).PointsToConst()
+		t.Const = r.typeOf(c.index(), byReference).PointsToConst()
 	}
-	c.take(4) // calling convention and count
+	convention, known := conventions[c.uint(1)]
+	if !known {
+		convention = model.OtherCall
+	}
+	if kind != leafMemberFunction || convention != model.ThisCall {
+		t.Convention = convention
+	}
+	c.take(3) // attributes and count
 	listKind, list := r.types.record(c.index())
 	for list.take(4); listKind == leafArguments && len(list.rest) >= 4; {
 		if argument := list.index(); argument == 0 {
 			t.Variadic = len(t.Params) > 0
 		} else {
-			t.Params = append(t.Params, r.typeOf(argument, byName))
+			t.Params = append(t.Params, r.typeOf(argument, byReference))
 		}
 	}
 	return t
 }
 
 func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
-	if definition, only := r.definitions.of(i); v == byValue && head.isForward() && only {
+	definition, only := r.definitions.of(i)
+	if v == byValue && head.isForward() && only {
 		return r.typeOf(definition, v)
 	}
 	name := head.fullName()
+	// An anonymous record has no name to be found by, so it is taken whole.
+	if v == byReference && (head.kind == leafEnum || isAnonymous(name) && !r.isUnderway(definition) && !r.isUnderway(r.definitions.after(i))) {
+		return r.typeOf(i, byValue)
+	}
 	t := &model.Type{Kind: model.KindRecord, Name: name}
 	keyword := recordKind(head.kind).String()
 	if head.kind == leafEnum {
@@ -189,7 +213,7 @@ func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
 		t.Keyword = keyword
 	}
 	switch {
-	case v == byName:
+	case v == byReference:
 	case head.kind == leafEnum:
 		r.completeEnum(t, head)
 	case !head.isForward():
@@ -197,13 +221,16 @@ func (r *builder) taggedType(i typeIndex, head *tagged, v view) *model.Type {
 	case isAnonymous(name):
 		// Nothing else could find its definition. A compiler writes that next, but a
 		// linker merges the references to all of one name.
-		first, _ := r.definitions.of(i)
-		_, differ := r.definitions.smallest[first]
-		if definition := r.definitions.after(i); definition != 0 && !differ {
-			t.Record = r.typeOf(definition, byValue).Record
+		_, differ := r.definitions.smallest[definition]
+		if next := r.definitions.after(i); next != 0 && !differ {
+			t.Record = r.typeOf(next, byValue).Record
 		}
 	}
 	return t
+}
+
+func (r *builder) isUnderway(i typeIndex) bool {
+	return i != 0 && r.built[r.slots[byValue][i-firstIndex]] == underway
 }
 
 func recordKind(leaf uint16) model.RecordKind {
@@ -219,13 +246,18 @@ func recordKind(leaf uint16) model.RecordKind {
 
 func (r *builder) completeEnum(t *model.Type, head *tagged) {
 	t.Elem = r.typeOf(cmp.Or(head.underlying, primitiveInt), byValue)
-	t.Size = max(t.Elem.RecordedSize(), 0)
-	if t.Elem.Scalar != model.Int {
-		return // its underlying type is fixed
+	t.Size, t.Sign, t.Order = max(t.Elem.RecordedSize(), 0), t.Elem.Sign, model.TargetOrder
+	if head.isForward() {
+		r.found.DeclaredEnums = append(r.found.DeclaredEnums, t)
+		return
 	}
-	var values model.EnumRange
-	r.eachField(head.fields, func(f field) { values.Add(int64(int32(f.offset)), true) })
-	t.Scalar, t.Count = model.Int, int64(values.Size())
+	var enumerators []model.Enumerator
+	r.eachField(head.fields, func(f field) {
+		if f.kind == fieldEnumerator {
+			enumerators = append(enumerators, model.Enumerator{Name: prose.Printable(string(f.name)), Value: f.offset})
+		}
+	})
+	t.DefineEnum(slices.Clone(enumerators), t.Elem.Scalar != model.Int)
 }
 
 var anonymousNamespace = strings.NewReplacer("`anonymous namespace'", "(anonymous namespace)", "`anonymous-namespace'", "(anonymous namespace)")
@@ -242,7 +274,7 @@ func (t *tagged) fullName() string {
 func plainName(name []byte) string {
 	text := prose.Printable(string(name))
 	if strings.Contains(text, "`") {
-		return anonymousNamespace.Replace(text)
+		return model.WithoutFolders(anonymousNamespace.Replace(text))
 	}
 	return text
 }

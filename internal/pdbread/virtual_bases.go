@@ -35,7 +35,8 @@ func (b *recordBuilder) addVirtualBases(head *tagged) {
 	for i, base := range b.virtualBases {
 		r.Layout.VirtualBases[i] = model.VirtualBase{Type: base.class, Offset: model.Unknown}
 	}
-	if b.vbSlots[r] = b.virtualBases; len(b.vbtables) == 0 {
+	b.vbSlots[r] = b.virtualBases
+	if len(b.vbtables) == 0 {
 		return
 	}
 	b.keys[r] = string(head.key)

@@ -15,7 +15,7 @@ import (
 // Session is derived by hand from fixtures/demo and the System V ABI for x86-64: it
 // has 20 bytes of padding in 56.
 func TestJSONAndCSVGiveTheSameFiguresForAType(t *testing.T) {
-	result, err := load.Paths([]string{oracle.Fixture("bin/demo")}, load.Options{})
+	result, err := load.Paths(t.Context(), []string{oracle.Fixture("bin/demo")}, load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,7 +34,7 @@ reason = "it is not sent yet"
 
 func auditorsOf(t testing.TB, paths ...string) (auditors []*compare.Auditor) {
 	t.Helper()
-	result, err := load.Paths(paths, load.Options{})
+	result, err := load.Paths(t.Context(), paths, load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -108,6 +108,7 @@ func (c *Comparer) pairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 	if len(older) == 1 && len(newer) == 1 && (!older[0].Local || shareFile(older[0], newer[0]) || sharedMembers(older[0], newer[0]) > 0) {
 		return []Pair{{older[0], newer[0]}}, nil, nil
 	}
+	allOlder, allNewer := older, newer
 	older, newer = slices.Clone(older), slices.Clone(newer)
 	unchanged := func(a, b *model.Record) bool { return c.Records(a, b) == nil }
 	related := func(a, b *model.Record) bool { return 2*sharedMembers(a, b) >= max(len(a.Decl.Members), 1) }
@@ -130,6 +131,18 @@ func (c *Comparer) pairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 			return i >= 0
 		})
 	}
+	// What one build has as two variants may be one in the other, as in a snapshot of format 1.
+	hasTwin := func(pair func(other *model.Record) Pair, others []*model.Record) bool {
+		for _, other := range others[:min(len(others), maxVariants)] {
+			if p := pair(other); unchanged(p.Old, p.New) {
+				pairs = append(pairs, p)
+				return true
+			}
+		}
+		return false
+	}
+	older = slices.DeleteFunc(older, func(a *model.Record) bool { return hasTwin(func(b *model.Record) Pair { return Pair{a, b} }, allNewer) })
+	newer = slices.DeleteFunc(newer, func(b *model.Record) bool { return hasTwin(func(a *model.Record) Pair { return Pair{a, b} }, allOlder) })
 	return pairs, older, newer
 }
 

@@ -62,7 +62,7 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 	case older.Kind == model.KindEnum && newer.Kind == model.KindEnum:
 		c.enums = appendOnce(c.enums, b.Type.Underlying().String())
 		c.enumNames = appendOnce(c.enumNames, cmp.Or(newer.Name, "{...}"))
-		c.enumsByRule = !c.sameOptions() && older.Count != 0 && older.Count == newer.Count && model.Bytes(older.Count) == min(older.Size, newer.Size)
+		c.enumsByRule = !c.sameOptions() && older.LeastSize() == newer.LeastSize() && older.LeastSize() == min(older.Size, newer.Size)
 	case c.Old.Target == c.New.Target && older.Name != newer.Name:
 		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
 	default:

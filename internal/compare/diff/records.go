@@ -11,6 +11,7 @@ import (
 // Comparer compares records of two programs, or two variants within one.
 type Comparer struct {
 	older, newer *compare.Auditor
+	identity     model.Identity
 	known        map[Pair]*Change
 	keys         map[string]string
 	enumerators  map[string]int64
@@ -37,7 +38,7 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 	pair := Pair{older, newer}
 	change, known := c.known[pair]
 	if !known {
-		if !c.plainlySame(older, newer) {
+		if !c.needsNoLook(older, newer) {
 			change = (&comparison{Comparer: c, Change: &Change{Name: newer.Name, Old: c.older.Type(older), New: c.newer.Type(newer)}}).run()
 		}
 		c.known[pair] = change
@@ -45,24 +46,11 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 	return change
 }
 
-// plainlySame recognises, without judging them, two records for which one
-// target has recorded the very same. Most types of two builds are like that.
-func (c *Comparer) plainlySame(a, b *model.Record) bool {
-	sameStorage := func(x, y *model.Type) bool {
-		elemX, countX := x.Element()
-		elemY, countY := y.Element()
-		if elemX.Record != nil && elemY.Record != nil {
-			return countX == countY && c.Records(elemX.Record, elemY.Record) == nil
-		}
-		return countX == countY && elemX.Record == elemY.Record && elemX.Kind == elemY.Kind && elemX.Name == elemY.Name && elemX.Size == elemY.Size &&
-			elemX.Kind != model.KindMemberPointer && elemX.Kind != model.KindVector
-	}
-	return c.older.Program.Target == c.newer.Program.Target && a.Layout.Size == b.Layout.Size && a.Layout.Align == b.Layout.Align &&
-		a.Decl.Align == b.Decl.Align && len(a.Decl.Bases)+len(b.Decl.Bases)+len(a.Decl.Virtuals)+len(b.Decl.Virtuals) == 0 &&
-		slices.EqualFunc(a.Layout.Members, b.Layout.Members, func(x, y model.Placement) bool { return x.Offset == y.Offset }) &&
-		slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool {
-			return x.Name == y.Name && x.Width == y.Width && x.Align == y.Align && sameStorage(x.Type, y.Type)
-		})
+// needsNoLook spares most types of two builds from being judged. Equal leaves out what
+// compilers record differently, and the offsets that were read from vtables.
+func (c *Comparer) needsNoLook(a, b *model.Record) bool {
+	return c.older.Program.Target == c.newer.Program.Target && a.Decl.Producer.Compiler == b.Decl.Producer.Compiler &&
+		len(a.Layout.VirtualBases)+len(b.Layout.VirtualBases) == 0 && c.identity.Equal(a, b)
 }
 
 // comparison is the work on one pair of records.

@@ -131,8 +131,8 @@ func (s *Solver) fitAdjusted(f *Fit, plain *Reading) bool {
 func (s *Solver) underOtherRules(plain *Reading) (all []*Reading) {
 	trial, target := &plain.Trial, s.Engine.Target()
 	for _, variant := range trial.Dialect.Variants(&trial.Decl, target) {
-		if variant.Dialect.Vtordisp == trial.Dialect.Vtordisp || len(plain.Shape.Layout.VirtualBases) > 0 {
-			all = append(all, s.vary(plain, func(r *Reading) { r.useDialect(variant.Dialect) }))
+		if variant.Vtordisp == trial.Dialect.Vtordisp || len(plain.Shape.Layout.VirtualBases) > 0 {
+			all = append(all, s.vary(plain, func(r *Reading) { r.useDialect(variant) }))
 		}
 	}
 	if target.Microsoft() && len(trial.Decl.Bases) > 0 {

@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -14,33 +15,40 @@ import (
 // nameByTypedefs names the anonymous records whose typedef a reader could not
 // see, as it lies in another unit.
 func nameByTypedefs(found *model.Harvest) {
-	typedefs := map[*model.Record][]*model.Alias{}
-	for i, alias := range found.Aliases {
-		if r := alias.Type.Record; r != nil && r.Anonymous {
-			typedefs[r] = append(typedefs[r], &found.Aliases[i])
+	typedefs := map[*model.Record][]*model.Entity{}
+	for _, e := range found.Entities {
+		if r := e.Type.Underlying().Record; e.Kind == model.Typedef && r != nil && r.Anonymous {
+			typedefs[r] = append(typedefs[r], e)
 		}
 	}
 	for r, list := range typedefs {
-		slices.SortFunc(list, func(a, b *model.Alias) int {
+		slices.SortFunc(list, func(a, b *model.Entity) int {
 			return cmp.Or(cmp.Compare(distance(r, a), distance(r, b)), strings.Compare(a.Name, b.Name))
 		})
 	}
-	for _, r := range slices.SortedFunc(maps.Keys(typedefs), func(a, b *model.Record) int { return strings.Compare(typedefs[a][0].Name, typedefs[b][0].Name) }) {
+	byTypedef := func(a, b *model.Record) int { return strings.Compare(typedefs[a][0].Name, typedefs[b][0].Name) }
+	for _, r := range slices.SortedFunc(maps.Keys(typedefs), byTypedef) {
 		giveName(r, typedefs[r][0].Name)
 		// Type units merge the anonymous records that look alike.
-		for _, alias := range typedefs[r] {
-			if alias.Declares != nil && alias.Name != r.Name {
-				alias.Type = &model.Type{Kind: model.KindRecord, Name: alias.Name, Record: copyAs(r, alias)}
-				found.Records = append(found.Records, alias.Type.Record)
+		for _, e := range typedefs[r] {
+			if declares(e) && e.Name != r.Name {
+				own := &model.Type{Kind: model.KindRecord, Name: e.Name, Record: copyAs(r, e)}
+				e.Type = replace(e.Type, e.Type.Elem, own)
+				found.Records = append(found.Records, own.Record)
 			}
 		}
 	}
 }
 
+// declares reports whether a typedef may be the one that its record was written in.
+func declares(typedef *model.Entity) bool {
+	return typedef.Type.Elem.Kind == model.KindRecord && typedef.Site.File != ""
+}
+
 // distance is least for the typedef that a record was declared with.
-func distance(r *model.Record, alias *model.Alias) int {
-	switch site := alias.Declares; {
-	case site == nil:
+func distance(r *model.Record, typedef *model.Entity) int {
+	switch site := typedef.Site; {
+	case !declares(typedef):
 		return math.MaxInt
 	case site.File != r.Site().File || site.Line < r.Site().Line:
 		return math.MaxInt - 1
@@ -49,8 +57,8 @@ func distance(r *model.Record, alias *model.Alias) int {
 	}
 }
 
-func copyAs(r *model.Record, alias *model.Alias) *model.Record {
-	c := &model.Record{Name: alias.Name, NamedByTypedef: true, Local: model.IsLocalName(alias.Name), Sites: []model.Site{*alias.Declares}, Decl: r.Decl, Layout: r.Layout}
+func copyAs(r *model.Record, typedef *model.Entity) *model.Record {
+	c := &model.Record{Name: typedef.Name, NamedByTypedef: true, Local: model.IsLocalName(typedef.Name), Sites: []model.Site{typedef.Site}, Decl: r.Decl, Layout: r.Layout}
 	c.Decl.Bases, c.Decl.Members, c.Layout.Members = slices.Clone(r.Decl.Bases), slices.Clone(r.Decl.Members), slices.Clone(r.Layout.Members)
 	c.Units.Join(r.Units)
 	return c
@@ -122,39 +130,42 @@ func outlineOf(r *model.Record) (outline, bool) {
 
 // nameByHolders describes each anonymous record by the member that has it as
 // its type: "msg::(type of body)", or "msg::(anonymous union)".
-func nameByHolders(records []*candidate) {
+func nameByHolders(records []*model.Record) {
 	done := map[*model.Record]bool{}
-	var visit func(holder *model.Record, scope string)
-	visit = func(holder *model.Record, scope string) {
-		unnamed := 0
-		for i := range holder.Decl.Members {
-			m := &holder.Decl.Members[i]
-			r := m.Type.Stored()
-			if r == nil || !r.Anonymous {
-				continue
-			}
-			label := "(type of " + m.Name + ")"
-			if m.Name == "" {
-				if label, unnamed = m.Label(), unnamed+1; unnamed > 1 {
-					label = strings.TrimSuffix(label, ")") + " " + strconv.Itoa(unnamed) + ")"
-				}
-			}
-			// A C++ type from elsewhere, such as a lambda's, keeps its own scope.
-			original := r.Name
-			if done[r] || r.Decl.Language == model.CPlusPlus && !strings.HasPrefix(original, scope+"::") && strings.Contains(original, "::") {
-				continue
-			}
-			done[r] = true
-			if len(holder.Name) < maxDescription {
-				r.Name = holder.Name + "::" + label
-			}
-			visit(r, original)
+	for _, r := range records {
+		if !r.Anonymous {
+			nameParts(r, r.Name, done)
 		}
 	}
-	for _, c := range records {
-		if c.holdsAnonymous && !c.anonymous {
-			visit(c.Record, c.name)
+}
+
+// nameParts serves one holder, which had the given name when its parts were read.
+func nameParts(holder *model.Record, scope string, done map[*model.Record]bool) {
+	unnamed := 0
+	for i := range holder.Decl.Members {
+		m := &holder.Decl.Members[i]
+		r := m.Type.Stored()
+		if r == nil || !r.Anonymous {
+			continue
 		}
+		label := "type of " + m.Name
+		if m.Name == "" {
+			unnamed++
+			label = "anonymous " + r.Decl.Kind.String()
+			if unnamed > 1 {
+				label += " " + strconv.Itoa(unnamed)
+			}
+		}
+		// A C++ type from elsewhere, such as a lambda's, keeps its own scope.
+		original := r.Name
+		if done[r] || r.Decl.Language == model.CPlusPlus && !strings.HasPrefix(original, scope+"::") && strings.Contains(original, "::") {
+			continue
+		}
+		done[r] = true
+		if len(holder.Name) < maxDescription {
+			r.Name = holder.Name + "::(" + label + ")"
+		}
+		nameParts(r, original, done)
 	}
 }
 
@@ -164,29 +175,17 @@ const maxDescription = 4096
 
 // dropOrphans removes the anonymous records that only a dropped copy of their
 // holder had as members.
-func dropOrphans(kept, all []*candidate) []*candidate {
+func dropOrphans(kept []*model.Record, all []*candidate) []*model.Record {
 	orphans := map[*model.Record]bool{}
 	for _, c := range all {
-		if c.held && c.anonymous {
+		if c.held && c.Anonymous {
 			orphans[c.merged] = true
 		}
 	}
-	if len(orphans) == 0 {
-		return kept
+	isAnonymous := func(r *model.Record) bool { return r.Anonymous }
+	holders := slices.DeleteFunc(slices.Clone(kept), func(r *model.Record) bool { return !r.Decl.AnyPart(isAnonymous) || orphans[r] })
+	for r := range model.PostOrder(func(r *model.Record) iter.Seq[*model.Record] { return r.Decl.Parts() }, holders...) {
+		delete(orphans, r)
 	}
-	var adopt func(holder *model.Record)
-	adopt = func(holder *model.Record) {
-		for part := range holder.Decl.Parts() {
-			if part.Anonymous && orphans[part] {
-				delete(orphans, part)
-				adopt(part)
-			}
-		}
-	}
-	for _, c := range kept {
-		if c.holdsAnonymous && !orphans[c.Record] {
-			adopt(c.Record)
-		}
-	}
-	return slices.DeleteFunc(kept, func(c *candidate) bool { return c.anonymous && orphans[c.Record] })
+	return slices.DeleteFunc(kept, func(r *model.Record) bool { return r.Anonymous && orphans[r] })
 }

@@ -22,10 +22,15 @@ func needsVPtrFromUnseenBase(r *model.Record) bool {
 	})
 }
 
+// isViewForC reports whether a record is C's view of a base of the class.
+func isViewForC(base, class *model.Record) bool {
+	return base != nil && isInterfaceForC(base) && needsVPtrFromUnseenBase(class)
+}
+
 // unbindInterfaceForC takes back the definitions that a PDB gave some bases by name.
 func unbindInterfaceForC(r *model.Record) {
 	first := slices.Index(r.Layout.Bases, 0)
-	if first < 0 || r.Decl.Bases[first].Type.Record == nil || !needsVPtrFromUnseenBase(r) {
+	if first < 0 || !isViewForC(r.Decl.Bases[first].Type.Record, r) {
 		return
 	}
 	for i, base := range r.Decl.Bases {

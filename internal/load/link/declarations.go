@@ -2,29 +2,9 @@ package link
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/structlens/structlens/model"
 )
-
-// named returns the candidates with a name.
-func (l *linker) named(name string) []*candidate {
-	start := sort.Search(len(l.sorted), func(i int) bool { return l.sorted[i].name >= name })
-	rest := l.sorted[start:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return rest[i].name != name })]
-}
-
-// isReady reports whether all that a record holds is defined and resolved.
-func (l *linker) isReady(r *model.Record) bool {
-	for t := range r.Decl.PartTypes() {
-		if elem, _ := t.Element(); isUncounted(elem) || elem.Kind == model.KindRecord && (elem.Record == nil || !l.byRecord.Get(elem.Record).resolved) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(r.Layout.VirtualBases, func(base model.VirtualBase) bool {
-		return base.Type.Record != nil && !l.byRecord.Get(base.Type.Record).resolved
-	})
-}
 
 // resolveAll resolves the declarations in c and in all that it holds.
 func (l *linker) resolveAll(c *candidate) {
@@ -32,7 +12,8 @@ func (l *linker) resolveAll(c *candidate) {
 		return
 	}
 	c.visiting = true
-	if l.nesting++; l.nesting <= model.MaxNesting {
+	l.nesting++
+	if l.nesting <= model.MaxNesting {
 		for part := range c.Needs() {
 			inner := l.byRecord.Get(part)
 			if !inner.visiting {
@@ -66,7 +47,7 @@ func (l *linker) resolveDeclarations(c *candidate) {
 }
 
 func isUncounted(t *model.Type) bool {
-	return t.Kind == model.KindOpaque && t.Count == model.Unknown && t.Elem != nil
+	return t.Kind == model.KindOpaque && t.Elem != nil
 }
 
 // count gives its length to an array in t of which only the size is known.
@@ -81,46 +62,75 @@ func (l *linker) count(holder *candidate, t, array *model.Type) *model.Type {
 	return t
 }
 
+// resolve returns t with the one definition that its holder can mean, if there is such.
 func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, isBase bool) *model.Type {
 	elem, count := t.Element()
-	var choices []*candidate
+	var choices []*model.Record
 	for _, c := range l.named(elem.Name) {
-		visible := !c.Local || c.Units.Any(func(u *model.Unit) bool { return u == holder.first })
-		if visible && !c.Anonymous && !c.visiting && c.Decl.Language != model.OtherLanguage && (!isBase || !isInterfaceForC(c.Record) || !needsVPtrFromUnseenBase(holder.Record)) {
-			if l.resolveAll(c); !c.circular {
-				choices = append(choices, c)
-			}
+		visible := !c.Local || c.Units.Has(holder.first())
+		if !visible || c.Anonymous || c.visiting || c.Decl.Language == model.OtherLanguage || isBase && isViewForC(c.Record, holder.Record) {
+			continue
+		}
+		l.resolveAll(c)
+		if !c.circular && l.err == nil {
+			choices = append(choices, c.Record)
 		}
 	}
-	for i := 0; i < len(choices) && len(choices) > 1 && l.err == nil; i++ {
-		l.identify(choices[i])
-	}
-	choices = narrow(choices, func(c *candidate) bool { return c.Decl.Language == holder.Decl.Language })
-	if offset != model.Unknown && !agree(choices) {
+	choices = l.narrow(choices, func(r *model.Record) bool { return r.Decl.Language == holder.Decl.Language })
+	if offset != model.Unknown && !l.agree(choices) {
 		room := roomAt(holder.Record, offset) / model.Bytes(max(count, 1))
-		choices = narrow(choices, func(c *candidate) bool { return fits(c.Record, room, isBase) })
+		choices = l.narrow(choices, func(r *model.Record) bool { return fits(r, room, isBase) })
 	}
-	choices = narrow(choices, func(c *candidate) bool {
-		return c.Units.Any(func(u *model.Unit) bool { return u.Input == holder.first.Input })
-	})
-	if len(choices) == 0 || !agree(choices) {
-		return t
+	choices = l.narrow(choices, func(r *model.Record) bool { return isDefinedIn(r, holder.first().Input) })
+	choices = l.narrow(choices, func(r *model.Record) bool { return r.Units.Has(holder.first()) })
+	// Even without a choice this makes a copy, which no pointer to that name shares.
+	resolved := *elem
+	if len(choices) > 0 && (l.agree(choices) || !slices.ContainsFunc(choices, func(r *model.Record) bool { return !takesSameRoom(r, choices[0]) })) {
+		resolved.Record = choices[0]
 	}
-	defined := *elem
-	defined.Record = choices[0].Record
-	return replace(t, elem, &defined)
+	return replace(t, elem, &resolved)
 }
 
-func agree(choices []*candidate) bool {
-	return !slices.ContainsFunc(choices, func(c *candidate) bool { return c.identity != choices[0].identity })
+func (l *linker) agree(choices []*model.Record) bool {
+	return len(choices) < 2 || !slices.ContainsFunc(choices[1:], func(r *model.Record) bool { return !l.identity.Equal(r, choices[0]) })
+}
+
+// takesSameRoom reports whether the choice between two definitions moves no member, as
+// with a class that two versions of a library give different constructors.
+func takesSameRoom(a, b *model.Record) bool {
+	return a.Layout.SamePlaces(&b.Layout) && slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool {
+		return x.Name == y.Name && x.Width == y.Width && x.Type.RecordedSize() == y.Type.RecordedSize()
+	})
 }
 
 // narrow keeps the preferred choices, if they differ and any is preferred.
-func narrow(choices []*candidate, preferred func(*candidate) bool) []*candidate {
-	if agree(choices) || !slices.ContainsFunc(choices, preferred) {
+func (l *linker) narrow(choices []*model.Record, preferred func(*model.Record) bool) []*model.Record {
+	if l.agree(choices) || !slices.ContainsFunc(choices, preferred) {
 		return choices
 	}
-	return slices.DeleteFunc(choices, func(c *candidate) bool { return !preferred(c) })
+	return slices.DeleteFunc(choices, func(r *model.Record) bool { return !preferred(r) })
+}
+
+// resolveEnums completes each enum that a unit only declares, if all definitions agree.
+func resolveEnums(found model.Harvest) {
+	definitions := map[string][]*model.Entity{}
+	for _, t := range found.DeclaredEnums {
+		definitions[t.Name] = nil
+	}
+	for _, e := range found.Entities {
+		if list, wanted := definitions[e.Name]; wanted && e.Kind == model.Enumeration && e.Name != "" {
+			definitions[e.Name] = append(list, e)
+		}
+	}
+	for name, list := range definitions {
+		definitions[name] = mergeEntities(list)
+	}
+	for _, t := range found.DeclaredEnums {
+		if list := definitions[t.Name]; len(list) == 1 && (t.Size == 0 || t.Size == list[0].Type.Size) {
+			defined := list[0].Type
+			t.Enum, t.Size, t.Sign, t.Elem = defined.Enum, defined.Size, defined.Sign, defined.Elem
+		}
+	}
 }
 
 // roomAt returns the distance from an offset in r to whatever comes next.
@@ -159,18 +169,4 @@ func replace(t, old, with *model.Type) *model.Type {
 	copied := *t
 	copied.Elem = replace(t.Elem, old, with)
 	return &copied
-}
-
-// linkMemberPointers gives each pointer to a member its class. Under Microsoft's ABI
-// the bases of that class decide its size.
-func linkMemberPointers(p *model.Program) {
-	for _, r := range p.Records {
-		for t := range r.Decl.PartTypes() {
-			if elem, _ := t.Element(); elem.Kind == model.KindMemberPointer {
-				if classes := p.Named(elem.Class.Name); len(classes) > 0 {
-					elem.Class = &model.Type{Kind: model.KindRecord, Name: elem.Class.Name, Record: classes[0]}
-				}
-			}
-		}
-	}
 }

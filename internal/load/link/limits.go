@@ -24,7 +24,6 @@ func (l *linker) checkLimits(c *candidate) {
 	for part := range c.Decl.Parts() {
 		inner := l.byRecord.Get(part)
 		c.depth, inner.held = max(c.depth, inner.depth+1), true
-		c.holdsAnonymous = c.holdsAnonymous || inner.anonymous
 	}
 	// A virtual base is there once, however many paths lead to it.
 	for _, base := range c.Decl.Bases {
@@ -34,7 +33,8 @@ func (l *linker) checkLimits(c *candidate) {
 	}
 	inherited := c.fields
 	c.fields += len(c.Decl.Members) + len(c.Layout.Pointers)
-	switch l.inherited += inherited; {
+	l.inherited += inherited
+	switch {
 	case l.err != nil:
 	case max(l.nesting, c.depth) > model.MaxNesting:
 		l.err = fmt.Errorf("the types in %s nest deeper than the limit of %d", c.Name, model.MaxNesting)

@@ -1,71 +1,65 @@
 package link
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/model"
 )
 
-// merge keeps the first of the candidates with each identity, and points all
-// types at those.
-func (l *linker) merge() (distinct []*candidate) {
-	distinct = make([]*candidate, 0, len(l.sorted))
+// group holds the things that may be merged, if they also prove equal.
+type group struct {
+	hash uint64
+	// What has no name of its own to link by is one thing only at one place.
+	file string
+	line int
+}
+
+func groupOf(hash uint64, site model.Site, byPlace bool) group {
+	if byPlace {
+		return group{hash, path.Base(site.File), site.Line}
+	}
+	return group{hash: hash}
+}
+
+// merge keeps the first of the candidates that have one name and are equal.
+func (l *linker) merge() []*model.Record {
+	l.identity = model.Identity{} // it may have met records before they were resolved
+	distinct := make([]*model.Record, 0, len(l.sorted))
 	for rest := l.sorted; len(rest) > 0; {
 		count := 1
-		for count < len(rest) && rest[count].name == rest[0].name {
+		for count < len(rest) && rest[count].Name == rest[0].Name {
 			count++
 		}
 		distinct, rest = l.mergeNamesakes(distinct, rest[:count]), rest[count:]
 	}
-	if len(distinct) < len(l.sorted) {
-		l.redirect(distinct)
-	}
 	return distinct
 }
 
-func (l *linker) mergeNamesakes(distinct []*candidate, namesakes []*candidate) []*candidate {
+func (l *linker) mergeNamesakes(distinct []*model.Record, namesakes []*candidate) []*model.Record {
 	if c := namesakes[0]; len(namesakes) == 1 {
 		c.merged = c.Record
-		return append(distinct, c)
+		return append(distinct, c.Record)
 	}
+	slices.SortFunc(namesakes, l.compare) // now their hashes settle the last ties
+	kept := map[group][]*model.Record{}
 	for _, c := range namesakes {
-		l.identify(c)
-	}
-	slices.SortFunc(namesakes, compareCandidates) // identities settle the last ties
-	byIdentity := map[uint64]*candidate{}
-	for _, c := range namesakes {
-		kept := byIdentity[c.identity]
-		if kept == nil {
-			kept, byIdentity[c.identity], distinct = c, c, append(distinct, c)
+		g := groupOf(l.identity.Hash(c.Record), c.Site(), c.Anonymous)
+		if i := slices.IndexFunc(kept[g], func(r *model.Record) bool { return l.identity.Equal(r, c.Record) }); i >= 0 {
+			c.merged = kept[g][i]
+			absorb(c.merged, c.Record)
 		} else {
-			absorb(kept.Record, c.Record)
-			kept.aliased = kept.aliased || c.aliased
+			c.merged, kept[g], distinct = c.Record, append(kept[g], c.Record), append(distinct, c.Record)
 		}
-		c.merged = kept.Record
 	}
 	return distinct
-}
-
-// redirect points the types in some records at the copies that were kept.
-func (l *linker) redirect(records []*candidate) {
-	for _, r := range records {
-		for t := range r.Decl.PartTypes() {
-			if elem, _ := t.Element(); elem.Record != nil {
-				elem.Record = l.byRecord.Get(elem.Record).merged
-			}
-		}
-		for i := range r.Layout.VirtualBases {
-			if t := r.Layout.VirtualBases[i].Type; t.Record != nil {
-				t.Record = l.byRecord.Get(t.Record).merged
-			}
-		}
-	}
 }
 
 func absorb(kept, copied *model.Record) {
 	kept.Units.Join(copied.Units)
 	kept.SometimesDeclared = kept.SometimesDeclared || copied.SometimesDeclared
-	kept.Aliases = append(kept.Aliases, copied.Aliases...)
 	for _, site := range copied.Sites {
 		same := func(s model.Site) bool {
 			return s.Line == site.Line && (s.File == site.File || s.Path() == site.Path())
@@ -76,23 +70,53 @@ func absorb(kept, copied *model.Record) {
 	}
 }
 
-func (l *linker) attachAliases(aliases []model.Alias) {
-	for _, alias := range aliases {
-		named := []*candidate{l.byRecord.Get(alias.Type.Record)}
-		if alias.Type.Record == nil {
-			named = l.named(alias.Type.Name)
+// mergeEntities keeps the first of those that are equal, and sorts them.
+func mergeEntities(entities []*model.Entity) []*model.Entity {
+	var identity model.Identity
+	byName := func(a, b *model.Entity) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
+	}
+	slices.SortFunc(entities, func(a, b *model.Entity) int {
+		if c := cmp.Or(byName(a, b), model.CompareUnits(cmp.Or(a.Units.First(), nowhere), cmp.Or(b.Units.First(), nowhere))); c != 0 {
+			return c
 		}
-		for _, c := range named {
-			if alias.Name != c.Name {
-				c.merged.Aliases = append(c.merged.Aliases, alias.Name)
-				l.byRecord.Get(c.merged).aliased = true
-			}
+		// The line comes last, as a snapshot has none and must give the same order.
+		return cmp.Or(strings.Compare(a.Site.File, b.Site.File), strings.Compare(a.Symbol, b.Symbol),
+			cmp.Compare(identity.HashEntity(a), identity.HashEntity(b)), cmp.Compare(a.Site.Line, b.Site.Line))
+	})
+	var distinct []*model.Entity
+	kept := map[group][]*model.Entity{}
+	for i, e := range entities {
+		if (i == 0 || byName(entities[i-1], e) != 0) && (i+1 == len(entities) || byName(e, entities[i+1]) != 0) {
+			distinct = append(distinct, e)
+			continue
+		}
+		isStatic := (e.Kind == model.Function || e.Kind == model.Variable) && !e.External
+		g := groupOf(identity.HashEntity(e), e.Site, isStatic)
+		if i := slices.IndexFunc(kept[g], func(other *model.Entity) bool { return identity.EqualEntities(other, e) }); i >= 0 {
+			kept[g][i].Units.Join(e.Units)
+		} else {
+			kept[g], distinct = append(kept[g], e), append(distinct, e)
 		}
 	}
-	for _, c := range l.sorted {
-		if c.aliased {
-			slices.Sort(c.Aliases)
-			c.Aliases = slices.Compact(c.Aliases)
+	return distinct
+}
+
+// attachAliases gives each record the names of its typedefs.
+func (l *linker) attachAliases(entities []*model.Entity) {
+	for _, e := range entities {
+		target := e.Type.Underlying()
+		if e.Kind != model.Typedef || target.Kind != model.KindRecord {
+			continue
+		}
+		named := []*candidate{l.byRecord.Get(target.Record)}
+		if target.Record == nil {
+			named = l.named(target.Name)
+		}
+		for _, c := range named {
+			if at, known := slices.BinarySearch(c.merged.Aliases, e.Name); !known && e.Name != c.Name {
+				c.merged.Aliases = slices.Insert(c.merged.Aliases, at, e.Name)
+			}
 		}
 	}
 }

@@ -81,7 +81,8 @@ func ParseCOFF(data []byte) (*File, error) {
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
-	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), Image: Image{Symbols: c.definedSymbols, Memory: c.memory, Sections: c}}
+	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), Exports: c.exports}
+	f.Image = Image{Symbols: c.definedSymbols, Memory: c.memory, Sections: c}
 	if c.linked {
 		f.Format = "PE"
 	}

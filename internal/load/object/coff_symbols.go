@@ -17,8 +17,8 @@ func (c *coffFile) symbolCount() int { return len(c.symbols) / c.symbolSize }
 func (c *coffFile) symbol(i int) coffSymbol {
 	raw := c.symbols[i*c.symbolSize:][:c.symbolSize]
 	s := coffSymbol{value: uint64(le.Uint32(raw[8:])), auxiliary: int(raw[len(raw)-1])}
-	if s.section = int(readUint(raw[12:len(raw)-4], false)); s.section > len(c.sections) {
-		s.section = 0
+	if section := readUint(raw[12:len(raw)-4], false); section <= uint64(len(c.sections)) {
+		s.section = int(section)
 	}
 	return s
 }
@@ -82,7 +82,7 @@ func (c *coffFile) eachRelocation(s *coffSection, apply func(coffRelocation) err
 	table, err := slice(c.data, start, count*size)
 	for ; err == nil && len(table) > 0; table = table[size:] {
 		symbol := int(le.Uint32(table[4:]))
-		if symbol >= c.symbolCount() {
+		if uint(symbol) >= uint(c.symbolCount()) {
 			return fmt.Errorf("a relocation names symbol %d of %d", symbol, c.symbolCount())
 		}
 		err = apply(coffRelocation{uint64(le.Uint32(table)), le.Uint16(table[8:]), c.symbol(symbol)})
@@ -145,5 +145,5 @@ func (c *coffFile) At(section int, offset uint32) []byte {
 		return nil
 	}
 	data := c.sections[section-1].data
-	return data[min(int(offset), len(data)):]
+	return data[min(uint(offset), uint(len(data))):]
 }

@@ -33,7 +33,7 @@ func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
 	symbols := e.symbols(uint32(max(slices.Index(e.Sections, table), 0)))
 	for i := range symbols.count() {
 		s := symbols.at(i)
-		if s.section != 0 && int(s.name) < len(symbols.names) && bytes.HasPrefix(symbols.names[s.name:], []byte(prefix)) {
+		if s.section != 0 && uint(s.name) < uint(len(symbols.names)) && bytes.HasPrefix(symbols.names[s.name:], []byte(prefix)) {
 			name, _, _ := bytes.Cut(cstring(symbols.names, uint64(s.name)), []byte("@")) // less its version
 			found = append(found, Symbol{string(name), e.address(s.section, s.value), s.size})
 		}
@@ -58,7 +58,7 @@ func (e *elfFile) memory() *Memory {
 			symbols := e.symbols(s.Link)
 			for r := range e.relocations(data, s.Type) {
 				f := fixup{address: e.address(int(s.Info), r.offset), target: r.addend, inPlace: s.Type == elf.SHT_REL}
-				if r.symbol != 0 && r.symbol < symbols.count() {
+				if r.symbol != 0 && uint(r.symbol) < uint(symbols.count()) {
 					symbol := symbols.at(r.symbol)
 					f.target += e.address(symbol.section, symbol.value)
 				}
@@ -75,5 +75,5 @@ func (e *elfFile) relocatesData(table *elfSection) bool {
 	if e.Type != elf.ET_REL {
 		return table.Flags&elf.SHF_ALLOC != 0
 	}
-	return int(table.Info) < len(e.Sections) && e.Sections[table.Info].Flags&(elf.SHF_ALLOC|elf.SHF_EXECINSTR) == elf.SHF_ALLOC
+	return uint(table.Info) < uint(len(e.Sections)) && e.Sections[table.Info].Flags&(elf.SHF_ALLOC|elf.SHF_EXECINSTR) == elf.SHF_ALLOC
 }

@@ -17,17 +17,18 @@ type elfSymbol struct {
 	name        uint32
 	section     int // zero if it is in none
 	value, size uint64
+	info, other byte
 }
 
 func (e *elfFile) symbols(number uint32) elfSymbols {
 	s := elfSymbols{elfFile: e}
-	if number == 0 || int(number) >= len(e.Sections) {
+	if number == 0 || uint(number) >= uint(len(e.Sections)) {
 		return s
 	}
 	// A table that is cut short counts as empty: a relocation that needs it fails.
 	table := e.Sections[number]
 	s.table, _ = e.stored(table)
-	if int(table.Link) < len(e.Sections) {
+	if uint(table.Link) < uint(len(e.Sections)) {
 		s.names, _ = e.stored(e.Sections[table.Link])
 	}
 	if e.wideNumbers != nil {
@@ -41,10 +42,10 @@ func (s *elfSymbols) count() int { return len(s.table) / (8 + 2*s.wordSize) }
 func (s *elfSymbols) at(i int) (symbol elfSymbol) {
 	if s.wordSize == 8 {
 		raw := s.table[i*elf.Sym64Size:]
-		symbol = elfSymbol{s.u32(raw), int(s.u16(raw[6:])), s.word(raw[8:]), s.word(raw[16:])}
+		symbol = elfSymbol{s.u32(raw), int(s.u16(raw[6:])), s.word(raw[8:]), s.word(raw[16:]), raw[4], raw[5]}
 	} else {
 		raw := s.table[i*elf.Sym32Size:]
-		symbol = elfSymbol{s.u32(raw), int(s.u16(raw[14:])), uint64(s.u32(raw[4:])), uint64(s.u32(raw[8:]))}
+		symbol = elfSymbol{s.u32(raw), int(s.u16(raw[14:])), uint64(s.u32(raw[4:])), uint64(s.u32(raw[8:])), raw[12], raw[13]}
 	}
 	if symbol.section == int(elf.SHN_XINDEX) && 4*i+4 <= len(s.wideSections) {
 		symbol.section = int(s.u32(s.wideSections[4*i:]))
@@ -171,7 +172,7 @@ func (e *elfFile) relocateSection(j *joiner, s *elfSection, into piece, targets 
 	inPlace := s.Type == elf.SHT_REL || e.Machine == elf.EM_XTENSA
 	last, symbol, width := elfRelocation{symbol: -1}, elfSymbol{}, uint64(0)
 	for r := range e.relocations(table, s.Type) {
-		if r.symbol >= count {
+		if uint(r.symbol) >= uint(count) {
 			return fmt.Errorf("a relocation names symbol %d of %d", r.symbol, count)
 		}
 		if r.symbol != last.symbol || r.kind != last.kind { // nearly all are into .debug_str

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/prose"
 )
 
 func fixture(f *testing.F, name string) []byte { return oracle.Read(f, oracle.Fixture("bin/"+name)) }
@@ -31,6 +32,11 @@ func fuzzParser(f *testing.F, recognises func([]byte) bool, parse func([]byte) (
 			}
 		}
 		readTables(t, file)
+		for _, symbol := range file.Exports() {
+			if prose.Printable(symbol.Name) != symbol.Name || symbol.Size < 0 {
+				t.Fatalf("an export is %+v", symbol)
+			}
+		}
 	})
 }
 

@@ -36,7 +36,7 @@ func ParseMachO(data []byte) (*File, error) {
 	f := &File{
 		Format: "Mach-O", Linked: m.Type != macho.TypeObj, BuildID: m.uuid(), Sections: Sections{},
 		Target: findTarget(arch, "apple", model.Bytes(m.wordSize), data[0] == 0xfe),
-		Image:  Image{Symbols: m.definedSymbols},
+		Image:  Image{Symbols: m.definedSymbols}, Exports: m.exports,
 	}
 	const typeDSYM = 10
 	if m.Type != typeDSYM {
@@ -109,7 +109,7 @@ func (m *machOFile) memory() *Memory {
 		memory.regions = append(memory.regions, region{s.Addr, data})
 		for _, r := range s.Relocs {
 			f := fixup{address: s.Addr + uint64(r.Addr), inPlace: true}
-			if r.Extern && m.Symtab != nil && int(r.Value) < len(m.Symtab.Syms) {
+			if r.Extern && m.Symtab != nil && uint(r.Value) < uint(len(m.Symtab.Syms)) {
 				f.target = m.Symtab.Syms[r.Value].Value
 			}
 			memory.fixups = append(memory.fixups, f)

@@ -35,6 +35,8 @@ type File struct {
 	PDB        *Link
 
 	Image Image
+	// Exports lists what a linked file offers to others.
+	Exports func() []model.Symbol
 
 	ownInfo []byte // .debug_info, if it is a copy
 }

@@ -12,17 +12,21 @@ type checksum struct {
 	scratch []byte
 }
 
-func (c *checksum) Write(text []byte) (int, error) {
+func (c *checksum) add(text string) {
 	c.scratch = c.scratch[:0]
-	for _, b := range text {
-		if b > ' ' {
-			c.scratch = append(c.scratch, b)
+	for i := range len(text) {
+		if text[i] > ' ' {
+			c.scratch = append(c.scratch, text[i])
 		}
 	}
 	c.crc = crc32.Update(c.crc, crc32.IEEETable, c.scratch)
-	return len(text), nil
 }
 
 const checksumKey = "crc="
 
-func (c *checksum) String() string { return fmt.Sprintf("%s%08x", checksumKey, c.crc) }
+// seal returns the word that ends a block, and starts the next block.
+func (c *checksum) seal() string {
+	word := fmt.Sprintf("%s%08x", checksumKey, c.crc)
+	c.crc = 0
+	return word
+}

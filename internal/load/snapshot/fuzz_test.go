@@ -27,7 +27,7 @@ func write(t testing.TB, programs []*model.Program) []byte {
 
 func open(t testing.TB, paths ...string) []*model.Program {
 	t.Helper()
-	result, err := load.Paths(paths, load.Options{})
+	result, err := load.Paths(t.Context(), paths, load.Options{})
 	if err != nil || len(result.Losses) > 0 {
 		t.Fatal(paths, err, result)
 	}
@@ -39,10 +39,9 @@ func open(t testing.TB, paths ...string) []*model.Program {
 func FuzzRead(f *testing.F) {
 	for _, name := range []string{"demo", "demo-msvc.pdb", "demo-apple.a", "textbook-i386-mingw.o"} {
 		text := write(f, open(f, oracle.Fixture("bin/"+name)))
-		f.Add(text)
-		f.Add(text[:bytes.LastIndex(text, []byte(" crc="))]) // or hardly a mutation would open
+		f.Add(append(bytes.TrimSpace(text), " unchecked"...)) // or hardly a mutation would open
 	}
-	dir := f.TempDir()
+	f.Add(oracle.Read(f, version1))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if parts, err := snapshot.Read("input", data); err != nil {
 			if parts != nil || prose.Printable(err.Error()) != err.Error() {
@@ -50,7 +49,7 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		result, err := load.Paths([]string{oracle.Write(t, dir, "input", string(data))}, load.Options{})
+		result, err := load.Bytes(t.Context(), "input", data, load.Options{})
 		if err != nil {
 			return // it holds no type, or one beyond the limits
 		}

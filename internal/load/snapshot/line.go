@@ -18,9 +18,11 @@ type line struct {
 	err    *error  // the first of the whole file
 }
 
+const remedy = "restore the file or take the snapshot again"
+
 func (l *line) fail(problem string) {
 	if *l.err == nil {
-		*l.err = fmt.Errorf("line %d is damaged: %s; restore the file or take the snapshot again", l.number, problem)
+		*l.err = fmt.Errorf("line %d is damaged: %s; %s", l.number, problem, remedy)
 	}
 }
 
@@ -96,10 +98,29 @@ func (l *line) distance(key string) (model.Bits, bool) {
 
 func (l *line) alignment() (requested, observed model.Bytes) {
 	observed = l.bytes("aligned")
-	if requested = max(observed, l.bytes("alignas")); requested != 0 && !requested.IsAlignment() {
+	requested = max(observed, l.bytes("alignas"))
+	if requested != 0 && !requested.IsAlignment() {
 		l.fail("an alignment is no power of two")
 	}
 	return requested, observed
+}
+
+// signed reads a number of any sign.
+func (l *line) signed(digits string) int64 {
+	n, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		l.fail("the value is no number")
+	}
+	return n
+}
+
+// index returns the place of a word in a list.
+func (l *line) index(list []string, word string) int {
+	i := slices.Index(list, word)
+	if i < 0 {
+		l.fail(strconv.Quote(word) + " does not belong here")
+	}
+	return max(i, 0)
 }
 
 // oneOf returns the choice that the line names, or the first.

@@ -9,14 +9,39 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// definition is a "type" line, which is read when it is first needed.
-type definition struct {
-	line  *line
-	built *model.Type
-	open  bool
+// typeBlock is a "type" line with its enumerators. It is read when it is first needed.
+type typeBlock struct {
+	line        *line
+	enumerators []model.Enumerator
+	built       *model.Type
+	open        bool
 }
 
-var damagedType = &model.Type{Kind: model.KindOpaque, Name: "?"}
+// declareType takes the block at the start of some lines. After a merge, the same one
+// may be there twice.
+func (r *reader) declareType(lines []line) {
+	l := &lines[0]
+	b := &typeBlock{line: l}
+	for _, value := range lines[1:] {
+		if !value.words[0].is("value") {
+			break
+		}
+		value.name()
+		b.enumerators = append(b.enumerators, model.Enumerator{Name: value.name(), Value: value.signed(value.name())})
+		value.finish()
+	}
+	if len(l.words) < 2 {
+		l.fail("a name is missing")
+		return
+	}
+	known := cmp.Or(r.blocks[l.words[1].text], b)
+	if !slices.Equal(known.line.words, l.words) || !slices.Equal(known.line.typed, l.typed) || !slices.Equal(known.enumerators, b.enumerators) {
+		l.fail("the type is defined twice")
+	}
+	r.blocks[l.words[1].text] = known
+}
+
+var unknownType = &model.Type{Kind: model.KindOpaque, Name: "?"}
 
 func (l *line) next() token {
 	if len(l.typed) == 0 {
@@ -36,12 +61,20 @@ func (l *line) skip(word string) bool {
 	return found
 }
 
-// option reads "key=n" if that comes next in the type.
-func (l *line) option(key string) int64 {
-	if len(l.typed) == 0 || l.typed[0].quoted || !strings.HasPrefix(l.typed[0].text, key+"=") {
-		return 0
+// setting reads "key=value" if that comes next in the type.
+func (l *line) setting(key string) (value string, ok bool) {
+	if len(l.typed) == 0 || l.typed[0].quoted || !strings.HasPrefix(l.typed[0].text, key) || !strings.HasPrefix(l.typed[0].text[len(key):], "=") {
+		return "", false
 	}
-	return l.parse(l.next().text[len(key)+1:])
+	return l.next().text[len(key)+1:], true
+}
+
+// option is setting for a number, which is zero if it is not there.
+func (l *line) option(key string) int64 {
+	if digits, ok := l.setting(key); ok {
+		return l.parse(digits)
+	}
+	return 0
 }
 
 func (r *reader) parseType(l *line, byValue bool) *model.Type {
@@ -51,7 +84,7 @@ func (r *reader) parseType(l *line, byValue bool) *model.Type {
 		l.fail("types nest too deeply")
 	}
 	if *l.err != nil {
-		return damagedType
+		return unknownType
 	}
 	first, t := l.next(), &model.Type{}
 	switch word := first.text; {
@@ -77,13 +110,11 @@ func (r *reader) parseType(l *line, byValue bool) *model.Type {
 		t.Kind = model.KindAtomic
 	case slices.Contains(qualifiers, word):
 		t.Kind, t.Name = model.KindQualified, word
-	case (word == "func" || word == "const-func") && l.skip("("):
-		t.Const = word != "func"
-		for t.Kind, byValue = model.KindFunction, false; !l.skip(")") && *l.err == nil; l.skip(",") {
-			if t.Variadic = l.skip("..."); !t.Variadic {
-				t.Params = append(t.Params, r.parseType(l, false))
-			}
-		}
+	case word == "complex=2":
+		return model.ComplexOf(r.parseType(l, byValue))
+	case word == "func" || word == "const-func":
+		t.Kind, t.Const, byValue = model.KindFunction, word != "func", false
+		r.parseParameters(l, t)
 	default:
 		return r.parseLeaf(l, first, byValue)
 	}
@@ -91,9 +122,29 @@ func (r *reader) parseType(l *line, byValue bool) *model.Type {
 	return t
 }
 
+func (r *reader) parseParameters(l *line, t *model.Type) {
+	if name, ok := l.setting("call"); ok {
+		for t.Convention < model.OtherCall && t.Convention.String() != name {
+			t.Convention++
+		}
+	}
+	if !l.skip("(") {
+		l.fail("a function has no parameter list")
+	}
+	for ; !l.skip(")") && *l.err == nil; l.skip(",") {
+		t.Variadic = l.skip("...")
+		if !t.Variadic {
+			t.Params = append(t.Params, r.parseType(l, false))
+		}
+	}
+}
+
 func (r *reader) parseLeaf(l *line, first token, byValue bool) *model.Type {
 	if first.is("void") {
 		return model.Void
+	}
+	if scalar := parseScalar(l, first.text); scalar != nil {
+		return scalar
 	}
 	declared := first.is("declared")
 	if declared {
@@ -107,28 +158,51 @@ func (r *reader) parseLeaf(l *line, first token, byValue bool) *model.Type {
 		t.Name = l.next().text
 	}
 	switch {
-	case declared || !byValue:
+	case declared:
+	case !byValue && r.version == 1:
+		return r.pointee1(t)
 	case !isRecord:
 		return r.defined(l, t.Name)
-	default:
+	case byValue || r.records[t.Name] != nil:
 		t.Record = r.recordNamed(l, t.Name)
-		if t.Name = t.Record.Name; t.Record.Anonymous {
-			t.Name = ""
-		}
+		t.Name = when(!t.Record.Anonymous, t.Record.Name)
+	}
+	return t
+}
+
+// parseScalar returns nil if what follows a name does not describe a scalar.
+func parseScalar(l *line, name string) *model.Type {
+	if len(l.typed) == 0 || l.typed[0].quoted {
+		return nil
+	}
+	kind, _, _ := strings.Cut(l.typed[0].text, "=")
+	sign, format := slices.Index(signWords, kind), slices.Index(formatWords, kind)
+	if sign < 0 && format < 0 {
+		return nil
+	}
+	t := &model.Type{Kind: model.KindScalar, Name: name, Scalar: model.ScalarNamed(name, format >= 0), Size: model.Bytes(l.option(kind))}
+	t.Sign, t.Format = model.Sign(max(sign, 0)), model.FloatFormat(max(format, 0))
+	if meaning, ok := l.setting("means"); ok {
+		t.Scalar = model.Scalar(l.index(scalarWords, meaning))
+	}
+	order, _ := l.setting("order")
+	t.Order, t.Align = model.ByteOrder(l.index(orderWords, order)), model.Bytes(l.option("aligned"))
+	if t.Align != 0 && !t.Align.IsAlignment() {
+		l.fail("an alignment is no power of two")
 	}
 	return t
 }
 
 func (r *reader) defined(user *line, label string) *model.Type {
-	d := r.definitions[label]
-	if d == nil || d.open {
+	b := r.blocks[label]
+	if b == nil || b.open {
 		user.fail("the type " + strconv.Quote(label) + " is not defined, or is defined by itself")
-		return damagedType
+		return unknownType
 	}
-	if d.built != nil {
-		return d.built
+	if b.built != nil {
+		return b.built
 	}
-	l := *d.line
+	l := *b.line
 	l.words = slices.Clone(l.words[2:])
 	t := &model.Type{Name: unlabel(label)}
 	kind := l.name()
@@ -136,29 +210,37 @@ func (r *reader) defined(user *line, label string) *model.Type {
 	_, t.Align = l.alignment()
 	switch scalar := slices.Index(scalarWords, kind); {
 	case scalar >= 0:
-		if t.Kind, t.Scalar = model.KindScalar, model.Scalar(scalar); t.Size == 0 && t.Scalar != model.LongDouble {
-			t.Kind = model.KindOpaque
-		}
+		scalar1(t, model.Scalar(scalar))
 	case kind == "enum":
-		if t.Kind, t.Count = model.KindEnum, int64(l.bytes("needs")); t.Count != 0 {
-			t.Scalar = model.Int
-		}
-		if l.flag("tagged") {
-			t.Keyword, t.Name = "enum", strings.TrimSpace(strings.TrimPrefix(t.Name, "enum"))
-		}
+		r.completeEnum(t, &l, b.enumerators)
 	case kind == "typedef":
 		t.Kind = model.KindTypedef
 	case kind == "complex":
 		t.Kind = model.KindComplex
+	case kind == "opaque":
+		t.Kind = model.KindOpaque
 	default:
-		if t.Kind = model.KindOpaque; kind != "opaque" {
-			l.fail(strconv.Quote(kind) + " is no kind of type")
-		}
+		l.fail(strconv.Quote(kind) + " is no kind of type")
 	}
-	if d.open = true; len(l.typed) > 0 || t.Kind == model.KindComplex {
-		t.Elem = r.parseType(&l, true)
+	if len(l.typed) > 0 && t.Kind != model.KindOpaque && t.Kind != model.KindScalar || t.Kind == model.KindComplex {
+		b.open = true
+		t.Elem = r.parseType(&l, r.version == 1)
 	}
 	l.finish()
-	d.built, d.open = t, false
+	b.built, b.open = t, false
 	return t
+}
+
+func (r *reader) completeEnum(t *model.Type, l *line, enumerators []model.Enumerator) {
+	t.Kind = model.KindEnum
+	if l.flag("tagged") {
+		t.Keyword, t.Name = "enum", strings.TrimSpace(strings.TrimPrefix(t.Name, "enum"))
+	}
+	t.Sign = model.Sign(max(slices.IndexFunc(signWords, l.flag), 0))
+	if order, _ := l.value("order"); r.version > 1 {
+		t.Order = model.ByteOrder(l.index(orderWords, order))
+	}
+	if !l.flag("declared") {
+		t.Enum = &model.Enum{Enumerators: enumerators, Least: l.bytes("needs"), Unlisted: l.flag("unlisted") || r.version == 1}
+	}
 }

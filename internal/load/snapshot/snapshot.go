@@ -1,13 +1,16 @@
 // Package snapshot writes programs as text that can be committed, and reads
 // them back. docs/snapshots.md describes the format.
 //
-// It is laid out for review: offsets and line numbers count from what comes
-// before, so that a change to one member touches few lines.
+// It is laid out for review and for merging. Offsets and line numbers count from what
+// comes before, so that a change to one member touches few lines. Each block has its
+// own checksum, and what a record needs follows it, so that changes to two records
+// touch different places.
 package snapshot
 
 import (
 	"bytes"
 	"errors"
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +20,7 @@ import (
 )
 
 // Version is the format that Write produces. Read opens it and all before it.
-const Version = 1
+const Version = 2
 
 const signature = "structlens snapshot"
 
@@ -39,7 +42,13 @@ var (
 	specialWords = []string{
 		"constructor", "defaulted-constructor", "explicit-constructor", "destructor", "defaulted-destructor", "copy-assignment",
 		"defaulted-copy-assignment", "move-assignment", "defaulted-move-assignment", "member-initializer", "default-or-copy-constructor",
+		"copy-or-move-constructor",
 	}
+	signWords   = []string{model.UnknownSign: "integer", model.Signed: "signed", model.Unsigned: "unsigned"}
+	formatWords = []string{
+		model.UnknownFormat: "real", model.IEEE: "ieee", model.X87: "x87", model.DoubleDouble: "double-double", model.BFloat: "bfloat", model.Decimal: "decimal",
+	}
+	orderWords   = []string{model.UnknownOrder: "unknown", model.TargetOrder: "", model.ReversedOrder: "reversed"}
 	indirections = map[model.Kind]string{model.KindPointer: "*", model.KindReference: "&", model.KindRValueReference: "&&"}
 	qualifiers   = []string{"const", "volatile", "restrict", "immutable", "__packed", "shared"}
 	keywords     = []string{"struct", "class", "union", "enum"}
@@ -88,6 +97,23 @@ func tokenize(line string, tokens []token) ([]token, error) {
 
 // copyMark comes between a name and the number that tells its definitions apart.
 const copyMark = " #"
+
+func label(name string, number int) string {
+	if number > 1 || unlabel(name) != name {
+		return name + copyMark + strconv.Itoa(number)
+	}
+	return name
+}
+
+// freeLabel returns the name, or if that is taken the name with a number. The number
+// comes from a trait of the definition, so that a new namesake renumbers no other.
+func freeLabel(name, trait string, isTaken func(label string) bool) string {
+	found := label(name, 1)
+	for number := 2 + int(crc32.ChecksumIEEE([]byte(trait))%1e6); isTaken(found); number++ {
+		found = label(name, number)
+	}
+	return found
+}
 
 func unlabel(label string) string {
 	if at := strings.LastIndex(label, copyMark); at >= 0 {

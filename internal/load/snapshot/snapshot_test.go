@@ -87,7 +87,7 @@ func TestASnapshotThatIsCutAnywhereIsRefused(t *testing.T) {
 func TestDamageIsNamedWithItsLine(t *testing.T) {
 	const intact = "structlens snapshot 1\nabi i386-linux\nstruct a size=4 c\n  member i : int\ntype int int size=4\nend\n"
 	for _, c := range []struct{ old, new, want string }{
-		{"snapshot 1", "snapshot 2", "the snapshot has version 2"},
+		{"snapshot 1", "snapshot 3", "the snapshot has version 3"},
 		{"i386-linux", "vax", `line 2 is damaged: the ABI "vax" is unknown`},
 		{"size=4 c", "size=-4 c", `line 3 is damaged: "-4" is not a size`},
 		{"size=4 c", "c", "line 3 is damaged: size= is missing"},
@@ -106,7 +106,7 @@ func TestDamageIsNamedWithItsLine(t *testing.T) {
 func snapshotOf(t *testing.T, compiler, source string) []byte {
 	t.Helper()
 	dir := t.TempDir()
-	oracle.Run(t, dir, compiler, "-g", "-c", oracle.Write(t, dir, "src/a.cpp", source))
+	oracle.Run(t, dir, append(strings.Fields(compiler), "-g", "-c", "-o", "a.o", oracle.Write(t, dir, "src/a.cpp", source))...)
 	return write(t, open(t, dir+"/a.o"))
 }
 
@@ -117,7 +117,7 @@ struct { int a; } unnamed; enum { none } level;
 Box<decltype(unnamed)> one; Box<decltype(level)> two;
 int f(int k) { auto get = [k] { return k; }; Box<decltype(get)> three{get}; return three.held(); }
 `
-	for _, compiler := range []string{"g++", "clang++-19"} {
+	for _, compiler := range []string{"g++", "clang++-19", "clang++-19 --target=x86_64-pc-windows-msvc -gcodeview"} {
 		first, second := snapshotOf(t, compiler, source), snapshotOf(t, compiler, source)
 		if _, err := snapshot.Read("first", first); err != nil || !bytes.Equal(first, second) {
 			t.Errorf("%s: %v\n%s\n%s", compiler, err, first, second)
@@ -130,11 +130,11 @@ func TestANewMemberTouchesFewLines(t *testing.T) {
 	before := snapshotOf(t, "g++", fmt.Sprintf(source, ""))
 	changed := ""
 	for line := range bytes.Lines(snapshotOf(t, "g++", fmt.Sprintf(source, "int first;\n"))) {
-		if !bytes.Contains(before, line) && !bytes.HasPrefix(line, []byte("end ")) {
-			changed += string(line)
+		if text, _, _ := bytes.Cut(line, []byte(" crc=")); !bytes.Contains(before, text) {
+			changed += strings.TrimSpace(string(text)) + "\n"
 		}
 	}
-	if changed != "struct a size=16 c++\n  member first : int\n  down b lines=4\n" {
+	if changed != "struct a size=16 c++\nmember first : int signed=4\ndown b lines=4\n" {
 		t.Error(changed)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -17,38 +18,66 @@ import (
 // Selection is the part of a program to write.
 type Selection struct {
 	Program *model.Program
-	// Records are written with all that they hold by value.
+	// Records are written with all that they hold by value. With all of the program's
+	// records come the rest of its entities, its units and its exports.
 	Records []*model.Record
 }
 
 // Write writes a snapshot. The same layouts always give the same bytes.
 func Write(out io.Writer, selections []Selection) error {
-	var sum checksum
-	buffered := bufio.NewWriter(io.MultiWriter(out, &sum))
+	buffered := bufio.NewWriter(out)
 	fmt.Fprintln(buffered, signature, Version)
 	for _, s := range selections {
-		w := &writer{out: buffered, program: s.Program, labels: map[*model.Record]string{}, named: map[*model.Type]string{}, definitions: map[string][]string{}}
+		w := &writer{
+			out: buffered, program: s.Program, labels: map[*model.Record]string{}, taken: map[string]bool{},
+			unitLabels: map[*model.Unit]string{}, byType: map[*model.Type]*definition{}, byLabel: map[string]*definition{},
+			undefined: map[string]*definition{}, usedUnits: map[*model.Unit]bool{},
+		}
 		w.write(s.Records)
 	}
-	if err := buffered.Flush(); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(out, "\nend", &sum)
-	return err
+	fmt.Fprintln(buffered, "\nend")
+	return buffered.Flush()
 }
 
 type writer struct {
 	out     *bufio.Writer // keeps the first error for Flush
+	sum     checksum
 	program *model.Program
-	records []*model.Record
-	labels  map[*model.Record]string
+	whole   bool
 
-	named       map[*model.Type]string // labels of typedefs, scalars and enums
-	definitions map[string][]string    // of those, by name
+	records    []*model.Record
+	labels     map[*model.Record]string
+	taken      map[string]bool // those labels
+	unitLabels map[*model.Unit]string
+	usedUnits  map[*model.Unit]bool
+
+	byType    map[*model.Type]*definition
+	byLabel   map[string]*definition
+	undefined map[string]*definition // by name
+	mentioned []*definition          // by the block that is being put together
 }
 
-func (w *writer) line(indent string, words ...string) {
-	fmt.Fprintln(w.out, indent+strings.Join(slices.DeleteFunc(words, func(s string) bool { return s == "" }), " "))
+func joinWords(words ...string) string {
+	return strings.Join(slices.DeleteFunc(words, func(s string) bool { return s == "" }), " ")
+}
+
+func (w *writer) text(text string) {
+	w.sum.add(text)
+	_, _ = w.out.WriteString(text)
+}
+
+func (w *writer) heading(words ...string) { w.text("\n" + joinWords(words...) + "\n") }
+
+func (w *writer) line(words ...string) { w.text("  " + joinWords(words...) + "\n") }
+
+// endBlock seals a block, and writes the definitions that it is the first to mention.
+func (w *writer) endBlock() {
+	fmt.Fprintln(w.out, " ", w.sum.seal())
+	mentioned := w.mentioned
+	w.mentioned = nil
+	for _, d := range mentioned {
+		w.writeDefinition(d)
+	}
 }
 
 func when(condition bool, text string) string {
@@ -63,138 +92,92 @@ func setting[T ~int | ~int64](key string, value T) string {
 	return when(value != 0, key+"="+strconv.FormatInt(int64(value), 10))
 }
 
-func distance(key string, bits model.Bits) string {
-	if bits%8 != 0 {
-		return key + "=" + strconv.FormatInt(int64(bits), 10) + "b"
-	}
-	return key + "=" + strconv.FormatInt(int64(bits/8), 10)
-}
-
-func label(name string, number int) string {
-	if number > 1 || unlabel(name) != name {
-		return name + copyMark + strconv.Itoa(number)
-	}
-	return name
-}
-
 func (w *writer) write(chosen []*model.Record) {
+	p, t := w.program, w.program.Target
 	w.choose(chosen)
-	if len(w.records) == 0 {
-		return
+	w.labelUnits()
+	for _, d := range p.Undefined {
+		w.undefined[d.Name] = &definition{heading: "undefined " + word(d.Name)}
 	}
-	t := w.program.Target
-	w.line("\n", "abi", word(t.Name), when(t.NoRules, setting("pointer", t.Pointer)), when(t.NoRules && t.BigEndian, "big-endian"))
+	aliases := w.defineEntities()
+	w.heading("abi", word(t.Name), when(t.NoRules, setting("pointer", t.Pointer)), when(t.NoRules && t.BigEndian, "big-endian"))
+	w.endBlock()
 	for _, r := range w.records {
 		w.record(r)
+		w.mentioned = append(w.mentioned, aliases[r]...)
+		w.endBlock()
 	}
-	w.line("")
-	for _, name := range slices.Sorted(maps.Keys(w.definitions)) {
-		for i, definition := range w.definitions[name] {
-			w.line("", "type", word(label(name, i+1)), definition)
-		}
-	}
-	for i := 0; i < len(w.program.Undefined) && len(w.records) == len(w.program.Records); i++ {
-		w.line("", "undefined", word(w.program.Undefined[i].Name))
+	if w.whole {
+		w.rest()
 	}
 	w.files()
 	w.units()
 }
 
+// choose adds to some records those that they hold, and the anonymous ones that they
+// point to, which no name could stand for.
 func (w *writer) choose(chosen []*model.Record) {
-	var add func(*model.Record)
-	add = func(r *model.Record) {
-		if _, known := w.labels[r]; !known {
-			w.labels[r] = ""
-			for part := range r.Decl.Parts() {
-				add(part)
-			}
+	w.records, w.whole = w.program.Records, len(chosen) == len(w.program.Records)
+	if !w.whole {
+		wanted := map[*model.Record]bool{}
+		for r := range model.PostOrder(needs, chosen...) {
+			wanted[r] = true
 		}
+		w.records = slices.DeleteFunc(slices.Clone(w.records), func(r *model.Record) bool { return !wanted[r] })
 	}
-	for _, r := range chosen {
-		add(r)
-	}
-	copies := map[string]int{}
-	for _, r := range w.program.Records {
-		if _, wanted := w.labels[r]; wanted {
-			copies[r.Name]++
-			w.records, w.labels[r] = append(w.records, r), word(label(r.Name, copies[r.Name]))
+	for _, r := range w.records {
+		trait := r.Site().File
+		if len(r.Decl.Members) > 0 {
+			trait += r.Decl.Members[0].Name
 		}
+		w.labels[r] = freeLabel(r.Name, trait, func(label string) bool { return w.taken[label] })
+		w.taken[w.labels[r]] = true
 	}
 }
 
-func alignment(requested, observed model.Bytes) string {
-	if observed != 0 {
-		return setting("aligned", observed)
+func needs(r *model.Record) iter.Seq[*model.Record] {
+	upToRecords := func(t *model.Type) iter.Seq[*model.Type] {
+		if t.Record != nil {
+			return slices.Values([]*model.Type(nil))
+		}
+		return t.Children()
 	}
-	return setting("alignas", requested)
+	needed := slices.Collect(r.Decl.Parts())
+	for t := range model.PostOrder(upToRecords, slices.Collect(r.Types())...) {
+		if t.Record != nil && t.Record.Anonymous {
+			needed = append(needed, t.Record)
+		}
+	}
+	return slices.Values(needed)
 }
 
-func access(a model.Access) string { return when(a != model.Public, a.String()) }
-
-// record writes only what a reader found, not what compare has added to it.
-func (w *writer) record(r *model.Record) {
-	d, layout := &r.Decl, &r.Layout
-	w.line("\n", d.Kind.String(), w.labels[r], distance("size", layout.Size.Bits()), d.Language.String(), alignment(d.Align, layout.Align),
-		when(layout.Packed, "packed"), when(r.Anonymous, "anonymous"), when(r.NamedByTypedef, "typedef-named"), when(r.Local, "local"),
-		when(layout.NoVirtualBases, "no-virtual-bases"), when(r.SometimesDeclared, "sometimes-declared"))
-	const indent = "  "
-	for _, p := range layout.Pointers {
-		if !p.Borrowed {
-			w.line(indent, p.Kind.String(), distance("at", p.Offset.Bits()))
+// rest writes what no record has mentioned.
+func (w *writer) rest() {
+	for _, e := range w.program.Entities {
+		if e.Kind == model.Typedef || e.Kind == model.Enumeration {
+			w.writeDefinition(w.define(e.Type))
+			continue
 		}
-	}
-	for i, base := range d.Bases {
-		w.line(indent, "base", when(base.Virtual, "virtual"), when(!base.Virtual, distance("at", layout.Bases[i].Bits())), access(base.Access), ":", w.byValue(base.Type))
-	}
-	var free model.Bits
-	for i := range d.Members {
-		m, place := &d.Members[i], layout.Members[i]
-		position := when(place.Offset != free, distance("gap", place.Offset-free))
-		if free == model.Unknown || place.Offset < free || i == 0 && place.Offset != 0 {
-			position = distance("at", place.Offset)
+		w.heading(e.Kind.String(), word(e.Name), when(!e.Defined, "elsewhere"), when(!e.External, "static"), when(e.Method, "method"),
+			when(e.ThreadLocal, "thread-local"), ":", w.spell(e.Type, false))
+		if e.Symbol != "" {
+			w.line("symbol", word(e.Symbol))
 		}
-		w.line(indent, "member", word(m.Name), position, when(m.BitField, "bits="+strconv.Itoa(int(m.Width))),
-			alignment(m.Align, place.Align), access(m.Access), ":", w.byValue(m.Type))
-		free = nextFree(d.Kind, m, place.Offset)
+		w.line("in", word(e.Site.File))
+		w.from(e.Units, !e.External)
+		w.endBlock()
 	}
-	var read []string
-	for _, base := range layout.VirtualBases {
-		if base.FromTable {
-			read = append(read, ": "+w.byValue(base.Type)+"\x00"+distance("at", base.Offset.Bits()))
-		}
+	for _, d := range w.program.Undefined {
+		w.writeDefinition(w.undefined[d.Name])
 	}
-	slices.Sort(read)
-	for _, entry := range read {
-		class, at, _ := strings.Cut(entry, "\x00")
-		w.line(indent, "virtual-base", at, class)
-	}
-	w.functions(r, indent)
-	for _, e := range r.Enumerators {
-		w.line(indent, "enumerator", word(e.Name), "value="+strconv.FormatInt(e.Value, 10))
-	}
-	for _, alias := range r.Aliases {
-		w.line(indent, "alias", word(alias))
+	for _, s := range w.program.Exports {
+		w.heading("export", word(s.Name), word(s.Version), when(s.Code, "code"), when(s.ThreadLocal, "thread-local"), setting("size", s.Size))
+		w.endBlock()
 	}
 }
 
-func (w *writer) functions(r *model.Record, indent string) {
-	for _, v := range r.Decl.Virtuals {
-		signature := ""
-		if v.Type != nil {
-			signature = ": " + w.spell(v.Type, false)
-		}
-		w.line(indent, "virtual", word(v.Name), when(v.Slot != model.Unknown, "slot="+strconv.Itoa(v.Slot)), when(v.Pure, "pure"), signature)
-	}
-	words := []string{"declares"}
-	for bit, name := range specialWords {
-		words = append(words, when(r.Decl.Special&(1<<bit) != 0, name))
-	}
-	if r.Decl.Special != 0 {
-		w.line(indent, words...)
-	}
-}
-
-// files lists, for each source file, its records by line.
+// files lists, for each source file, its records by line. A change to one record moves
+// those below it, which is why lines are not in the records' own blocks.
 func (w *writer) files() {
 	type entry struct {
 		line, rank int
@@ -207,46 +190,73 @@ func (w *writer) files() {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(byFile)) {
-		w.line("\n", "file", word(file))
+		w.heading("file", word(file))
 		slices.SortStableFunc(byFile[file], func(a, b entry) int { return cmp.Compare(a.line, b.line) })
 		line := 0
 		for _, e := range byFile[file] {
-			w.line("  ", "down", e.label, "lines="+strconv.Itoa(e.line-line), setting("rank", e.rank))
+			// Git merges changes to two lines only if another lies between them.
+			w.text("\n  " + joinWords("down", word(e.label), "lines="+strconv.Itoa(e.line-line), setting("rank", e.rank)))
+			fmt.Fprintln(w.out, "", w.sum.seal())
 			line = e.line
 		}
 	}
 }
 
-// units lists each unit with the records that it is the first to define, and
-// with all that have variants: for those it matters who uses which.
+// labelUnits also labels the unit that stands in where a PDB names none.
+func (w *writer) labelUnits() {
+	units := slices.Clone(w.program.Units)
+	for _, r := range w.program.Records {
+		units = append(units, r.Units.First())
+		if w.program.Namesakes(r) > 1 {
+			units = append(units, r.Units.Sorted()...)
+		}
+	}
+	for _, e := range w.program.Entities {
+		units = append(units, e.Units.First())
+	}
+	units = slices.DeleteFunc(units, func(u *model.Unit) bool { return u == nil })
+	slices.SortStableFunc(units, model.CompareUnits)
+	copies := map[string]int{}
+	for _, u := range units {
+		if _, known := w.unitLabels[u]; !known {
+			copies[u.Name]++
+			w.unitLabels[u] = label(u.Name, copies[u.Name])
+		}
+	}
+}
+
+// from names the first unit that has something, or all where it matters who has which.
+func (w *writer) from(set model.UnitSet, all bool) {
+	units := []*model.Unit{set.First()}
+	if all {
+		units = set.Sorted()
+	}
+	for _, u := range units {
+		if label, known := w.unitLabels[u]; known {
+			w.usedUnits[u] = true
+			w.line("from", word(label))
+		}
+	}
+}
+
 func (w *writer) units() {
-	defined := map[*model.Unit][]string{}
-	for _, r := range w.records {
-		users := []*model.Unit{r.Units.First()}
-		if len(w.program.Named(r.Name)) > 1 && !r.Anonymous {
-			users = r.Units.Sorted()
-		}
-		for _, u := range users {
-			defined[u] = append(defined[u], w.labels[r])
-		}
-	}
-	delete(defined, nil)
-	units, listed := slices.Collect(maps.Keys(defined)), map[*model.Unit]bool{}
+	listed := map[*model.Unit]bool{}
 	for _, u := range w.program.Units {
-		if listed[u] = true; defined[u] == nil && len(w.records) == len(w.program.Records) {
-			units = append(units, u)
+		listed[u] = true
+		if w.whole {
+			w.usedUnits[u] = true
 		}
 	}
-	slices.SortFunc(units, model.CompareUnits)
+	units := slices.SortedFunc(maps.Keys(w.usedUnits), func(a, b *model.Unit) int {
+		return cmp.Or(model.CompareUnits(a, b), strings.Compare(w.unitLabels[a], w.unitLabels[b]))
+	})
 	several := slices.ContainsFunc(units, func(u *model.Unit) bool { return u.Input != units[0].Input })
 	for i, u := range units {
 		if several && (i == 0 || u.Input != units[i-1].Input) {
-			w.line("\n", "input", word(path.Base(strings.ReplaceAll(u.Input, `\`, "/"))))
+			w.heading("input", word(path.Base(strings.ReplaceAll(u.Input, `\`, "/"))))
 		}
-		w.line("\n", "unit", word(u.Name), word(u.Producer.Brief()), u.Language.String(),
+		w.heading("unit", word(w.unitLabels[u]), word(u.Producer.Brief()), u.Language.String(),
 			when(!u.HasTypes, "no-types"), when(u.Merged, "merged"), when(!listed[u], "unlisted"))
-		for _, label := range defined[u] {
-			w.line("  ", "defines", label)
-		}
+		w.endBlock()
 	}
 }

@@ -160,15 +160,39 @@ func hierarchyOf(r *model.Record, known map[*model.Record]hierarchy) hierarchy {
 }
 
 func (t *Table) apply(complete *model.Record, pointer model.Bytes) {
-	layout := &complete.Layout
-	if layout.NoVirtualBases = t.words == nil; layout.NoVirtualBases {
+	complete.Layout.NoVirtualBases = t.words == nil
+	if t.words != nil {
+		p := placer{Table: t, pointer: pointer, layout: &complete.Layout, seen: map[*model.Record]bool{}}
+		p.place(complete, 0)
+	}
+}
+
+// placer reads the offsets of the virtual bases of one complete object.
+type placer struct {
+	*Table
+	pointer model.Bytes
+	layout  *model.Layout
+	seen    map[*model.Record]bool
+}
+
+// place serves a class that lies at an offset in the object.
+func (p *placer) place(class *model.Record, at model.Bytes) {
+	if class == nil || p.seen[class] {
 		return
 	}
-	complete.PlaceVirtualBases(func(_ *model.Record, at model.Bytes, base *model.Base) (model.Bytes, bool) {
-		i := t.points[at] + int(base.Slot/pointer)
-		if base.Slot == 0 || i < 0 {
-			return 0, false
+	p.seen[class] = true
+	for i, base := range class.Decl.Bases {
+		if !base.Virtual {
+			p.place(base.Type.Record, at+class.Layout.Bases[i])
+			continue
 		}
-		return at + model.Bytes(t.words[i]), true
-	})
+		word := p.points[at] + int(base.Slot/p.pointer)
+		if base.Slot == 0 || word < 0 || p.layout.VirtualBase(base.Type) != nil {
+			continue
+		}
+		if offset := at + model.Bytes(p.words[word]); offset >= 0 && offset <= model.MaxSize {
+			p.layout.VirtualBases = append(p.layout.VirtualBases, model.VirtualBase{Type: base.Type, Offset: offset, FromTable: true})
+			p.place(base.Type.Record, offset)
+		}
+	}
 }

@@ -111,22 +111,14 @@ func (b *builder) cellsOf(t *model.Type) typeCells {
 	return cells
 }
 
-// linkTo finds the entry of the record that a type holds or points to. Behind a
-// pointer there is only a name, which must fit one entry alone.
+// linkTo finds the entry of the record that a type holds or points to.
 func (b *builder) linkTo(t *model.Type) entryID {
 	elem, _ := t.Element()
-	if id, known := b.byRecord[elem.Record]; known {
-		return id
-	}
 	for elem.Kind == model.KindPointer || elem.Kind == model.KindReference || elem.Kind == model.KindRValueReference {
 		elem, _ = elem.Elem.Element()
 	}
-	name := elem.Name
-	if elem.Record != nil {
-		name = elem.Record.Name
-	}
-	if named := b.byName[name]; len(named) == 1 && (elem.Kind == model.KindRecord || elem.Kind == model.KindTypedef && b.subjects[named[0]].NamedByTypedef) {
-		return named[0]
+	if id, known := b.byRecord[elem.Record]; known {
+		return id
 	}
 	return noEntry
 }

@@ -34,7 +34,7 @@ type input struct {
 
 func read(t testing.TB, paths ...string) input {
 	t.Helper()
-	result, err := load.Paths(paths, load.Options{})
+	result, err := load.Paths(t.Context(), paths, load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

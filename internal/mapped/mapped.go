@@ -1,4 +1,5 @@
-package dwarfread
+// Package mapped reads files through memory, and survives one that changes meanwhile.
+package mapped
 
 import (
 	"bytes"
@@ -16,9 +17,9 @@ var ErrZeroFilled = errors.New("it ends in zeros, as an unfinished copy does; co
 // as it is, it would pass for one without sections or names.
 func IsZeroFilled(table []byte) bool { return bytes.HasSuffix(table, make([]byte, 64)) }
 
-// WithMapping runs a job that reads mapped files, and turns the memory fault
+// Guard runs a job that reads mapped files, and turns the memory fault
 // from one that has shrunk into ErrFileChanged.
-func WithMapping(job func() error) (err error) {
+func Guard(job func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		switch cause := recover().(type) {

@@ -1,0 +1,184 @@
+package dwarfread
+
+import (
+	"cmp"
+	"debug/dwarf"
+
+	"github.com/go-delve/delve/pkg/dwarf/op"
+
+	"github.com/structlens/structlens/model"
+)
+
+// useOfEntity returns the entity with a fingerprint. It is built if it is new to this
+// worker, or if its site is now known from an earlier unit.
+func (w *worker) useOfEntity(r ref, key uint64, build func() *model.Entity) *use {
+	known := w.entities.get(key)
+	if known != nil && model.CompareUnits(known.from, r.origin) <= 0 {
+		return known
+	}
+	entity := build()
+	if w.err != nil {
+		return nil
+	}
+	if known == nil {
+		known = new(use)
+		w.entities.set(key, known)
+	}
+	// Every unit has hundreds of typedefs, and nobody asks which has which.
+	known.entity, known.from, known.tracked = entity, r.origin, entity != nil && entity.Kind != model.Typedef
+	return known
+}
+
+// useOfTypedef passes over those in a class: they are many, and nobody looks a type up
+// by them.
+func (w *worker) useOfTypedef(r ref) *use {
+	if parent := r.node().parent; parent != noNode && r.nodes[parent].role != roleScope {
+		return nil
+	}
+	return w.useOfEntity(r, r.fingerprint(byValue), func() *model.Entity { return r.typeEntity(model.Typedef) })
+}
+
+func (w *worker) useOfEnum(r ref) *use {
+	return w.useOfEntity(r, r.fingerprint(byValue), func() *model.Entity {
+		if w.typeOf(r, byValue).Enum == nil {
+			return nil
+		}
+		return r.typeEntity(model.Enumeration)
+	})
+}
+
+func (r ref) typeEntity(kind model.EntityKind) *model.Entity {
+	var e entry
+	r.read(&e)
+	t := r.worker.typeOf(r, byValue)
+	return &model.Entity{Kind: kind, Name: t.Name, Type: t, Site: r.site(&e).model()}
+}
+
+// useOfSymbol serves a function with code, a variable with static storage, and the
+// declaration of one that another unit may define.
+func (w *worker) useOfSymbol(r ref) *use {
+	if !r.withSymbols {
+		return nil
+	}
+	var e entry
+	r.read(&e)
+	found := model.Entity{Kind: model.Function, Defined: e.holds(slotCode)}
+	if e.role == roleVariable {
+		found.Kind = model.Variable
+		found.Defined, found.ThreadLocal = r.storageOf(&e)
+	}
+	parent := r.parent()
+	isDeclaration := e.flag(slotDeclaration) && e.flag(slotExternal) && (parent.isVoid() || parent.node().role != roleRecord)
+	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration {
+		return nil
+	}
+	s := r.symbol(e)
+	if s.name.unit == nil {
+		return nil
+	}
+	found.External = s.external
+	key := mix(mix(s.name.hash(), s.scope.fingerprint(nameOnly)), s.linkage.hash())
+	key = mix(key+uint64(s.site.line), s.site.file.print+s.typed.fingerprint(s.view()))
+	key = mix(s.unit.hashParameters(key, &s.declaration), uint64(s.declaration.number(slotManner)))
+	for _, flag := range []bool{found.Defined, found.ThreadLocal, found.External} {
+		key = mix(key, 0)
+		if flag {
+			key++
+		}
+	}
+	return w.useOfEntity(r, key|1, func() *model.Entity { return s.complete(found) })
+}
+
+// storageOf tells whether a variable has an address of its own, or one in each thread.
+func (u *unit) storageOf(e *entry) (isStatic, isThreadLocal bool) {
+	const opAddressIndex, opFormTLSAddress, opGNUPushTLSAddress, opGNUAddressIndex = 0xa1, 0x9b, 0xe0, 0xfb
+	if !e.holds(slotLocation) || e.classes[slotLocation] != classBlock {
+		return false, false
+	}
+	c := cursor{data: block(u.data, e.values[slotLocation])}
+	switch first := c.uint(1); first {
+	case uint64(op.DW_OP_addr):
+		c.skip(uint64(u.addressSize))
+	case opAddressIndex, opGNUAddressIndex:
+		c.uleb()
+	default:
+		last := c.data[max(len(c.data)-1, 0):]
+		isThreadLocal = len(last) == 1 && (last[0] == opFormTLSAddress || last[0] == opGNUPushTLSAddress) && !isOnStack(first)
+		return isThreadLocal, isThreadLocal
+	}
+	// Any other operation after the address makes it a value, such as a local pointer's.
+	next := c.uint(1)
+	isThreadLocal = next == opFormTLSAddress || next == opGNUPushTLSAddress
+	return c.bad || isThreadLocal || next == uint64(op.DW_OP_plus_uconst) && c.uleb() > 0 && c.pos == len(c.data), isThreadLocal
+}
+
+// isOnStack reports whether an expression starts from a register, so that its last
+// byte is part of an offset.
+func isOnStack(first uint64) bool {
+	return first >= uint64(op.DW_OP_reg0) && first <= uint64(op.DW_OP_bregx)
+}
+
+// symbol is what the entries for one function or variable say between them. A definition
+// refers to its declaration, and repeats only what it knows better.
+type symbol struct {
+	name, linkage lazyText
+	scope, typed  ref
+	site          declSite
+	external      bool
+	// declaration is the last of the entries, which has the parameters.
+	unit        *unit
+	declaration entry
+}
+
+func (r ref) symbol(e entry) (s symbol) {
+	s.unit, s.site = r.unit, declSite{file: noFile}
+	for range maxOrigins {
+		u := s.unit
+		s.name, s.linkage = cmp.Or(s.name, u.lazyText(&e, slotName)), cmp.Or(s.linkage, u.lazyText(&e, slotSymbol))
+		s.typed, s.site.line = cmp.Or(s.typed, u.follow(&e, slotType)), cmp.Or(s.site.line, int(e.number(slotLine)))
+		if s.site.file == noFile && e.holds(slotFile) {
+			s.site.file = u.sourceFile(e.number(slotFile))
+		}
+		// Up to DWARF 4 a static member is declared as a member, which has no node.
+		s.external = s.external || e.flag(slotExternal) || e.tag == dwarf.TagMember
+		s.declaration, s.scope = e, u.enclosing(e.offset)
+		if !e.holds(slotOrigin) {
+			break
+		}
+		next, offset := u.locate(&e, slotOrigin)
+		if next == nil || offset >= uint64(len(next.data)) || !next.decode(int(offset), &e) {
+			break
+		}
+		s.unit = next
+	}
+	return s
+}
+
+func (s *symbol) view() view {
+	if s.declaration.tag == dwarf.TagSubprogram {
+		return byReference
+	}
+	return byValue
+}
+
+func (s *symbol) complete(found model.Entity) *model.Entity {
+	found.Name, found.Site = printable(s.name.bytes()), s.site.model()
+	found.Symbol = printable(s.linkage.bytes())
+	if found.Symbol == "" && found.External {
+		found.Symbol = found.Name // as in C
+	}
+	if !s.scope.isVoid() {
+		scope, _ := s.scope.qualifiedName()
+		found.Name = scope + "::" + found.Name
+	}
+	found.Type = s.unit.worker.typeOf(s.typed, s.view())
+	if found.Kind == model.Function {
+		result := found.Type
+		found.Type = s.unit.signature(&s.declaration)
+		found.Type.Elem = result // the declaration may say only "auto"
+		var first children
+		first.start(s.unit, &s.declaration)
+		found.Method = first.advanceToParameter() && first.flag(slotArtificial)
+	}
+	return &found
+}

@@ -1,0 +1,118 @@
+package link
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// binder points each record type at the copy that was kept, and gives those behind
+// pointers, which readers know only by name, their definition.
+type binder struct {
+	*linker
+	unit *model.Unit // of the holder
+	// choices counts the names met so far whose meaning depends on the unit.
+	choices int
+	// functions share their parts, so each is visited once; or once for each unit, if
+	// its meaning depends on that.
+	functions map[boundFunction]*model.Type
+}
+
+type boundFunction struct {
+	*model.Type
+	unit *model.Unit
+}
+
+func (l *linker) bind(records []*model.Record, entities []*model.Entity) {
+	b := binder{linker: l, functions: map[boundFunction]*model.Type{}}
+	for _, r := range records {
+		b.unit = r.Units.First()
+		for slot := range r.TypeSlots() {
+			*slot = b.bind(*slot, true)
+		}
+	}
+	for _, e := range entities {
+		b.unit = e.Units.First()
+		e.Type = b.bind(e.Type, false)
+	}
+}
+
+// bind changes t, which many may share, where that is right for them all. Otherwise it
+// returns a copy.
+func (b *binder) bind(t *model.Type, byValue bool) *model.Type {
+	switch {
+	case t == nil:
+		return nil
+	case t.Record != nil:
+		t.Record = b.byRecord.Get(t.Record).merged
+		return t
+	case t.Kind == model.KindRecord && !byValue:
+		return b.bindName(t)
+	case t.Kind == model.KindFunction:
+		return b.bindFunction(t)
+	}
+	elem, class := b.bind(t.Elem, byValue && !t.Refers()), b.bind(t.Class, false)
+	if elem == t.Elem && class == t.Class {
+		return t
+	}
+	copied := *t
+	copied.Elem, copied.Class = elem, class
+	return &copied
+}
+
+func (b *binder) bindFunction(t *model.Type) *model.Type {
+	if b.functions[boundFunction{t, nil}] != nil {
+		return t
+	}
+	key, before := boundFunction{t, cmp.Or(b.unit, nowhere)}, b.choices
+	if bound := b.functions[key]; bound != nil {
+		b.choices++
+		return bound
+	}
+	bound := *t
+	bound.Elem, bound.Params = b.bind(t.Elem, false), slices.Clone(t.Params)
+	for i, parameter := range t.Params {
+		bound.Params[i] = b.bind(parameter, false)
+	}
+	if b.choices == before {
+		b.functions[boundFunction{t, nil}] = t
+		return t
+	}
+	b.functions[key] = new(bound)
+	return b.functions[key]
+}
+
+// bindName takes the only definition of a name. Of several it takes the unit's own,
+// or else the only one in the same binary.
+func (b *binder) bindName(t *model.Type) *model.Type {
+	var definitions []*model.Record
+	for _, c := range b.named(t.Name) {
+		if c.merged == c.Record && !c.Anonymous {
+			definitions = append(definitions, c.Record)
+		}
+	}
+	if len(definitions) == 0 {
+		return t
+	}
+	if len(definitions) == 1 && !definitions[0].Local {
+		t.Record = definitions[0]
+		return t
+	}
+	b.choices++
+	for _, isNear := range []func(*model.Record) bool{
+		func(r *model.Record) bool { return r.Units.Has(b.unit) },
+		func(r *model.Record) bool { return !r.Local && b.unit != nil && isDefinedIn(r, b.unit.Input) },
+	} {
+		if i := slices.IndexFunc(definitions, isNear); i >= 0 && !slices.ContainsFunc(definitions[i+1:], isNear) {
+			bound := *t
+			bound.Record = definitions[i]
+			return &bound
+		}
+	}
+	return t
+}
+
+func isDefinedIn(r *model.Record, input string) bool {
+	return r.Units.Any(func(u *model.Unit) bool { return u.Input == input })
+}
