@@ -30,7 +30,7 @@ func (c *checker) findConflicts(a *compare.Auditor) {
 		records = records[len(variants):]
 		for i := 1; i < len(variants); i++ {
 			first := slices.IndexFunc(variants[:min(i, maxRivals)], func(r *model.Record) bool {
-				return diff.SameType(r, variants[i]) && !mayDifferInArguments(r, variants[i], localNames)
+				return SameType(r, variants[i]) && !mayDifferInArguments(r, variants[i], localNames)
 			})
 			if first < 0 {
 				continue

@@ -54,7 +54,7 @@ func (r *holding) on(target *model.Target) (*compare.Auditor, *compare.Type, Bre
 		}
 		if records := compare.ParsePattern("::" + r.subject.Name).Select(a.Program.Records); len(records) > 0 {
 			// In C, unrelated types may share the name.
-			same := slices.IndexFunc(records, func(other *model.Record) bool { return diff.SameType(r.subject.Record, other) })
+			same := slices.IndexFunc(records, func(other *model.Record) bool { return SameType(r.subject.Record, other) })
 			t := a.Type(records[max(same, 0)])
 			return a, t, unless(t.Verdict != fit.Incomplete, UnknownOn{Target: target.Name})
 		}

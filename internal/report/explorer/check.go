@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/report"
 )
 
@@ -63,7 +63,7 @@ func (b *builder) setRivals(conflicting []entryID) {
 	for _, id := range conflicting {
 		s := &b.subjects[id]
 		isRival := func(other entryID) bool {
-			return other != id && b.subjects[other].Target == s.Target && diff.SameType(b.subjects[other].Record, s.Record)
+			return other != id && b.subjects[other].Target == s.Target && check.SameType(b.subjects[other].Record, s.Record)
 		}
 		if i := slices.IndexFunc(conflicting, isRival); i >= 0 {
 			s.rival = b.subjects[conflicting[i]].Type
