@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
@@ -22,6 +23,8 @@ type checkCommand struct {
 	input   inputFlags
 	output  outputFlags
 	sources sourceFlags
+	filter  compare.Filter
+	failOn  compare.Severity
 	policy  string
 	strict  bool
 	draft   bool
@@ -36,7 +39,7 @@ func newCheck() *cobra.Command {
 header; where the sources are at hand, name the line. With a policy, which is
 ` + defaultPolicy + ` if the current folder has one, also hold types to it.
 
-The exit status is 1 if any finding is an error.`,
+The exit status is 1 if any finding is an error, or with --fail-on warning a warning.`,
 		Example: `  structlens check build/
   structlens check app libfoo.so --source-root ~/src/app --strict
   structlens check build/ --init -o structlens.toml
@@ -48,6 +51,8 @@ The exit status is 1 if any finding is an error.`,
 	cmd.Flags().StringVar(&c.policy, "policy", "", "read the policy from this `file`")
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on any gap in coverage")
 	cmd.Flags().BoolVar(&c.draft, "init", false, "print a policy that pins the size and offsets of the packed types")
+	addChoice(cmd, &c.failOn, "fail-on", "the mildest finding that gives status 1", compare.Error, compare.Warning)
+	addFilterFlags(cmd, &c.filter)
 	c.sources.add(cmd)
 	c.input.add(cmd, "abi")
 	c.output.add(cmd, formatText, formatJSON, formatSARIF, formatJUnit, formatHTML)
@@ -89,8 +94,10 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 		return usageError(cmd, errors.New("--policy names no file"))
 	case c.draft && (flags.Changed("policy") || flags.Changed("format")):
 		return usageError(cmd, errors.New("--init writes TOML where -o says, and takes neither --policy nor --format"))
+	case !c.draft && c.filter.IsSet():
+		return usageError(cmd, errors.New("the filters pick the types that --init pins; a check covers every type"))
 	}
-	options := check.Options{Strict: c.strict}
+	options := check.Options{Strict: c.strict, FailOn: c.failOn, Filter: c.filter}
 	if !c.draft {
 		if options.Policy, err = c.readPolicy(); err != nil {
 			return err

@@ -4,8 +4,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
-
-	"github.com/structlens/structlens/internal/compare"
 )
 
 type junitSuites struct {
@@ -38,7 +36,7 @@ func (c *Check) JUnit(w io.Writer) error {
 		test := junitCase{Class: string(f.Rule), Name: f.Type}
 		message := CheckMessage(f)
 		line := c.location(f.Site) + ": " + f.Severity.String() + ": " + message
-		if f.Severity == compare.Error {
+		if c.Fails(f) {
 			test.Failure = &junitFailure{message, line}
 			suite.Failures++
 		} else {

@@ -1,13 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
-	"github.com/structlens/structlens/internal/compare/source"
 	"github.com/structlens/structlens/internal/prose"
 )
 
@@ -19,20 +19,8 @@ func CheckMessage(f compare.Finding) string {
 	case check.Conflict:
 		causes := firstOf(3, Reasons(p.Reasons), Details(p.Details))
 		return fmt.Sprintf("%s has two layouts: %s, and %s, where %s (cause: %s)", f.Type, sideText(p.Sides[0]), sideText(p.Sides[1]), causes, p.Cause)
-	case check.Leak:
-		return f.Type + " (" + p.Place + ") " + leakText(p)
-	case check.Unasked:
-		why := "no directive for it was found: a macro, a compiler flag or a header that is not at hand could explain it"
-		if p.Flag != "" {
-			why = "it is built with " + p.Flag
-		}
-		return fmt.Sprintf("%s (%s) is packed though its own file does not ask for it; %s", f.Type, p.Place, why)
-	case check.NotApplied:
-		why := "; an included header or an ignored directive must have changed the value"
-		if p.IgnoredByGCC {
-			why = ", which GCC ignores; write pack(pop) and then pack(n)"
-		}
-		return fmt.Sprintf("%s (%s) is not packed to %d, though %s%s", f.Type, p.Place, p.Directive.Value, directiveText(p.Directive), why)
+	case check.Leak, check.Unasked, check.NotApplied:
+		return packingMessage(f)
 	case check.NoDebugInfo:
 		return "it has no debug info, so nothing in it was checked; build it with -g, or give --debug-dir"
 	case check.Gap:
@@ -71,64 +59,18 @@ func sideText(s check.Side) string {
 	return words
 }
 
-var sourceDoubts = map[source.Doubt]string{source.OnCondition: "a condition", source.OnMacro: "a macro"}
+type gapPhrase struct{ noun, what, remedy string }
 
-func leakText(p check.Leak) string {
-	words := "is packed"
-	if p.Directive.Value != 0 {
-		words += " to " + digits(p.Directive.Value)
-	}
-	if p.DeclaringUnit != "" {
-		words += " in " + p.DeclaringUnit + ", whose debug info only declares it,"
-	}
-	words += " because " + directiveText(p.Directive)
-	switch {
-	case !p.Unrestored:
-		words += " around the #include; if that is meant, put the directive in the type's own header"
-	case p.Directive.Action == source.Push:
-		words += " and never pops"
-	default:
-		words += " and never restores it"
-	}
-	if p.Doubt != source.Sure {
-		words += ", as far as can be told: it depends on " + sourceDoubts[p.Doubt]
-	}
-	if p.MoreSystemTypes > 0 {
-		words += "; it also reaches " + prose.Count(p.MoreSystemTypes, "more type") + " of system headers"
-	}
-	return words
-}
-
-// directiveText says where a directive is and what it does: "net.h:3 pushes pack(1)".
-func directiveText(d check.Directive) string {
-	value := "a pack value"
-	if d.Value != 0 {
-		value = packText(d.Value)
-	}
-	switch {
-	case d.Header != "":
-		return d.Place + " includes " + d.Header
-	case d.Action == source.Push:
-		return d.Place + " pushes " + value
-	case d.Action == source.Pop:
-		return fmt.Sprintf("%s has pack(pop, %d)", d.Place, d.Value)
-	default:
-		return d.Place + " sets " + value
-	}
-}
-
-var gapPhrases = map[check.GapKind]struct{ noun, what, remedy string }{
+var gapPhrases = map[check.GapKind]gapPhrase{
 	check.ObjectsWithoutDebugInfo: {"object", "without debug info", "build with -g"},
 	check.UnitsWithoutTypes:       {"unit", "with no types", "build with -g, not -g1 or -gline-tables-only"},
 	check.DeclaredOnly:            {"type", "not verified in every unit, because some only declare it or one of its parts", defineAllClasses + ", or give the sources"},
 	check.MergedUnits: {"unit", "whose types were merged by type units, LTO or dsymutil, which can hide a conflict",
 		"check objects that are built without -fdebug-types-section and -flto"},
-	check.NoSources:    {"packed type", "whose source was not at hand, so that a leak cannot be ruled out", "give --source-root or --prefix-map"},
-	check.StaleSources: {"source file", "changed since the build, and not used", "build again"},
 }
 
 func gapWords(g check.Gap) (what, remedy string) {
-	phrases := gapPhrases[g.Kind]
+	phrases := cmp.Or(gapPhrases[g.Kind], sourceGapPhrases[g.Kind])
 	if g.MissingHeader != "" {
 		phrases.remedy = defineAllClasses + ", or give -I for the headers that were not found, such as " + g.MissingHeader
 	}

@@ -48,6 +48,10 @@ type Options struct {
 	StrippedBinaries, StrippedObjects []model.File
 	// Strict makes each gap in coverage an error.
 	Strict bool
+	// FailOn is the mildest severity that fails the check.
+	FailOn compare.Severity
+	// Filter picks the types that a drafted policy pins.
+	Filter compare.Filter
 }
 
 // Result is the outcome of a check.
@@ -57,10 +61,19 @@ type Result struct {
 	Coverage Coverage
 	// Held lists what each policy rule required of each type, and got.
 	Held []Held
+	// DeclaredPack holds the value to which its own source packs a record, by a pragma or
+	// (as 1) by an attribute, whether or not that moves an offset. It is zero if the source
+	// surely does not pack it. A record is absent if its source was not seen or leaves doubt.
+	DeclaredPack map[*model.Record]model.Bytes
+
+	failOn compare.Severity
 }
 
-// Failed reports whether any finding is an error.
-func (r *Result) Failed() bool { return len(r.Findings) > 0 && r.Findings[0].Severity == compare.Error }
+// Failed reports whether any finding is grave enough to fail the check.
+func (r *Result) Failed() bool { return len(r.Findings) > 0 && r.Fails(r.Findings[0]) }
+
+// Fails reports whether a finding is grave enough to fail the check.
+func (r *Result) Fails(f compare.Finding) bool { return f.Severity <= r.failOn }
 
 // checker gathers the findings of one run.
 type checker struct {
@@ -85,6 +98,7 @@ func (c *checker) reportOn(name string, site model.Site, severity compare.Severi
 // Run checks the programs of some auditors.
 func Run(auditors []*compare.Auditor, options Options) *Result {
 	c := &checker{Options: options, auditors: auditors, predictors: map[predictorKey]*compare.Predictor{}}
+	c.failOn, c.DeclaredPack = options.FailOn, map[*model.Record]model.Bytes{}
 	tracer := newTracer(c)
 	for _, a := range auditors {
 		for _, t := range a.Types(&compare.Filter{}) {

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -34,10 +32,7 @@ type GapKind string
 const (
 	ObjectsWithoutDebugInfo GapKind = "no-debug-info"
 	UnitsWithoutTypes       GapKind = "no-types"
-	DeclaredOnly            GapKind = "declared-only"
 	MergedUnits             GapKind = "merged"
-	NoSources               GapKind = "no-sources"
-	StaleSources            GapKind = "stale-sources"
 )
 
 // addGap completes a gap with the names of what lies in it, if anything does.
@@ -56,7 +51,7 @@ func (c *checker) addGap(gap Gap, names []string) {
 }
 
 func (c *checker) measureCoverage(t *tracer) {
-	var stripped, bare, merged, declared, untraced, stale []string
+	var stripped, bare, merged []string
 	for _, a := range c.auditors {
 		c.Coverage.Types += len(a.Program.Records)
 		for _, u := range a.Program.Units {
@@ -72,53 +67,14 @@ func (c *checker) measureCoverage(t *tracer) {
 				merged = append(merged, c.unitName(u))
 			}
 		}
-		for _, r := range a.Program.Records {
-			subject := a.Type(r)
-			if subject.System || isRuntimeOnly(r) {
-				continue
-			}
-			if t.mayHideALayout(subject) {
-				declared = append(declared, r.Name)
-			}
-			if subject.Verdict == fit.Packed && !t.judged[r] {
-				untraced = append(untraced, r.Name)
-			}
-		}
-	}
-	if t.tree != nil {
-		files := t.tree.Files()
-		c.Coverage.UnitsWithSources, c.Coverage.SourceFiles = t.found, len(files)
-		for _, f := range files {
-			if (f.Stale || t.contradicted[f]) && !model.IsSystemPath(f.Path) {
-				stale = append(stale, c.locator.shown(model.Site{File: prose.Printable(f.Path)}))
-			}
-		}
-		slices.Sort(stale)
 	}
 	for _, object := range c.bareObjects() {
 		stripped = append(stripped, object.Path)
 	}
 	c.addGap(Gap{Kind: ObjectsWithoutDebugInfo}, stripped)
 	c.addGap(Gap{Kind: UnitsWithoutTypes}, bare)
-	c.addGap(Gap{Kind: DeclaredOnly, MissingHeader: prose.Printable(t.firstMissing)}, declared)
 	c.addGap(Gap{Kind: MergedUnits}, merged)
-	c.addGap(Gap{Kind: NoSources}, untraced)
-	c.addGap(Gap{Kind: StaleSources}, stale)
-}
-
-// mayHideALayout reports whether some unit could lay a class out otherwise without
-// that showing. Compilers leave out the definitions of classes with a vptr or a constructor.
-func (t *tracer) mayHideALayout(subject *compare.Type) bool {
-	if subject.Verdict == fit.Incomplete {
-		return subject.Decl.Language == model.CPlusPlus && (!subject.Anonymous || subject.Decl.HoldsDeclared())
-	}
-	if !subject.SometimesDeclared || len(subject.Object.VPtrs) == 0 && subject.Decl.Special == 0 {
-		return false
-	}
-	return subject.DeclaredIn.First() == nil || subject.DeclaredIn.Any(func(u *model.Unit) bool {
-		emitsAll := func(flag string) bool { return flag == "-femit-class-debug-always" || flag == "-fstandalone-debug" }
-		return !t.followed[u] && !slices.ContainsFunc(u.Producer.Flags, emitsAll)
-	})
+	t.addSourceGaps()
 }
 
 // IsCompilerProbe reports whether a binary is one with which CMake or Meson has

@@ -25,7 +25,13 @@ func (t *tracer) checkOwnFiles(a *compare.Auditor, unit *source.Unit) {
 		asked := t.tree.Asked(unit, file, r.Site().Line)
 		explained := t.judged[r]
 		t.judged[r] = true
-		if class == nil || isInstantiation(r, class) || t.tree.IsAttributed(class) {
+		if class == nil || isInstantiation(r, class) {
+			continue
+		}
+		if t.tree.IsAttributed(class) {
+			if slices.Contains(subject.Pack, 1) {
+				t.DeclaredPack[r] = 1
+			}
 			continue
 		}
 		surelyAsked := asked != nil && asked.Doubt == source.Sure && asked.From < class.Line && class.Close < asked.To
@@ -34,6 +40,10 @@ func (t *tracer) checkOwnFiles(a *compare.Auditor, unit *source.Unit) {
 			t.reportNotApplied(subject, asked)
 		case asked == nil && !explained && isPackedItself(subject) && !t.isInsideAttributed(file, class):
 			t.reportUnasked(subject)
+		case surelyAsked:
+			t.DeclaredPack[r] = model.Bytes(asked.Value)
+		case asked == nil && subject.Verdict != fit.Packed && !t.isInsideAttributed(file, class):
+			t.DeclaredPack[r] = 0
 		}
 	}
 }
