@@ -39,7 +39,7 @@ func TestEveryKindOfDataHasItsWords(t *testing.T) {
 		return text
 	}
 	marker := regexp.MustCompile(`func \((?:\w+ )?(\w+)\) (?:isReason|isDetail|isBreach|Rule)\(\)`)
-	words := read("words_audit.go", "words_check.go", "words_diff.go", "words_policy.go")
+	words := read("words_*.go")
 	for name, folder := range map[string]string{"compare": "../compare", "diff": "../compare/diff", "check": "../compare/check"} {
 		kinds := marker.FindAllStringSubmatch(read(folder+"/*.go"), -1)
 		if len(kinds) == 0 {
