@@ -56,7 +56,7 @@ func (d *Diff) Summary() string {
 	for _, kind := range []struct {
 		diff.Kind
 		words string
-	}{{diff.Renamed, "renamed inside, with the same layout"}, {diff.Incomparable, "not comparable"}, {diff.Removed, "removed"}, {diff.Added, "added"}} {
+	}{{diff.Renamed, "renamed inside, with the same layout"}, {diff.Extended, "extended"}, {diff.Incomparable, "not comparable"}, {diff.Removed, "removed"}, {diff.Added, "added"}} {
 		if n := d.Count(kind.Kind); n > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", n, kind.words))
 		}
@@ -72,7 +72,7 @@ func (d *Diff) kinds(roots bool, kind diff.Kind) []*diff.Change {
 // unpaired returns the types without a counterpart that are worth listing.
 func (d *Diff) unpaired() (list []*diff.Change, hidden bool) {
 	for _, c := range d.Changes {
-		if c.Kind == diff.Changed || c.Kind == diff.Renamed {
+		if c.Kind.IsCompared() {
 			continue
 		}
 		if d.All || c.FromSnapshot {
@@ -141,9 +141,9 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 		p.paragraph("new ", p.paint(d.NewPath, text.Bold)+": "+newer)
 	}
 	name := func(name string) string { return fitName(name, p.Width*2/3) }
-	for _, c := range slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed)) {
+	for _, c := range slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended)) {
 		what := p.paint(string(c.Cause), text.FgYellow)
-		if c.Kind == diff.Renamed {
+		if c.Kind.IsHarmless() {
 			what = "same layout"
 		}
 		p.line()
@@ -195,7 +195,7 @@ func (d *Diff) Markdown(w io.Writer) error {
 	for _, loss := range d.Losses {
 		p.line("- **Unreadable:** ", escape(prose.Printable(loss.Error())))
 	}
-	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed))
+	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended))
 	if len(changes) > 0 {
 		p.line()
 		p.line("| Type | Size | Cause | What changed |")
@@ -205,7 +205,7 @@ func (d *Diff) Markdown(w io.Writer) error {
 	for _, c := range changes[:shown] {
 		remarks := each(d.Remarks(c, name), escape)
 		cause := string(c.Cause)
-		if c.Kind == diff.Renamed {
+		if c.Kind.IsHarmless() {
 			cause = "same layout"
 		}
 		p.line("| **", escape(name(c.Name)), "**<br>", escape(c.New.Site().String()), " | ", SizeChange(c), " | ", cause, " | ", strings.Join(remarks, "<br>"), " |")

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/prose"
@@ -60,6 +61,11 @@ func reasonText(reason diff.Reason) string {
 			why = rules.PODRule(r.Dialect, r.Special)
 		}
 		return fmt.Sprintf("%s's tail padding is %s reused: %s", r.Base, now(r.ReusedNow), why)
+	case diff.SlotRule:
+		if r.Destructor {
+			return r.Function + " takes one slot in Microsoft's C++ ABI, and two in Itanium's"
+		}
+		return "Microsoft's C++ ABI gathers overloads such as " + r.Function + " and reverses them; Itanium's keeps the order of the source"
 	case diff.Assumed:
 		return "it " + now(r.OnNewSide) + " seems that " + claimText(r.Claim)
 	case diff.DeclaredSuspects:
@@ -107,6 +113,8 @@ func unseenText(u diff.Unseen) string {
 	switch {
 	case u.Inside != "":
 		return "a part of " + u.Inside
+	case u.Override != "":
+		return "a base, whose function " + u.Override + " may override"
 	case u.Member != "":
 		return "the type of " + u.Member
 	default:
@@ -117,9 +125,12 @@ func unseenText(u diff.Unseen) string {
 // Details words what changed in a type.
 func Details(details []diff.Detail) (lines []string) {
 	for _, detail := range details {
-		if moves, ok := detail.(diff.SlotsMoved); ok {
-			lines = append(lines, slotLines(moves)...)
-		} else {
+		switch d := detail.(type) {
+		case diff.SlotsMoved:
+			lines = append(lines, slotLines(d)...)
+		case diff.EnumChanged:
+			lines = append(lines, each(Details(d.Details), func(line string) string { return "in enum " + d.Name + ", " + line })...)
+		default:
 			lines = append(lines, detailText(detail))
 		}
 	}
@@ -150,6 +161,23 @@ func detailText(detail diff.Detail) string {
 		return d.Old.Declared + " is now " + d.New.Declared
 	case diff.MemberResized:
 		return goes(d.New.Declared, prose.Bits(d.Old.Size), prose.Bits(d.New.Size))
+	case diff.MemberReinterpreted:
+		return retypedText(d.Old.Declared, d.New.Declared, d.Mismatch)
+	case diff.EnumeratorAdded:
+		return fmt.Sprintf("%s = %d is new", d.Name, d.Value)
+	case diff.EnumeratorRemoved:
+		return fmt.Sprintf("%s = %d is gone", d.Name, d.Value)
+	case diff.EnumeratorRenumbered:
+		return fmt.Sprintf("%s goes from %d to %d", d.Name, d.Old, d.New)
+	case diff.VirtualUnpaired:
+		if d.Added {
+			return "virtual " + d.Signature + " is new" + slotText(", in", d.Slot)
+		}
+		return "virtual " + d.Signature + " is gone" + slotText(", from", d.Slot)
+	case diff.VirtualReplaced:
+		return "virtual " + retypedText(d.Old, d.New, d.Mismatch) + slotText(", in", d.Slot)
+	case diff.PassingChanged:
+		return "it is " + now(!d.ByAddress) + " trivial for calls, so a value is " + now(d.ByAddress) + " passed and returned by its address"
 	case diff.MembersMoved:
 		if d.Count == 1 {
 			return d.First + " moves from " + position(d.Old) + " to " + position(d.New)
@@ -173,6 +201,38 @@ func detailText(detail diff.Detail) string {
 		return goes("padding", prose.Bits(d.Old), prose.Bits(d.New))
 	default:
 		panic(fmt.Sprintf("no words for %T", d))
+	}
+}
+
+func slotText(preposition string, slot int) string {
+	if slot == model.Unknown {
+		return ""
+	}
+	return fmt.Sprintf("%s slot %d", preposition, slot)
+}
+
+// retypedText words two declarations, and adds the difference if they do not show it.
+func retypedText(older, newer string, m diff.Mismatch) string {
+	if older == newer {
+		return "in " + newer + ", " + mismatchText(m)
+	}
+	shown := m.Old != m.New && strings.Contains(older, m.Old) && strings.Contains(newer, m.New)
+	if m.Aspect != diff.InByteOrder && m.Aspect != diff.InConvention && (shown || m.Aspect == diff.InShape || m.Aspect == diff.InParameters) {
+		return older + " is now " + newer
+	}
+	return older + " is now " + newer + ": " + mismatchText(m)
+}
+
+var aspectNames = map[diff.Aspect]string{diff.InSize: "size", diff.InSign: "sign", diff.InByteOrder: "byte order", diff.InFloatFormat: "format"}
+
+func mismatchText(m diff.Mismatch) string {
+	switch {
+	case m.Aspect == diff.InConvention:
+		return goes("the calling convention", cmp.Or(m.Old, "the usual one"), cmp.Or(m.New, "the usual one"))
+	case m.Old == m.New || m.Aspect == diff.InByteOrder:
+		return m.New + " has another " + cmp.Or(aspectNames[m.Aspect], "meaning")
+	default:
+		return m.Old + " becomes " + m.New
 	}
 }
 

@@ -28,18 +28,22 @@ func (c *comparison) findCause() {
 		c.comparePacking(pair)
 		c.compareAttributes(pair)
 	}
-	if slices.Contains(c.own, CauseVTable) {
-		c.because(CauseVTable)
+	for _, cause := range []Cause{CauseVTable, CausePassing} {
+		if slices.Contains(c.own, cause) {
+			c.because(cause)
+		}
 	}
 	switch {
 	case c.enumsByRule:
 		c.because(CauseABIRule, EnumsResized{Types: c.enums, ShortEnums: true})
 	case c.enums != nil:
-		c.CausedBy = append(c.CausedBy, c.enumNames...)
+		for _, name := range c.enumNames {
+			c.CausedBy = appendOnce(c.CausedBy, name)
+		}
 		c.because(CauseMemberType, EnumsResized{Types: c.enums})
 	}
-	for _, resize := range c.resizedBy {
-		c.because(CauseABIRule, resize)
+	if c.byRule != nil {
+		c.because(CauseABIRule, c.byRule...)
 	}
 	if c.CausedBy != nil {
 		c.because(CauseMemberType)

@@ -106,33 +106,3 @@ func (c *comparison) compareVPtrs() {
 		c.own = append(c.own, CauseVPtr)
 	}
 }
-
-// compareVirtuals finds the functions whose slot changed. Slots mean different
-// things in the two C++ ABIs.
-func (c *comparison) compareVirtuals() {
-	if c.Old.Target.Microsoft() != c.New.Target.Microsoft() || len(c.Old.Decl.Virtuals) == 0 {
-		return
-	}
-	slots := map[string][]int{}
-	for _, v := range c.Old.Decl.Virtuals {
-		key := c.key(v.Signature())
-		slots[key] = append(slots[key], v.Slot)
-	}
-	var moves SlotsMoved
-	for _, v := range c.New.Decl.Virtuals {
-		before := slots[c.key(v.Signature())]
-		known := len(before) > 0 && v.Slot != model.Unknown && !slices.Contains(before, model.Unknown)
-		if known && !slices.Contains(before, v.Slot) {
-			moves = append(moves, SlotMoved{v.Signature(), before[0], v.Slot})
-		}
-	}
-	inherited := slices.ContainsFunc(c.Parts, func(p *Change) bool { return p.movesSlots })
-	c.movesSlots = moves != nil || inherited
-	switch {
-	case moves == nil:
-	case inherited: // an override moves with the function of the base
-		c.detail(moves)
-	default:
-		c.blame(CauseVTable, moves)
-	}
-}

@@ -33,6 +33,47 @@ type (
 	PaddingChanged struct{ Old, New model.Bits }
 )
 
+// MemberReinterpreted is a member that has kept its size, and means something else.
+type MemberReinterpreted struct {
+	Old, New Member
+	Mismatch Mismatch
+}
+
+type (
+	// EnumeratorAdded is an enumerator that only the new side has.
+	EnumeratorAdded model.Enumerator
+	// EnumeratorRemoved is an enumerator whose value has no name now, or means something else.
+	EnumeratorRemoved model.Enumerator
+	// PassingChanged is a class that has become trivial for calls, or has ceased to be.
+	PassingChanged struct{ ByAddress bool }
+)
+
+// EnumeratorRenumbered is an enumerator with another value.
+type EnumeratorRenumbered struct {
+	Name     string
+	Old, New int64
+}
+
+// EnumChanged gives the changes in an enum that a member holds.
+type EnumChanged struct {
+	Name    string
+	Details []Detail
+}
+
+// VirtualUnpaired is a virtual function with a slot of its own, which only one side has.
+type VirtualUnpaired struct {
+	Signature string
+	Slot      int // may be unknown
+	Added     bool
+}
+
+// VirtualReplaced is a slot whose function has another type.
+type VirtualReplaced struct {
+	Old, New string // as declared
+	Slot     int    // may be unknown
+	Mismatch Mismatch
+}
+
 // MembersMoved is a run of members that move by the same amount.
 type MembersMoved struct {
 	First, Last string
@@ -62,16 +103,24 @@ type SlotMoved struct {
 // SlotsMoved lists all such functions of a class.
 type SlotsMoved []SlotMoved
 
-func (MemberAdded) isDetail()      {}
-func (MemberRemoved) isDetail()    {}
-func (MemberRenamed) isDetail()    {}
-func (MemberRetyped) isDetail()    {}
-func (MemberResized) isDetail()    {}
-func (MembersMoved) isDetail()     {}
-func (BaseMoved) isDetail()        {}
-func (BaseUnpaired) isDetail()     {}
-func (BasesReordered) isDetail()   {}
-func (VPtrsChanged) isDetail()     {}
-func (SlotsMoved) isDetail()       {}
-func (AlignmentChanged) isDetail() {}
-func (PaddingChanged) isDetail()   {}
+func (MemberAdded) isDetail()          {}
+func (MemberRemoved) isDetail()        {}
+func (MemberRenamed) isDetail()        {}
+func (MemberRetyped) isDetail()        {}
+func (MemberResized) isDetail()        {}
+func (MembersMoved) isDetail()         {}
+func (BaseMoved) isDetail()            {}
+func (BaseUnpaired) isDetail()         {}
+func (BasesReordered) isDetail()       {}
+func (VPtrsChanged) isDetail()         {}
+func (SlotsMoved) isDetail()           {}
+func (AlignmentChanged) isDetail()     {}
+func (PaddingChanged) isDetail()       {}
+func (MemberReinterpreted) isDetail()  {}
+func (EnumeratorAdded) isDetail()      {}
+func (EnumeratorRemoved) isDetail()    {}
+func (EnumeratorRenumbered) isDetail() {}
+func (EnumChanged) isDetail()          {}
+func (PassingChanged) isDetail()       {}
+func (VirtualUnpaired) isDetail()      {}
+func (VirtualReplaced) isDetail()      {}

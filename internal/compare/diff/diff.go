@@ -19,25 +19,34 @@ type Kind string
 // The kinds of change.
 const (
 	Changed      Kind = "changed"
-	Renamed      Kind = "renamed" // members only; the layout is the same
+	Renamed      Kind = "renamed"  // members only; the layout is the same
+	Extended     Kind = "extended" // something is new, and no byte has another place or meaning
 	Added        Kind = "added"
 	Removed      Kind = "removed"
 	Incomparable Kind = "incomparable"
 )
+
+// IsCompared reports whether both sides had enough of the type to compare it.
+func (k Kind) IsCompared() bool { return k == Changed || k.IsHarmless() }
+
+// IsHarmless reports whether every byte has kept its place and its meaning.
+func (k Kind) IsHarmless() bool { return k == Renamed || k == Extended }
 
 // Cause is why a layout changed.
 type Cause string
 
 // The causes.
 const (
-	CauseMembers    Cause = "members"
-	CauseBases      Cause = "bases"
-	CauseVPtr       Cause = "vptr"
-	CauseVTable     Cause = "vtable"
-	CausePacking    Cause = "packing"
-	CauseAlignment  Cause = "alignment"
-	CauseMemberType Cause = "member-type"
-	CauseABIRule    Cause = "abi-rule"
+	CauseMembers     Cause = "members"
+	CauseBases       Cause = "bases"
+	CauseVPtr        Cause = "vptr"
+	CauseVTable      Cause = "vtable"
+	CausePacking     Cause = "packing"
+	CauseAlignment   Cause = "alignment"
+	CauseMemberType  Cause = "member-type"
+	CauseEnumerators Cause = "enumerators"
+	CausePassing     Cause = "passing"
+	CauseABIRule     Cause = "abi-rule"
 )
 
 // Change is the difference in one type.
@@ -58,8 +67,9 @@ type Change struct {
 	// not allow comparing it.
 	FromSnapshot bool
 
-	folded     bool // it is listed under a root cause
-	movesSlots bool // a virtual function, its own or inherited, is in another slot
+	folded       bool      // it is listed under a root cause
+	changesSlots bool      // a virtual slot, its own or inherited, holds something else
+	heldEnums    []*Change // of the enums that its members hold
 }
 
 // Either returns the type from the newer side that has it.
@@ -140,7 +150,7 @@ func (c *Comparer) run(filter *compare.Filter, result *Result) {
 		} else {
 			change = c.Records(m.Old, m.New)
 		}
-		if change == nil || change.Kind == Changed || change.Kind == Renamed {
+		if change == nil || change.Kind.IsCompared() {
 			result.Compared++
 			result.Pairs = append(result.Pairs, func() [2]*compare.Type { return [2]*compare.Type{c.older.Type(m.Old), c.newer.Type(m.New)} })
 		}
@@ -209,7 +219,7 @@ func (r *Result) foldDependents() {
 		if c.IsRoot() {
 			return 0
 		}
-		return 1 + slices.Index([]Kind{Changed, Renamed, Incomparable, Removed, Added}, c.Kind)
+		return 1 + slices.Index([]Kind{Changed, Renamed, Extended, Incomparable, Removed, Added}, c.Kind)
 	}
 	slices.SortStableFunc(r.Changes, func(a, b *Change) int {
 		return cmp.Or(rank(a)-rank(b), len(b.Dependents)-len(a.Dependents), strings.Compare(a.Name, b.Name))

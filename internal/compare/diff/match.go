@@ -48,13 +48,12 @@ func (c *Comparer) key(name string) string {
 }
 
 // HasStableName reports whether a record would have the same name in another build.
-func HasStableName(r *model.Record) bool {
-	marked := func(mark string) bool { return strings.Contains(r.Name, mark) }
-	if r.Anonymous {
-		return false
-	}
-	plain := !strings.ContainsAny(r.Name, "<(.`") // most names are, and need no search
-	return plain || !slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(r.Name)
+func HasStableName(r *model.Record) bool { return !r.Anonymous && isStableName(r.Name) }
+
+func isStableName(name string) bool {
+	marked := func(mark string) bool { return strings.Contains(name, mark) }
+	plain := !strings.ContainsAny(name, "<(.`") // most names are, and need no search
+	return plain || !slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(name)
 }
 
 // match pairs the named types of the two builds. Anonymous ones are compared as

@@ -53,9 +53,14 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 		return MemberRetyped{a.member(), b.member()}
 	}
 	c.moved = c.moved || resized
-	switch {
-	case a.opened && b.opened:
+	if a.opened && b.opened {
 		return nil // its members follow, and tell the change
+	}
+	if !resized {
+		c.compareMeaning(a, b, sameText)
+	}
+	c.compareEnum(older, newer)
+	switch {
 	case storageOf(a.Type) == asRecord && storageOf(b.Type) == asRecord:
 		c.comparePart(older, newer)
 	case !resized:
@@ -67,7 +72,7 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
 	default:
 		before, after := a.Size/model.Bits(max(olderCount, 1)), b.Size/model.Bits(max(newerCount, 1))
-		c.resizedBy = appendOnce(c.resizedBy, BuiltInResized{builtIn(b.Type), before, after})
+		c.byRule = appendOnce(c.byRule, Reason(BuiltInResized{builtIn(b.Type), before, after}))
 	}
 	if !resized {
 		return nil
@@ -101,20 +106,25 @@ func (c *comparison) isRedeclared(a, b *leaf, resized, sameText bool) bool {
 	}
 }
 
-func (c *comparison) sameName(a, b *model.Type) bool {
-	name := func(t *model.Type) string {
-		if t.Record != nil {
-			return t.Record.Name
-		}
-		return t.Name
+// compareMeaning looks at a member that has kept its size.
+func (c *comparison) compareMeaning(a, b *leaf, sameText bool) {
+	found := c.Compare(a.Type, b.Type)
+	// A record that is held by value has been compared by what it holds.
+	byName := found.Aspect == InRecord || found.Aspect == InRecordName
+	if found.Found() && (found.Indirect || !byName) {
+		c.reinterpret(CauseMembers, sameText, found, MemberReinterpreted{a.member(), b.member(), found})
 	}
-	if templateOf(model.Unqualified(name(a))) != templateOf(model.Unqualified(name(b))) {
-		return false
+}
+
+// reinterpret notes that bytes mean something else. If their declaration reads the
+// same on two targets, then the targets are the cause.
+func (c *comparison) reinterpret(cause Cause, sameText bool, found Mismatch, d Detail) {
+	if c.Old.Target != c.New.Target && (sameText || found.Old == found.New) {
+		c.byRule = appendOnce(c.byRule, Reason(OtherRules))
+		c.detail(d)
+	} else {
+		c.blame(cause, d)
 	}
-	// C has no scopes, and each compiler and target spells a template's arguments in its
-	// own way. So the full names have to agree only between builds that are alike.
-	alike := c.Old.Target == c.New.Target && c.Old.Decl.Language == c.New.Decl.Language && c.Old.Decl.Producer.Compiler == c.New.Decl.Producer.Compiler
-	return !alike || c.key(name(a)) == c.key(name(b))
 }
 
 func builtIn(t *model.Type) BuiltIn {

@@ -1,7 +1,9 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
@@ -17,6 +19,8 @@ type leaf struct {
 	holder *model.Record
 	// opened is set for a member of an anonymous type, whose own members follow it.
 	opened bool
+	// union is the outermost union that it lies in, if any.
+	union *model.Record
 }
 
 // maxLeaves bounds a list that nested anonymous types could make exponential.
@@ -24,30 +28,41 @@ const maxLeaves = 1 << 20
 
 // leavesOf lists the members of a type, with or without those of its bases.
 func leavesOf(t *compare.Type, withBases bool) []leaf {
-	return leaves(t.Flattener, t.Record, 0, "", withBases, nil)
+	return leaves(t.Flattener.Layouts, t.Record, leaf{}, withBases, nil)
 }
 
-func leaves(f *model.Flattener, r *model.Record, at model.Bits, prefix string, withBases bool, list []leaf) []leaf {
+// leaves adds the members of r, which lies where outer says.
+func leaves(layoutOf model.Layouts, r *model.Record, outer leaf, withBases bool, list []leaf) []leaf {
+	if r.Decl.Kind == model.Union {
+		outer.union = cmp.Or(outer.union, r)
+	}
 	for i := 0; i < len(r.Decl.Bases) && withBases && len(list) < maxLeaves; i++ {
 		if base := r.Decl.Bases[i]; !base.Virtual && base.Type.Record != nil {
-			list = leaves(f, base.Type.Record, at+r.Layout.Bases[i].Bits(), prefix, true, list)
+			inner := outer
+			inner.Offset += r.Layout.Bases[i].Bits()
+			list = leaves(layoutOf, base.Type.Record, inner, true, list)
 		}
 	}
 	for i := 0; i < len(r.Decl.Members) && len(list) < maxLeaves; i++ {
-		m, span := &r.Decl.Members[i], f.Layouts(r).Members[i].Span
-		span.Offset += at
+		m := &r.Decl.Members[i]
+		l := leaf{path: outer.path + m.Name, Span: layoutOf(r).Members[i].Span, Member: m, holder: r, union: outer.union}
+		l.Offset += outer.Offset
 		inner := m.Type.Stored()
-		opened := inner != nil && (inner.Anonymous || m.Name == "")
+		l.opened = inner != nil && (inner.Anonymous || m.Name == "")
 		if m.Name != "" {
-			list = append(list, leaf{prefix + m.Name, span, m, r, opened})
+			list = append(list, l)
+			l.path += "."
 		}
-		if opened && m.Name == "" {
-			list = leaves(f, inner, span.Offset, prefix, true, list)
-		} else if opened {
-			list = leaves(f, inner, span.Offset, prefix+m.Name+".", true, list)
+		if l.opened {
+			list = leaves(layoutOf, inner, l, true, list)
 		}
 	}
 	return list
+}
+
+// isOnlyAName reports whether l is no more than a name for the members that follow it.
+func (l *leaf) isOnlyAName() bool {
+	return l.opened && l.Type.Underlying().Record != nil && len(l.Type.Stored().Decl.Members) > 0
 }
 
 func templateOf(name string) string {
@@ -68,13 +83,19 @@ func (c *comparison) compareMembers() {
 	older, newer := leavesOf(c.Old, false), leavesOf(c.New, false)
 	partners := c.pairMembers(older, newer)
 	kept := make([]bool, len(older))
+	keptUnions := map[*model.Record]bool{}
+	for i, partner := range partners {
+		if partner >= 0 && newer[i].union != nil {
+			keptUnions[newer[i].union] = true
+		}
+	}
 	var run MembersMoved
 	reordered, previous := false, -1
 	for i, partner := range partners {
 		b := &newer[i]
 		if partner < 0 {
 			c.endRun(&run)
-			c.blame(CauseMembers, MemberAdded(b.member()))
+			c.reportAdded(b, keptUnions[b.union])
 			continue
 		}
 		a := &older[partner]
@@ -104,13 +125,54 @@ func (c *comparison) compareMembers() {
 	c.endRun(&run)
 	for i := range older {
 		if !kept[i] {
-			c.blame(CauseMembers, MemberRemoved(older[i].member()))
+			c.reportRemoved(&older[i], newer)
 		}
 	}
 	if reordered {
 		c.own = append(c.own, CauseMembers)
 		c.Reasons = append(c.Reasons, MembersReordered)
 	}
+}
+
+// reportAdded takes a new branch of a union for harmless. If it does not fit, then
+// something moves or grows too.
+func (c *comparison) reportAdded(l *leaf, isBranch bool) {
+	switch {
+	case l.isOnlyAName():
+	case isBranch:
+		c.extended, c.branches = true, true
+		c.detail(MemberAdded(l.member()))
+	default:
+		c.blame(CauseMembers, MemberAdded(l.member()))
+	}
+}
+
+// reportRemoved takes the loss of a second name for a renaming.
+func (c *comparison) reportRemoved(l *leaf, newer []leaf) {
+	if l.isOnlyAName() {
+		return
+	}
+	if l.union != nil {
+		if i := slices.IndexFunc(newer, func(other leaf) bool { return other.Span == l.Span && c.staysTheSame(l, &other) }); i >= 0 {
+			c.renamed = true
+			c.detail(MemberRenamed{l.path, newer[i].path})
+			return
+		}
+	}
+	c.blame(CauseMembers, MemberRemoved(l.member()))
+}
+
+// staysTheSame reports whether two members have one type.
+func (c *comparison) staysTheSame(a, b *leaf) bool {
+	older, newer := a.Type.Stored(), b.Type.Stored()
+	if older == nil || newer == nil || a.opened && b.opened {
+		return !c.Compare(a.Type, b.Type).Found()
+	}
+	if older.Name == newer.Name {
+		return true
+	}
+	change := c.Records(older, newer)
+	return change == nil || change.Kind != Changed
 }
 
 func appendHolder(holders []Pair, pair Pair) []Pair {
@@ -144,18 +206,28 @@ func (c *comparison) pairMembers(older, newer []leaf) []int {
 			taken[same[0]] = true
 		}
 	}
-	byPlace := map[model.Span][]int{}
+	byPlace := map[model.Bits][]int{}
 	for i := range older {
 		if !taken[i] {
-			byPlace[older[i].Span] = append(byPlace[older[i].Span], i)
+			byPlace[older[i].Offset] = append(byPlace[older[i].Offset], i)
 		}
 	}
-	for i := range newer {
-		there := byPlace[newer[i].Span]
-		if partners[i] < 0 && len(there) > 0 && storageOf(older[there[0]].Type) == storageOf(newer[i].Type) {
-			partners[i], byPlace[newer[i].Span] = there[0], there[1:]
-			c.renamed = true
-			c.detail(MemberRenamed{older[there[0]].path, newer[i].path})
+	for _, belong := range []func(a, b *leaf) bool{
+		func(a, b *leaf) bool { return a.Name == b.Name }, // what holds it has gained or lost a name
+		func(a, b *leaf) bool { return a.Size == b.Size && a.opened == b.opened && c.staysTheSame(a, b) },
+	} {
+		for i := range newer {
+			b := &newer[i]
+			if partners[i] >= 0 {
+				continue
+			}
+			there := byPlace[b.Offset]
+			if at := slices.IndexFunc(there, func(j int) bool { return belong(&older[j], b) }); at >= 0 {
+				partners[i] = there[at]
+				byPlace[b.Offset] = slices.Delete(there, at, at+1)
+				c.renamed = true
+				c.detail(MemberRenamed{older[partners[i]].path, b.path})
+			}
 		}
 	}
 	return partners

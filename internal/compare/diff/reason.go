@@ -79,6 +79,13 @@ type TailReuse struct {
 	Special model.Special
 }
 
+// SlotRule is the function for which the two C++ ABIs first count slots otherwise: a
+// destructor, or else an overload.
+type SlotRule struct {
+	Function   string
+	Destructor bool
+}
+
 // Assumed is something that the fit has to assume on one side only.
 type Assumed struct {
 	Claim     fit.Claim
@@ -93,9 +100,10 @@ type UnseenParts struct{ Parts []Unseen }
 
 // Unseen names what is only declared. One field is set.
 type Unseen struct {
-	Type   string // this type
-	Inside string // a part of this type
-	Member string // the type of this member
+	Type     string // this type
+	Inside   string // a part of this type
+	Member   string // the type of this member
+	Override string // the base that would tell whether this virtual function has a slot of its own
 }
 
 func (PlainReason) isReason()      {}
@@ -106,6 +114,7 @@ func (Repacked) isReason()         {}
 func (PackingSuspect) isReason()   {}
 func (Realigned) isReason()        {}
 func (TailReuse) isReason()        {}
+func (SlotRule) isReason()         {}
 func (Assumed) isReason()          {}
 func (DeclaredSuspects) isReason() {}
 func (UnseenParts) isReason()      {}

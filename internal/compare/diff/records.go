@@ -15,11 +15,23 @@ type Comparer struct {
 	known        map[Pair]*Change
 	keys         map[string]string
 	enumerators  map[string]int64
+	knownEnums   map[[2]uint64]*Change // by the hashes of both sides
+	functions    map[functionPair]Mismatch
+	names        [2]map[string]bool // see knows
+	byAddress    func(*model.Record) bool
+	// layoutsOnly is set if a side may lack what format 1 of the snapshots did not save.
+	layoutsOnly bool
+	// characterSigns is set once the targets have disagreed on the sign of a character.
+	characterSigns bool
 }
 
 // NewComparer returns a comparer. The two auditors may be the same.
 func NewComparer(older, newer *compare.Auditor) *Comparer {
-	c := &Comparer{older: older, newer: newer, known: map[Pair]*Change{}, keys: map[string]string{}, enumerators: map[string]int64{}}
+	c := &Comparer{
+		older: older, newer: newer, known: map[Pair]*Change{}, keys: map[string]string{}, enumerators: map[string]int64{},
+		knownEnums: map[[2]uint64]*Change{}, functions: map[functionPair]Mismatch{},
+		byAddress: model.Within(isPassedByAddress), layoutsOnly: isSnapshot(older) || isSnapshot(newer),
+	}
 	for _, a := range []*compare.Auditor{older, newer} {
 		for _, r := range a.Program.Records {
 			for _, e := range r.Enumerators {
@@ -39,7 +51,9 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 	change, known := c.known[pair]
 	if !known {
 		if !c.needsNoLook(older, newer) {
-			change = (&comparison{Comparer: c, Change: &Change{Name: newer.Name, Old: c.older.Type(older), New: c.newer.Type(newer)}}).run()
+			work := comparison{Meanings: c.Meanings(originOf(older), originOf(newer))}
+			work.Change = &Change{Name: newer.Name, Old: c.older.Type(older), New: c.newer.Type(newer)}
+			change = work.run()
 		}
 		c.known[pair] = change
 	}
@@ -55,14 +69,16 @@ func (c *Comparer) needsNoLook(a, b *model.Record) bool {
 
 // comparison is the work on one pair of records.
 type comparison struct {
-	*Comparer
+	Meanings
 	*Change
 	// own holds the causes that lie in the record's own declaration.
 	own         []Cause
 	moved       bool // an offset or a size differs
 	renamed     bool
+	extended    bool
+	branches    bool     // a union has a new one
 	unseen      []Unseen // the parts that only one side defines
-	resizedBy   []BuiltInResized
+	byRule      []Reason // what the targets or compilers do in different ways
 	enumsByRule bool     // the enums that changed did so through -fshort-enums
 	enums       []string // the enum types whose width differs, as they are spelled
 	enumNames   []string // and their bare names
@@ -90,11 +106,16 @@ func (c *comparison) run() *Change {
 	c.compareMembers()
 	c.compareVirtuals()
 	c.compareAlignment()
+	c.comparePassing()
+	c.changesSlots = c.changesSlots || c.inheritsChangedSlots()
 	switch {
 	case c.own != nil && !c.moved && c.sameWhenFlattened():
 		c.Kind, c.CausedBy, c.Parts = Renamed, nil, nil
-	case c.moved || c.own != nil || c.CausedBy != nil || c.Old.Layout.Size != c.New.Layout.Size:
+	case c.moved || c.own != nil || c.CausedBy != nil || c.byRule != nil || c.Old.Layout.Size != c.New.Layout.Size:
 		c.Kind = Changed
+		if c.branches && c.CausedBy == nil {
+			c.own = append(c.own, CauseMembers)
+		}
 		c.findCause()
 		before, after := c.Old.Object.Padding(), c.New.Object.Padding()
 		if before != after && !c.hasUnknownBytes() {
@@ -105,6 +126,8 @@ func (c *comparison) run() *Change {
 		c.Reasons, c.Details = []Reason{UnseenParts{c.unseen}}, nil
 	case c.renamed:
 		c.Kind = Renamed
+	case c.extended:
+		c.Kind = Extended
 	default:
 		return nil
 	}
@@ -114,12 +137,12 @@ func (c *comparison) run() *Change {
 // sameWhenFlattened reports whether members have only moved into or out of bases.
 func (c *comparison) sameWhenFlattened() bool {
 	hasVirtualBases := len(c.Old.Layout.VirtualBases)+len(c.New.Layout.VirtualBases) > 0
-	if !slices.Contains(c.own, CauseBases) || c.movesSlots || c.Old.Layout.Size != c.New.Layout.Size || hasVirtualBases || c.hasUnknownBytes() {
+	if !slices.Contains(c.own, CauseBases) || c.changesSlots || c.Old.Layout.Size != c.New.Layout.Size || hasVirtualBases || c.hasUnknownBytes() {
 		return false
 	}
 	return slices.EqualFunc(leavesOf(c.Old, true), leavesOf(c.New, true), func(a, b leaf) bool {
 		older, newer := a.Type.Stored(), b.Type.Stored()
-		samePlace := a.path == b.path && a.Span == b.Span && storageOf(a.Type) == storageOf(b.Type)
+		samePlace := a.path == b.path && a.Span == b.Span && !c.Compare(a.Type, b.Type).Found()
 		return samePlace && (older == nil || newer == nil || c.Records(older, newer) == nil)
 	})
 }
@@ -133,7 +156,7 @@ func (c *comparison) comparePart(older, newer *model.Type) {
 		return
 	}
 	switch part := c.Records(older.Record, newer.Record); {
-	case part == nil || part.Kind == Renamed:
+	case part == nil || part.Kind.IsHarmless():
 	case part.Kind == Incomparable:
 		c.unseen = appendOnce(c.unseen, Unseen{Inside: part.Name})
 	default:
@@ -162,8 +185,8 @@ func (c *comparison) compareAlignment() {
 	}
 }
 
-func overlap(a, b []model.Bytes) bool {
-	return slices.ContainsFunc(a, func(n model.Bytes) bool { return slices.Contains(b, n) })
+func overlap[T comparable](a, b []T) bool {
+	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
 }
 
 func likelyAlignments(t *compare.Type) []model.Bytes {

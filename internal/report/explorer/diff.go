@@ -22,7 +22,7 @@ func Diff(w io.Writer, result *report.Diff, older, newer []*compare.Auditor, vie
 	b.Facts = []fact{b.fact("old", result.OldPath+": "+report.Build(result.Old)), b.fact("new", result.NewPath+": "+report.Build(result.New))}
 	b.addLosses(result.Losses)
 	b.Columns = []string{"old", "new"}
-	for _, kind := range []diff.Kind{diff.Changed, diff.Renamed, diff.Incomparable, diff.Removed, diff.Added, unchanged} {
+	for _, kind := range []diff.Kind{diff.Changed, diff.Renamed, diff.Extended, diff.Incomparable, diff.Removed, diff.Added, unchanged} {
 		b.Tags = append(b.Tags, string(kind))
 	}
 	ids := map[*diff.Change]entryID{}
@@ -77,7 +77,7 @@ func (b *builder) explainChange(result *report.Diff, c *diff.Change, ids map[*di
 	if n := len(c.Dependents); n > 0 {
 		lines = append(lines, "it changes "+prose.Count(n, "more type"))
 	}
-	if c.IsRoot() || c.Kind == diff.Renamed || c.FromSnapshot {
+	if c.IsRoot() || c.Kind.IsHarmless() || c.FromSnapshot {
 		b.addFinding(finding{Tag: string(c.Kind), Rule: string(c.Cause), Type: e.Name, Location: c.Either().Site().String(), Lines: lines}, ids[c])
 		return
 	}

@@ -1,0 +1,101 @@
+package diff
+
+import (
+	"cmp"
+
+	"github.com/structlens/structlens/model"
+)
+
+// Enums returns how the enumerators of an enum changed, or nil if they did not or if
+// a side does not tell them.
+func (c *Comparer) Enums(older, newer *model.Type) *Change {
+	if !isListed(older) || !isListed(newer) || older.Enum == newer.Enum {
+		return nil
+	}
+	// Each unit may have a copy of its own, and all copies share one change.
+	key := [2]uint64{c.identity.HashEntity(&model.Entity{Type: older}), c.identity.HashEntity(&model.Entity{Type: newer})}
+	change, known := c.knownEnums[key]
+	if !known && key[oldSide] != key[newSide] {
+		change = c.compareEnumerators(older, newer)
+		c.knownEnums[key] = change
+	}
+	return change
+}
+
+func isListed(t *model.Type) bool { return t.Enum != nil && !t.Enum.Unlisted }
+
+func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
+	// One compiler may call an enum signed and another unsigned, so only its bits count.
+	unused := 64 - min(max(older.Size, newer.Size, 1), 8).Bits()
+	bitsOf := func(e model.Enumerator) int64 { return e.Value << unused }
+	before, after := byName(older.Enum), byName(newer.Enum)
+	heirs := map[int64]string{} // for each value, a name that it has now; a new one if there is such
+	for _, e := range newer.Enum.Enumerators {
+		_, existed := before[e.Name]
+		if !existed || heirs[bitsOf(e)] == "" {
+			heirs[bitsOf(e)] = e.Name
+		}
+	}
+	var changed, renamed, added []Detail
+	inherits := map[string]bool{}
+	for _, e := range older.Enum.Enumerators {
+		now, kept := after[e.Name]
+		heir := heirs[bitsOf(e)]
+		was, existed := before[heir]
+		switch {
+		case kept && bitsOf(now) == bitsOf(e):
+		case kept:
+			changed = append(changed, EnumeratorRenumbered{e.Name, e.Value, now.Value})
+		case heir != "" && (!existed || bitsOf(was) == bitsOf(e)):
+			renamed, inherits[heir] = append(renamed, MemberRenamed{e.Name, heir}), true
+		default:
+			changed = append(changed, EnumeratorRemoved(e))
+		}
+	}
+	for _, e := range newer.Enum.Enumerators {
+		if _, existed := before[e.Name]; !existed && !inherits[e.Name] {
+			added = append(added, EnumeratorAdded(e))
+		}
+	}
+	change := &Change{Name: cmp.Or(newer.Name, "{...}"), Details: append(append(changed, added...), renamed...)}
+	switch {
+	case changed != nil:
+		change.Kind, change.Cause = Changed, CauseEnumerators
+	case renamed != nil:
+		change.Kind = Renamed
+	case added != nil:
+		change.Kind = Extended
+	default:
+		return nil
+	}
+	return change
+}
+
+func byName(enum *model.Enum) map[string]model.Enumerator {
+	named := make(map[string]model.Enumerator, len(enum.Enumerators))
+	for _, e := range enum.Enumerators {
+		named[e.Name] = e
+	}
+	return named
+}
+
+// compareEnum follows the enum that a member holds, and notes it if it changed.
+func (c *comparison) compareEnum(older, newer *model.Type) {
+	change := c.Enums(older, newer)
+	if change == nil {
+		return
+	}
+	before := len(c.heldEnums)
+	c.heldEnums = appendOnce(c.heldEnums, change)
+	if len(c.heldEnums) > before {
+		c.detail(EnumChanged{change.Name, change.Details})
+	}
+	switch change.Kind {
+	case Changed:
+		c.CausedBy = appendOnce(c.CausedBy, change.Name)
+	case Renamed:
+		c.renamed = true
+	default:
+		c.extended = true
+	}
+}

@@ -1,0 +1,200 @@
+package diff
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// VirtualPair is a virtual function in both builds.
+type VirtualPair struct{ Old, New *model.Virtual }
+
+// pairVirtuals pairs the functions that two classes declare, the surest first, and
+// returns the rest.
+func (m Meanings) pairVirtuals(a, b *model.Record) (pairs []VirtualPair, older, newer []*model.Virtual) {
+	older, newer = virtualsOf(a), virtualsOf(b)
+	type identity struct {
+		name string
+		slot int
+	}
+	name := func(v *model.Virtual) identity { return identity{name: m.key(v.Name)} }
+	always := func(_, _ *model.Virtual) bool { return true }
+	sameSlots := m.older.Program.Target.Microsoft() == m.newer.Program.Target.Microsoft()
+	hasSlot := func(v, _ *model.Virtual) bool { return sameSlots && v.Slot != model.Unknown }
+	for i, pass := range []struct {
+		key    func(*model.Virtual) identity
+		belong func(a, b *model.Virtual) bool
+	}{
+		{func(v *model.Virtual) identity { return identity{name: m.key(v.Signature())} }, always},
+		{func(v *model.Virtual) identity { return identity{m.key(v.Name), v.Slot} }, hasSlot},
+		{name, m.sameParameters},
+		{name, always},
+		{func(v *model.Virtual) identity { return identity{slot: v.Slot} }, hasSlot},
+	} {
+		waiting := map[identity][]*model.Virtual{}
+		for _, v := range newer {
+			waiting[pass.key(v)] = append(waiting[pass.key(v)], v)
+		}
+		taken := map[*model.Virtual]bool{}
+		older = slices.DeleteFunc(older, func(v *model.Virtual) bool {
+			rivals := waiting[pass.key(v)]
+			at := slices.IndexFunc(rivals, func(rival *model.Virtual) bool { return !taken[rival] && pass.belong(v, rival) })
+			if at >= 0 {
+				pairs, taken[rivals[at]] = append(pairs, VirtualPair{v, rivals[at]}), true
+			}
+			return at >= 0
+		})
+		newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return taken[v] })
+		// An override that comes or goes must not be taken for another function.
+		if i == 0 {
+			older = slices.DeleteFunc(older, func(v *model.Virtual) bool { return m.inheritsSlot(a, v) })
+			newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return m.inheritsSlot(b, v) })
+		}
+	}
+	return pairs, older, newer
+}
+
+func virtualsOf(r *model.Record) (list []*model.Virtual) {
+	for i := range r.Decl.Virtuals {
+		list = append(list, &r.Decl.Virtuals[i])
+	}
+	return list
+}
+
+func (m Meanings) sameParameters(a, b *model.Virtual) bool {
+	return a.Type == nil || b.Type == nil || a.Type.Const == b.Type.Const &&
+		slices.EqualFunc(a.Type.Params, b.Type.Params, func(x, y *model.Type) bool { return !m.Compare(x, y).Found() })
+}
+
+// ancestors yields the bases of a class at any depth, and nil for one that is only declared.
+func ancestors(r *model.Record) iter.Seq[*model.Record] {
+	bases := func(r *model.Record) iter.Seq[*model.Record] {
+		return func(yield func(*model.Record) bool) {
+			for i := 0; r != nil && i < len(r.Decl.Bases) && yield(r.Decl.Bases[i].Type.Record); {
+				i++
+			}
+		}
+	}
+	return model.PostOrder(bases, slices.Collect(bases(r))...)
+}
+
+// inheritsSlot reports whether v only fills a slot that a base of its class has made.
+func (m Meanings) inheritsSlot(class *model.Record, v *model.Virtual) bool {
+	overridden := func(other model.Virtual) bool {
+		if v.IsDestructor() {
+			return other.IsDestructor()
+		}
+		return other.Name == v.Name && (other.Slot == v.Slot || v.Slot == model.Unknown)
+	}
+	for base := range ancestors(class) {
+		if base != nil && slices.ContainsFunc(base.Decl.Virtuals, overridden) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayInheritUnseen reports whether a class has a base whose virtual functions are not known.
+func mayInheritUnseen(class *model.Record) bool {
+	for base := range ancestors(class) {
+		if base == nil || hasUnlistedVirtuals(base) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasUnlistedVirtuals(r *model.Record) bool {
+	return len(r.Decl.Virtuals) == 1 && r.Decl.Virtuals[0].Name == ""
+}
+
+// compareVirtuals finds the slots that hold something else. The functions that come and
+// go are told first, as they push the others.
+func (c *comparison) compareVirtuals() {
+	older, newer := c.Old.Record, c.New.Record
+	if len(older.Decl.Virtuals)+len(newer.Decl.Virtuals) == 0 || hasUnlistedVirtuals(older) || hasUnlistedVirtuals(newer) {
+		return
+	}
+	pairs, removed, added := c.pairVirtuals(older, newer)
+	var moves SlotsMoved
+	for _, pair := range pairs {
+		if differ(pair.Old.Slot, pair.New.Slot, model.Unknown) {
+			moves = append(moves, SlotMoved{pair.New.Signature(), pair.Old.Slot, pair.New.Slot})
+		}
+	}
+	inherited := c.inheritsChangedSlots()
+	before := len(c.own)
+	c.reportVirtuals(removed, older, false, moves != nil)
+	c.reportVirtuals(added, newer, true, moves != nil)
+	for _, pair := range pairs {
+		c.compareVirtual(pair, inherited)
+	}
+	switch {
+	case moves == nil:
+	case inherited || len(c.own) > before: // the cause has been told
+		c.detail(moves)
+	case c.Old.Target.Microsoft() != c.New.Target.Microsoft():
+		c.moved = true
+		c.byRule = append(c.byRule, c.slotRule())
+		c.detail(moves)
+	default:
+		c.blame(CauseVTable, moves)
+	}
+	c.changesSlots = moves != nil || len(c.own) > before
+}
+
+func (c *comparison) inheritsChangedSlots() bool {
+	return slices.ContainsFunc(c.Parts, func(part *Change) bool {
+		return part.changesSlots && slices.ContainsFunc(c.New.Decl.Bases, func(b model.Base) bool { return b.Type.Record == part.New.Record })
+	})
+}
+
+// reportVirtuals describes the functions that only one side has.
+func (c *comparison) reportVirtuals(list []*model.Virtual, class *model.Record, added, othersMove bool) {
+	for _, v := range list {
+		if !othersMove && mayInheritUnseen(class) {
+			c.unseen = appendOnce(c.unseen, Unseen{Override: virtualName(v)})
+		} else {
+			c.blame(CauseVTable, VirtualUnpaired{virtualName(v), v.Slot, added})
+		}
+	}
+}
+
+func virtualName(v *model.Virtual) string {
+	if v.IsDestructor() {
+		return v.Name + "()"
+	}
+	return v.Signature()
+}
+
+func (c *comparison) compareVirtual(pair VirtualPair, baseChanged bool) {
+	a, b := pair.Old, pair.New
+	if a.Type == nil || b.Type == nil || a.IsDestructor() || baseChanged && c.inheritsSlot(c.New.Record, b) {
+		return
+	}
+	found := c.Compare(a.Type, b.Type)
+	older, newer := a.Type.Declare(a.Name), b.Type.Declare(b.Name)
+	switch {
+	case found.Found():
+		c.reinterpret(CauseVTable, c.key(older) == c.key(newer), found, VirtualReplaced{older, newer, b.Slot, found})
+	case c.alike && c.key(a.Name) != c.key(b.Name):
+		c.renamed = true
+		c.detail(MemberRenamed{"virtual " + a.Signature(), b.Signature()})
+	}
+}
+
+// slotRule names the function for which the two C++ ABIs first count otherwise.
+func (c *comparison) slotRule() Reason {
+	seen := map[string]bool{}
+	for _, v := range c.New.Decl.Virtuals {
+		switch {
+		case v.IsDestructor():
+			return SlotRule{Function: virtualName(&v), Destructor: true}
+		case seen[v.Name]:
+			return SlotRule{Function: virtualName(&v)}
+		}
+		seen[v.Name] = true
+	}
+	return OtherClassABI
+}
