@@ -118,7 +118,7 @@ func canonicalSystem(arch, rest string) string {
 		return "apple"
 	case has("linux", "bsd"):
 		return "linux"
-	case arch == "avr" && rest == "":
+	case arch == "avr" && rest == "", strings.HasPrefix(arch, "bpf"), arch == "wasm32" && !has("emscripten"):
 		return "none"
 	case !has("none", "elf", "eabi"):
 		return ""

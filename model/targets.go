@@ -25,6 +25,9 @@ var targets = []*Target{
 	row("mips64", "linux", lp64, strict, bigEndian, func(t *Target) { t.MaxAtomicSize = 8 }),
 	row("mips64el", "linux", lp64, strict, func(t *Target) { t.MaxAtomicSize = 8 }),
 	row("avr", "none", avr),
+	row("bpfel", "none", lp64, bpf),
+	row("bpfeb", "none", lp64, bpf, bigEndian),
+	row("wasm32", "none", ilp32, quad, func(t *Target) { t.TailPaddingPOD11 = true }),
 	row("x86_64", "apple", lp64, func(t *Target) { t.MaxVectorAlign = 16 }),
 	row("aarch64", "apple", lp64, arm64, plainLongDouble, func(t *Target) { t.TailPaddingPOD11 = true }),
 	row("x86_64", "mingw", lp64, windows),
@@ -61,6 +64,7 @@ func windows(t *Target)         { t.Long, t.WChar, t.MicrosoftBitFields = 4, 2, 
 func aapcs32(t *Target)         { t.UnnamedBitFieldsAlign, t.MaxVectorAlign = true, 8 }
 func arm64(t *Target)           { t.MaxVectorAlign, t.MaxBitIntAlign = 16, 16 }
 func aapcs64(t *Target)         { t.UnnamedBitFieldsAlign = true; arm64(t) }
+func bpf(t *Target)             { t.MaxAtomicSize = 8; plainLongDouble(t) }
 
 func avr(t *Target) {
 	t.Pointer, t.Int, t.Long, t.WChar, t.Double, t.LongDouble = 2, 2, 4, 2, 4, 4

@@ -23,6 +23,7 @@ var elfArchs = map[elf.Machine][4]string{
 	elf.EM_S390:    {"", "s390", "", "s390x"},
 	elf.EM_MIPS:    {"mipsel", "mips", "mips64el", "mips64"},
 	elf.EM_AVR:     {"avr"},
+	elf.EM_BPF:     {"", "", "bpfel", "bpfeb"},
 }
 
 // wordAddressed lists the machines whose bytes are wider than 8 bits.
@@ -43,7 +44,7 @@ func (e *elfFile) target() (*model.Target, error) {
 	case arch == "":
 		name := strings.ToLower(strings.TrimPrefix(e.Machine.String(), "EM_"))
 		return model.UnknownTarget(name, "elf", model.Bytes(e.wordSize), e.bigEndian), nil
-	case e.Machine == elf.EM_AVR:
+	case e.Machine == elf.EM_AVR, e.Machine == elf.EM_BPF:
 		system = "none"
 	case e.Machine == elf.EM_ARM:
 		arch, system = e.armVariant(arch)
