@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -54,13 +53,11 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 		defer meter.clear()
 		options.Progress = meter.update
 	}
-	if slices.ContainsFunc(paths, mayBeLarge) {
-		hugePages.Do(preferHugePages)
-	}
 	result, err := load.Paths(cmd.Context(), paths, options)
 	if err != nil {
 		return nil, err
 	}
+	collectAfterReading()
 	in := &loaded{Result: result}
 	for _, path := range paths {
 		in.paths = append(in.paths, prose.Printable(path))
@@ -71,14 +68,7 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 	return in, nil
 }
 
-var hugePages sync.Once
 
-// mayBeLarge reports whether reading a path could repay the few milliseconds that
-// huge pages cost.
-func mayBeLarge(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && (info.IsDir() || info.Size() > 4<<20)
-}
 
 // finish adds to a command's outcome what could not be read: a partial result
 // is a failure.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,16 +29,7 @@ func main() {
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// ballast is never touched, so it takes no memory; but it counts as live, and so
-// puts off the first collections.
-var ballast []byte //nolint:unused // it only has to exist
 
-// collectLess suits the collector to a run in which most of what is allocated
-// stays in use to the end.
-func collectLess() {
-	ballast = make([]byte, 56<<20)
-	debug.SetGCPercent(200)
-}
 
 func run(arguments []string, stdout, stderr io.Writer) int {
 	root := newRoot()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/report"
 )
 
@@ -58,7 +58,7 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer, report.St
 		return render(out, report.Style{Width: width, Color: width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"})
 	}
 	if err := writeFile(f.path, f.inputs, func(w io.Writer) error { return render(w, report.Style{}) }); err != nil {
-		return fmt.Errorf("writing %s: %w", f.path, load.WithoutPath(err))
+		return fmt.Errorf("writing %s: %w", f.path, mapped.WithoutPath(err))
 	}
 	return nil
 }

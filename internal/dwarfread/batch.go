@@ -3,7 +3,6 @@ package dwarfread
 import (
 	"fmt"
 	"io"
-	"slices"
 )
 
 // batchSize keeps a batch in the cache and the cost of handing it out small.
@@ -83,7 +82,7 @@ func (b *batcher) inflate(section Section, data []byte) (_ []byte, err error) {
 	}
 	left := section.Size - b.at.offset
 	for err == nil && int64(len(data)) < min(batchSize, left) {
-		data, err = b.appendUnit(data, left-int64(len(data)))
+		data, err = b.appendUnit(data, b.stream, left-int64(len(data)))
 	}
 	if err == nil && int64(len(data)) == left {
 		err = expectEnd(b.stream)
@@ -91,16 +90,16 @@ func (b *batcher) inflate(section Section, data []byte) (_ []byte, err error) {
 	return data, err
 }
 
-// appendUnit reads one unit. On an error it returns data as it was.
-func (b *batcher) appendUnit(data []byte, left int64) ([]byte, error) {
+// appendUnit reads one unit, or one line table. On an error it returns data as it was.
+func (s *source) appendUnit(data []byte, stream io.Reader, left int64) ([]byte, error) {
 	start := len(data)
 	readTo := func(size int) error {
 		if int64(size) > left {
 			return errCutShort
 		}
 		have := len(data)
-		data = slices.Grow(data, start+size-have)[:start+size]
-		_, err := io.ReadFull(b.stream, data[have:])
+		data = withRoom(data, start+size-have)[:start+size]
+		_, err := io.ReadFull(stream, data[have:])
 		return err
 	}
 	err := readTo(4)
@@ -109,7 +108,7 @@ func (b *batcher) appendUnit(data []byte, left int64) ([]byte, error) {
 	}
 	size := 0
 	if err == nil {
-		size, err = unitSize(data[start:], b.BigEndian)
+		size, err = unitSize(data[start:], s.BigEndian)
 	}
 	if err == nil {
 		err = readTo(size)

@@ -141,11 +141,11 @@ func (c *children) advance() bool {
 	return false
 }
 
-// advanceToPartOrMethod is advance for a caller that wants no nested types. It passes
-// them by their nodes, without decoding them.
-func (c *children) advanceToPartOrMethod() bool {
+// advanceToPartOrMethod is advance for a caller that wants no nested types, and perhaps
+// no ordinary methods. It passes them by their nodes, without decoding them.
+func (c *children) advanceToPartOrMethod(ordinary bool) bool {
 	for c.depth > 0 {
-		if i := c.unit.find(uint64(c.pos)); i != noNode && c.unit.nodes[i].role != roleScope {
+		if i := c.unit.find(uint64(c.pos)); i != noNode && (c.unit.nodes[i].role != roleScope || c.unit.nodes[i].ordinary && !ordinary) {
 			c.pos = int(c.unit.nodes[i].end)
 		} else if !c.advance() || c.role == rolePart || c.role == roleScope {
 			break

@@ -105,6 +105,7 @@ type source struct {
 
 	// These are set by loadTables.
 	abbrev, str, strOffsets, line, lineStr []byte
+	lineStarts                             map[uint64]int // where in line each table lies, if that has only headers
 	contributions                          map[unitKey]contribution
 
 	// directory is built on the first reference from one unit to another.
@@ -146,14 +147,14 @@ func (s *source) section(id sectionID) Section {
 func (s *source) loadTables() error {
 	tables := []struct {
 		name string
-		from Section
+		get  func() ([]byte, error)
 		to   *[]byte
 	}{
-		{".debug_str", s.Str, &s.str},
-		{".debug_line", s.Line, &s.line},
-		{".debug_abbrev", s.Abbrev, &s.abbrev},
-		{".debug_str_offsets", s.StrOffsets, &s.strOffsets},
-		{".debug_line_str", s.LineStr, &s.lineStr},
+		{".debug_str", s.Str.Bytes, &s.str},
+		{".debug_line", s.lineHeaders, &s.line},
+		{".debug_abbrev", s.Abbrev.Bytes, &s.abbrev},
+		{".debug_str_offsets", s.StrOffsets.Bytes, &s.strOffsets},
+		{".debug_line_str", s.LineStr.Bytes, &s.lineStr},
 	}
 	errs, batch := make([]error, len(tables)), len(tables)
 	if s.Str.Inflate != nil {
@@ -161,7 +162,7 @@ func (s *source) loadTables() error {
 	}
 	parallel.For(len(tables), batch, func(i int) {
 		errs[i] = mapped.Guard(func() (err error) {
-			if *tables[i].to, err = tables[i].from.Bytes(); err != nil {
+			if *tables[i].to, err = tables[i].get(); err != nil {
 				return fmt.Errorf("%s: %w", tables[i].name, err)
 			}
 			return nil

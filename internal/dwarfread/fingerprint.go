@@ -31,8 +31,8 @@ func mix(a, b uint64) uint64 {
 }
 
 // fingerprint hashes a type as one view sees it. A copy with a known fingerprint is
-// never built, and so never compared. The fingerprint therefore takes in every attribute
-// that the builders read, and not only those that [model.Identity] counts.
+// never built, and so never compared. The fingerprint therefore covers all that
+// [model.Identity] counts, and spelling and sites too.
 func (r ref) fingerprint(v view) uint64 {
 	if r.isVoid() {
 		return 1
@@ -53,9 +53,9 @@ func (r ref) computeFingerprint(v view) uint64 {
 	var h uint64
 	switch {
 	case v == nameOnly:
-		h = r.hashName(&e)
+		h = r.namePrint(&e)
 	case r.endsAtName(&e, v):
-		h = mix(r.fingerprint(nameOnly), 0)
+		h = mix(r.namePrint(&e), 0)
 	case e.isSignature():
 		h = r.follow(&e, slotOrigin).fingerprint(v)
 	case n.role == roleRecord && v == byReference:
@@ -106,6 +106,15 @@ func (w *worker) descend(r ref) bool {
 	return true
 }
 
+// namePrint is the fingerprint of a name, for a caller that has decoded the entry.
+func (r ref) namePrint(e *entry) uint64 {
+	known := &r.node().prints[nameOnly]
+	if *known == 0 {
+		*known = r.hashName(e) | 1
+	}
+	return *known
+}
+
 func (r ref) hashName(e *entry) uint64 {
 	n := r.naming(e)
 	h := mix(uint64(e.tag)<<8|uint64(r.origin.Language), n.name.hash())
@@ -150,7 +159,7 @@ func (u *unit) hashPart(e *entry, v view) uint64 {
 }
 
 func (r ref) hashRecord(e *entry) uint64 {
-	h := r.hashAttributes(r.fingerprint(nameOnly), e)
+	h := r.hashAttributes(r.namePrint(e), e)
 	if e.flag(slotDeclaration) {
 		return h
 	}
@@ -159,7 +168,7 @@ func (r ref) hashRecord(e *entry) uint64 {
 	h = mix(mix(h, r.habits()), site.file.print+uint64(site.line))
 	class := classInfo{ref: r}
 	var child children
-	for child.start(r.unit, e); child.advanceToPartOrMethod(); {
+	for child.start(r.unit, e); child.advanceToPartOrMethod(false); {
 		switch {
 		case isStorage(&child.entry):
 			h = mix(h, r.hashPart(&child.entry, byValue))
@@ -185,7 +194,7 @@ func isStorage(e *entry) bool {
 func (r ref) hashType(e *entry, v view) uint64 {
 	h := r.hashAttributes(uint64(r.addressSize), e)
 	if e.role != roleDerived {
-		h = mix(h, r.hashName(e))
+		h = mix(h, r.namePrint(e))
 	}
 	h = mix(h, r.follow(e, slotType).fingerprint(innerView(e.tag, v)))
 	switch e.tag {

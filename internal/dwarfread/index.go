@@ -2,7 +2,6 @@ package dwarfread
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/structlens/structlens/model"
 )
@@ -14,6 +13,9 @@ type node struct {
 	typedef     int32  // the one that names an anonymous record or enum, or noNode
 	role        role
 	named       bool
+	// ordinary is set for a function with a result that is not virtual. As a method it
+	// has no bearing on what its class is equal to.
+	ordinary bool
 	// open is set while a record is being hashed, and selfReferent for an anonymous one
 	// that a pointer in it leads back to.
 	open, selfReferent bool
@@ -48,15 +50,24 @@ func (x *nodeIndex) nodeAt(offset uint64) *node {
 	return &node{}
 }
 
+// withRoom is slices.Grow for a list that serves one unit after another. It grows in few
+// steps, and leaves the spare room untouched, where it takes no memory.
+func withRoom[T any](list []T, more int) []T {
+	if len(list)+more <= cap(list) {
+		return list
+	}
+	return append(make([]T, 0, 2*(len(list)+more)), list...)
+}
+
 // index walks all entries of the unit and notes its nodes. Most of a scan is
 // spent here.
 func (u *unit) index() {
 	words := len(u.data)/64 + 1
-	starts := slices.Grow(u.starts[:0], words)[:words]
-	before := slices.Grow(u.before[:0], words)[:words]
+	starts := withRoom(u.starts[:0], words)[:words]
+	before := withRoom(u.before[:0], words)[:words]
 	clear(starts)
-	const bytesPerNode = 32 // in C++; growing step by step would leave five times the garbage
-	nodes, open := slices.Grow(u.nodes[:0], len(u.data)/bytesPerNode), u.scopes[:0]
+	const bytesPerNode = 32 // in C++
+	nodes, open := withRoom(u.nodes[:0], len(u.data)/bytesPerNode), u.scopes[:0]
 	data, dense, scope := u.data, u.abbrevs.dense, int32(noNode)
 	c := cursor{data: data, bigEndian: u.source.BigEndian}
 
@@ -124,7 +135,7 @@ func (u *unit) index() {
 			starts[word] |= 1 << (start % 64)
 			nodes = append(nodes, node{
 				offset: uint32(start), end: uint32(pos), parent: scope, typedef: noNode,
-				role: a.role, named: a.has&(1<<slotName|1<<slotOrigin) != 0,
+				role: a.role, named: a.has&(1<<slotName|1<<slotOrigin) != 0, ordinary: a.has&(1<<slotType|1<<slotVirtual) == 1<<slotType,
 			})
 			if opens {
 				scope = int32(len(nodes) - 1)

@@ -114,11 +114,45 @@ func (w *worker) internFile(compDir string, dir, name, md5 []byte) *sourceFile {
 	return file
 }
 
+// lineHeaders returns .debug_line. Of a compressed one it keeps only the start of each
+// table, which is a hundredth of it.
+func (s *source) lineHeaders() ([]byte, error) {
+	if s.Line.Inflate == nil {
+		return s.Line.Data, nil
+	}
+	stream, err := s.Line.Inflate()
+	if err != nil {
+		return nil, err
+	}
+	defer stream.Close()
+	var headers, table []byte
+	s.lineStarts = map[uint64]int{}
+	for at := int64(0); at < s.Line.Size; at += int64(len(table)) {
+		if table, err = s.appendUnit(table[:0], stream, s.Line.Size-at); err != nil {
+			return nil, err
+		}
+		c := cursor{data: table, bigEndian: s.BigEndian}
+		_, offsetSize := c.initialLength()
+		if version := c.uint(2); version >= 5 {
+			c.skip(2) // address and segment sizes
+		}
+		c.skip(c.uint(int(offsetSize)))
+		s.lineStarts[uint64(at)], headers = len(headers), append(headers, table[:c.pos]...)
+	}
+	return headers, expectEnd(stream)
+}
+
 // readFileTable reads a line table's header (DWARF 5, section 6.2.4).
 func (u *unit) readFileTable() (ok bool) {
 	s, t := u.lines.source, u.files
 	c := cursor{data: s.line, bigEndian: s.BigEndian}
-	c.skip(u.lines.offset)
+	if start, known := s.lineStarts[u.lines.offset]; known {
+		c.pos = start
+	} else if s.lineStarts == nil {
+		c.skip(u.lines.offset)
+	} else {
+		return false
+	}
 	c.data, c.pos = c.data[c.pos:], 0 // keeps the offsets of inline strings small
 	f := u.format
 	_, f.offsetSize = c.initialLength()

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"debug/dwarf"
 	"regexp"
-	"strings"
 
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -64,37 +64,38 @@ func (r ref) naming(e *entry) naming {
 // is a description such as "Outer::(anonymous union)".
 func (r ref) qualifiedName() (name string, anonymous bool) {
 	w, key := r.worker, r.fingerprint(nameOnly)
-	if known, ok := w.names[key]; ok || !w.descend(r) {
+	if known := w.scanner.names.get(key); known.text != "" || !w.descend(r) {
 		return known.text, known.anonymous
 	}
 	var e entry
 	r.read(&e)
 	n := r.naming(&e)
-	name = model.WithoutFolders(printable(n.name.bytes()))
-	if r.origin.Producer.Compiler == model.GCC && strings.Contains(name, "@") {
-		name = owningModule.ReplaceAllString(name, "")
-	}
-	anonymous = name == ""
+	own, outer, separator, suffix := n.name.bytes(), "", "", ""
 	switch {
-	case anonymous:
-		name = "(anonymous " + keywordOf(e.tag) + ")"
+	case len(own) == 0:
+		suffix = "(anonymous " + keywordOf(e.tag) + ")"
 	case e.tag == dwarf.TagSubprogram:
-		name += "()"
+		suffix = "()"
 	case n.simplified:
-		name += w.templateArguments(n.owner)
+		suffix = w.templateArguments(n.owner)
 	}
 	if !n.scope.isVoid() {
-		outer, _ := n.scope.qualifiedName()
-		name = outer + "::" + name
+		outer, _ = n.scope.qualifiedName()
+		separator = "::"
+	}
+	// Names are most of a C++ program's memory, so each is put together in one step.
+	name = model.WithoutFolders(prose.Printable(outer + separator + string(own) + suffix))
+	if r.origin.Producer.Compiler == model.GCC && bytes.IndexByte(own, '@') >= 0 {
+		name = owningModule.ReplaceAllString(name, "")
 	}
 	w.depth--
 	if len(name) > model.MaxNameLength {
 		r.fail(e.offset, "a name is longer than the limit of %d bytes", model.MaxNameLength)
 	}
-	if w.err == nil {
-		w.names[key] = qualified{name, anonymous}
+	if w.err != nil {
+		return "", false
 	}
-	return name, anonymous
+	return w.scanner.names.share(key, qualified{name, len(own) == 0}).text, len(own) == 0
 }
 
 // owningModule is what GCC adds to the name of an imported type: "Point@geometry".

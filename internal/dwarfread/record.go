@@ -51,7 +51,7 @@ func (w *worker) recordType(r ref, e *entry) builtRecord {
 		return builtRecord{Type: r.namedType(e)}
 	}
 	key := r.fingerprint(byValue)
-	if known := w.scanner.record(key); known.stands(r.origin) {
+	if known := w.scanner.records.get(key); known.stands(r.origin) {
 		return known
 	}
 	built, b := builtRecord{r.namedType(e), r.origin}, recordBuilder{ref: r}
@@ -92,7 +92,7 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	class := classInfo{ref: b.ref}
 	w, first := b.worker, len(b.worker.members)
 	var child children
-	for child.start(b.unit, e); child.advanceToPartOrMethod(); {
+	for child.start(b.unit, e); child.advanceToPartOrMethod(true); {
 		switch {
 		case child.tag == dwarf.TagSubprogram && class.addMethod(e, &child.entry):
 			r.Decl.Virtuals = append(r.Decl.Virtuals, b.virtual(&child.entry))

@@ -26,8 +26,10 @@ type Scanner struct {
 	workers []*worker
 	idle    chan *worker
 
-	mutex   sync.Mutex
-	records map[uint64]builtRecord
+	// What is built is shared by fingerprint, so that it is built about once.
+	names   sharedTable[qualified]
+	types   sharedTable[*model.Type]
+	records sharedTable[builtRecord]
 	// all holds those records, and the copies that they have replaced: other
 	// records may still refer to these.
 	all []*model.Record
@@ -45,9 +47,9 @@ type Options struct {
 // NewScanner returns a Scanner that passes over all that is left once ctx is done.
 func NewScanner(ctx context.Context, options Options) *Scanner {
 	count := runtime.GOMAXPROCS(0)
-	s := &Scanner{Options: options, ctx: ctx, idle: make(chan *worker, count), records: map[uint64]builtRecord{}}
+	s := &Scanner{Options: options, ctx: ctx, idle: make(chan *worker, count)}
 	for id := range count {
-		s.workers = append(s.workers, newWorker(id, s))
+		s.workers = append(s.workers, &worker{id: id, scanner: s, producers: map[string]*model.Producer{}})
 		s.idle <- s.workers[id]
 	}
 	return s
@@ -128,6 +130,9 @@ func (s *Scanner) scanBatches(source *source, losses *lossLog) {
 		return func() {
 			defer func() { s.idle <- w }()
 			losses.add(b.start, mapped.Guard(func() error { return w.scan(source, b, losses) }), 0)
+			if !source.linked.Load() && len(b.data) >= batchSize {
+				mapped.Done(b.data)
+			}
 			if s.Progress != nil {
 				s.Progress(int64(len(b.data)))
 			}
@@ -156,20 +161,15 @@ func (l *lossLog) add(at unitKey, err error, units int) {
 	}
 }
 
-func (s *Scanner) record(key uint64) builtRecord {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.records[key]
-}
-
 // publish shares a record, unless another worker has meanwhile shared one that stands.
 func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if known := s.records[key]; known.stands(built.from) {
+	s.records.Lock()
+	defer s.records.Unlock()
+	if known := s.records.table.get(key); known.stands(built.from) {
 		return known
 	}
-	s.records[key], s.all = built, append(s.all, built.Record)
+	s.records.table.set(key, built)
+	s.all = append(s.all, built.Record)
 	return built
 }
 
@@ -179,7 +179,7 @@ func (s *Scanner) Finish() model.Harvest {
 	for _, w := range s.workers {
 		for key, use := range w.uses.all() {
 			if use.Record != nil {
-				s.records[key].Record.Units.Add(use.units...)
+				s.records.get(key).Record.Units.Add(use.units...)
 			} else if use.Name != "" {
 				declared := model.Declared{Name: use.Name}
 				declared.Units.Add(use.units...)
@@ -195,6 +195,6 @@ func (s *Scanner) Finish() model.Harvest {
 			}
 		}
 	}
-	s.workers, s.idle, s.records, s.all = nil, nil, nil, nil
+	*s = Scanner{}
 	return found
 }

@@ -1,6 +1,9 @@
 package dwarfread
 
-import "iter"
+import (
+	"iter"
+	"sync"
+)
 
 // printTable maps fingerprints, which are never zero and already well mixed, to
 // values. It is looked up once for every record of every unit, where the second
@@ -57,4 +60,28 @@ func (t *printTable[V]) all() iter.Seq2[uint64, V] {
 			}
 		}
 	}
+}
+
+// sharedTable is a printTable for all workers.
+type sharedTable[V comparable] struct {
+	sync.Mutex
+	table printTable[V]
+}
+
+func (t *sharedTable[V]) get(key uint64) V {
+	t.Lock()
+	defer t.Unlock()
+	return t.table.get(key)
+}
+
+// share stores a value unless another worker has been first, and returns the one to use.
+func (t *sharedTable[V]) share(key uint64, value V) V {
+	t.Lock()
+	defer t.Unlock()
+	var none V
+	if known := t.table.get(key); known != none {
+		return known
+	}
+	t.table.set(key, value)
+	return value
 }

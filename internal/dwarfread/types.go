@@ -15,7 +15,7 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 		return model.Void
 	}
 	key := r.fingerprint(v)
-	if t := w.types.get(key); t != nil {
+	if t := w.scanner.types.get(key); t != nil {
 		return t
 	}
 	if !w.descend(r) {
@@ -38,8 +38,7 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 	if w.err != nil {
 		return opaque
 	}
-	w.types.set(key, t)
-	return t
+	return w.scanner.types.share(key, t)
 }
 
 var kinds = map[dwarf.Tag]model.Kind{

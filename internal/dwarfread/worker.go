@@ -19,8 +19,6 @@ type worker struct {
 	depth    int
 
 	// All of these are keyed by fingerprint.
-	types    printTable[*model.Type]
-	names    map[uint64]qualified
 	files    printTable[*sourceFile]
 	uses     printTable[*use]
 	entities printTable[*use]
@@ -51,14 +49,6 @@ type harvest struct {
 	uses     []*use
 	imports  []*unit
 	credited *model.Unit // the last unit that was credited with it
-}
-
-func newWorker(id int, s *Scanner) *worker {
-	return &worker{
-		id: id, scanner: s,
-		names:     map[uint64]qualified{},
-		producers: map[string]*model.Producer{},
-	}
 }
 
 func (w *worker) abort(err error) {

@@ -14,7 +14,7 @@ type binary struct {
 	*loader
 	in     input
 	file   *object.File
-	opened []*mapping
+	opened []*mapped.File
 }
 
 func (l *loader) readBinary(in input, data []byte) error {
@@ -67,6 +67,6 @@ func (b *binary) noDebugInfo() error {
 
 func (b *binary) close() {
 	for _, m := range b.opened {
-		m.close()
+		m.Close()
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/edsrzf/mmap-go"
-
 	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/prose"
@@ -49,7 +47,7 @@ func (l *loader) listInputs(paths []string) (inputs []input) {
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			switch in := (input{name: prose.Printable(path), path: path, found: true}); {
 			case err != nil:
-				l.settle(in, WithoutPath(err))
+				l.settle(in, mapped.WithoutPath(err))
 			case entry.Type().IsRegular():
 				add(in)
 			case !entry.IsDir():
@@ -77,61 +75,19 @@ func realPath(path string) string {
 	return path
 }
 
-// WithoutPath drops the path from an error that will be shown after it.
-func WithoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
-}
-
-// mapping is a file in memory.
-type mapping struct {
-	path string
-	data mmap.MMap
-}
-
-var errNotRegular = errors.New("not a regular file")
-
-// mapFile maps a regular file. Anything else could block or never end.
-func mapFile(path string) (*mapping, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, WithoutPath(err)
-	case !info.Mode().IsRegular():
-		return nil, errNotRegular
-	case info.Size() == 0:
-		return &mapping{path: path}, nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, WithoutPath(err)
-	}
-	defer file.Close()
-	data, err := mmap.Map(file, mmap.RDONLY, 0)
-	return &mapping{path, data}, err
-}
-
-func (m *mapping) close() {
-	if m.data != nil {
-		_ = m.data.Unmap() // nothing was written, so nothing can be lost
-	}
-}
-
 func (l *loader) readPath(in input) error {
 	if err := l.ctx.Err(); err != nil {
 		return err
 	}
-	file, err := mapFile(in.path)
+	file, err := mapped.Open(in.path)
 	if err != nil {
 		return err
 	}
-	defer file.close()
+	defer file.Close()
 	return mapped.Guard(func() error {
-		err := l.readContents(in, file.data)
+		err := l.readContents(in, file.Data)
 		// A folder may hold reports and snapshots from earlier runs, which are no inputs.
-		if !errors.Is(err, ErrNotBinary) || openerFor(file.data) != nil && !snapshot.Is(file.data) {
+		if !errors.Is(err, ErrNotBinary) || openerFor(file.Data) != nil && !snapshot.Is(file.Data) {
 			l.noteOpened(in.path)
 		}
 		return err

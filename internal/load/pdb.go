@@ -14,6 +14,7 @@ import (
 
 	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/load/object"
+	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/pdbread"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
@@ -82,15 +83,15 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 // binary that will find it.
 func hasBinaryBeside(pdbPath string, pdb *pdbread.PDB) bool {
 	return slices.ContainsFunc([]string{".exe", ".dll"}, func(extension string) bool {
-		file, err := mapFile(strings.TrimSuffix(pdbPath, filepath.Ext(pdbPath)) + extension)
+		file, err := mapped.Open(strings.TrimSuffix(pdbPath, filepath.Ext(pdbPath)) + extension)
 		if err != nil {
 			return false
 		}
-		defer file.close()
-		if !object.IsCOFF(file.data) {
+		defer file.Close()
+		if !object.IsCOFF(file.Data) {
 			return false
 		}
-		binary, err := object.ParseCOFF(file.data)
+		binary, err := object.ParseCOFF(file.Data)
 		return err == nil && binary.PDB != nil && binary.Sections.UnitBytes() == 0 &&
 			bytes.Equal(binary.PDB.ID, pdb.GUID) && binary.PDB.Age == pdb.Age && recordedBase(binary.PDB.Name) == filepath.Base(pdbPath)
 	})

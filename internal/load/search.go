@@ -28,14 +28,14 @@ func (s *search) try(path string, accept func(data []byte) error) bool {
 		return false
 	}
 	s.paths = append(s.paths, real)
-	file, err := mapFile(path)
+	file, err := mapped.Open(path)
 	if err == nil {
 		s.binary.noteOpened(path)
-		if err = mapped.Guard(func() error { return offer(file.data, accept) }); err == nil {
+		if err = mapped.Guard(func() error { return offer(file.Data, accept) }); err == nil {
 			s.binary.opened = append(s.binary.opened, file)
 			return true
 		}
-		file.close()
+		file.Close()
 	}
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		path = fmt.Sprintf("%s (%v)", path, err)

@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/structlens/structlens/internal/dwarfread"
+	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/pdbread"
 	"github.com/structlens/structlens/model"
 )
@@ -141,9 +142,29 @@ func compressedSection(data []byte, size uint64, open decompressor) (dwarfread.S
 		return dwarfread.Section{}, fmt.Errorf("%d compressed bytes claim to hold %d, over the limit of %d times", len(data), size, maxInflationRatio)
 	}
 	return dwarfread.Section{
-		Size:    int64(size),
-		Inflate: func() (io.ReadCloser, error) { return open(bytes.NewReader(data)) },
+		Size: int64(size),
+		Inflate: func() (io.ReadCloser, error) {
+			compressed := bytes.NewReader(data)
+			stream, err := open(compressed)
+			return &inflater{stream, compressed, data}, err
+		},
 	}, nil
+}
+
+// inflater lets go of the compressed bytes as it passes them.
+type inflater struct {
+	io.ReadCloser
+	compressed *bytes.Reader
+	held       []byte
+}
+
+func (r *inflater) Read(into []byte) (int, error) {
+	const step = 2 << 20
+	if passed := len(r.held) - r.compressed.Len(); passed > step {
+		mapped.Done(r.held[:passed])
+		r.held = r.held[passed:]
+	}
+	return r.ReadCloser.Read(into)
 }
 
 // plainSection wraps the contents of a section, which may be compressed in the
