@@ -76,7 +76,8 @@ func (o *outliner) gapsBefore(fr *frame, offset Bits, depth int) {
 			return
 		}
 		gap := (*list)[0]
-		if *list = (*list)[1:]; kind == RowHole && gap.End() == fr.size {
+		*list = (*list)[1:]
+		if kind == RowHole && gap.End() == fr.size {
 			kind = RowTail
 		}
 		gap.Offset += fr.at

@@ -122,7 +122,8 @@ func (u *unit) index() {
 			}
 		}
 		if opens {
-			if open = append(open, scope); len(open) > model.MaxNesting {
+			open = append(open, scope)
+			if len(open) > model.MaxNesting {
 				u.fail(start, "entries nest deeper than the limit of %d", model.MaxNesting)
 				break
 			}

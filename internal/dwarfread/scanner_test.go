@@ -87,20 +87,30 @@ func TestADamagedUnitIsNamedAndTheOthersAreKept(t *testing.T) {
 	}
 }
 
+// sectionsOf reads a linked ELF file.
+func sectionsOf(t testing.TB, path string) *File {
+	file, err := elf.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	section := func(name string) (s Section) {
+		if found := file.Section(".debug_" + name); found != nil {
+			s.Data, _ = found.Data()
+		}
+		return s
+	}
+	return &File{
+		Info: section("info"), Abbrev: section("abbrev"), Str: section("str"), StrOffsets: section("str_offsets"),
+		Line: section("line"), LineStr: section("line_str"),
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	f.Add(goodUnit, handMadeAbbrevs, []byte{}, []byte{}, []byte{})
 	for _, name := range []string{"demo", "demo-next"} {
-		file, err := elf.Open("../../fixtures/bin/" + name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		section := func(name string) (data []byte) {
-			if s := file.Section(".debug_" + name); s != nil {
-				data, _ = s.Data()
-			}
-			return data
-		}
-		f.Add(section("info"), section("abbrev"), section("str"), section("str_offsets"), section("line"))
+		file := sectionsOf(f, "../../fixtures/bin/"+name)
+		f.Add(file.Info.Data, file.Abbrev.Data, file.Str.Data, file.StrOffsets.Data, file.Line.Data)
 	}
 	f.Fuzz(func(t *testing.T, info, abbrev, str, offsets, line []byte) {
 		records, _ := scan(&File{

@@ -177,7 +177,8 @@ func (u *unit) resolveText(s *source, data []byte, value uint64, c class) ([]byt
 	case classStrIndex:
 		offsets := cursor{data: s.strOffsets, bigEndian: s.BigEndian}
 		offsets.skip(u.strOffsetsBase + value*uint64(u.offsetSize))
-		if value = offsets.uint(int(u.offsetSize)); offsets.bad {
+		value = offsets.uint(int(u.offsetSize))
+		if offsets.bad {
 			return nil, false
 		}
 	default:

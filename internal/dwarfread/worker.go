@@ -139,7 +139,8 @@ func (w *worker) useOf(r ref) *use {
 	var e entry
 	r.read(&e)
 	if e.isSignature() {
-		if r = r.follow(&e, slotOrigin); !r.isVoid() {
+		r = r.follow(&e, slotOrigin)
+		if !r.isVoid() {
 			r.read(&e)
 		}
 	}

@@ -51,7 +51,8 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 		number, _, nested := strings.Cut(strings.TrimPrefix(m.Name, "/"), ":")
 		nameOffset, err := strconv.ParseUint(number, 10, 63)
 		isTable := strings.HasPrefix(m.Name, "/") && err != nil
-		if m.External = thin && !isTable; !m.External {
+		m.External = thin && !isTable
+		if !m.External {
 			if m.Data, err = slice(data, at, size); err != nil {
 				return members, err
 			}
@@ -73,7 +74,8 @@ func ArchiveMembers(data []byte) (members []Member, err error) {
 		if m.Name == "__.SYMDEF" || m.Name == "__.SYMDEF SORTED" {
 			last = lastIndexed(m.Data, true)
 		}
-		if m.Name = strings.TrimSuffix(m.Name, "/"); !isTable && !strings.HasPrefix(m.Name, "__.SYMDEF") && !listed[m.Name] {
+		m.Name = strings.TrimSuffix(m.Name, "/")
+		if !isTable && !strings.HasPrefix(m.Name, "__.SYMDEF") && !listed[m.Name] {
 			members = append(members, m)
 			if nested && thin {
 				listed[m.Name] = true

@@ -150,7 +150,8 @@ func hasMicrosoftName(table []byte) bool {
 
 func (c *coffFile) readHeaders() error {
 	var tableAt, sectionCount, symbolsAt, symbolCount uint64
-	if c.symbolSize = pe.COFFSymbolSize; isBigObj(c.data) {
+	c.symbolSize = pe.COFFSymbolSize
+	if isBigObj(c.data) {
 		c.machine, c.symbolSize, tableAt = le.Uint16(c.data[6:]), pe.COFFSymbolSize+2, bigObjHeaderSize
 		sectionCount, symbolsAt, symbolCount = readUint(c.data[44:48], false), readUint(c.data[48:52], false), readUint(c.data[52:56], false)
 	} else {
@@ -173,7 +174,8 @@ func (c *coffFile) readHeaders() error {
 		if c.symbols, err = slice(c.data, symbolsAt, symbolCount*uint64(c.symbolSize)); err != nil {
 			return err
 		}
-		if c.strings = c.data[symbolsAt+uint64(len(c.symbols)):]; len(c.strings) >= 4 && int64(le.Uint32(c.strings)) > int64(len(c.strings)) {
+		c.strings = c.data[symbolsAt+uint64(len(c.symbols)):]
+		if len(c.strings) >= 4 && int64(le.Uint32(c.strings)) > int64(len(c.strings)) {
 			return errTruncated
 		}
 	}
@@ -182,7 +184,8 @@ func (c *coffFile) readHeaders() error {
 
 // headerOffset passes the DOS stub of a PE image.
 func (c *coffFile) headerOffset() (uint64, error) {
-	if c.linked = string(c.data[:2]) == "MZ"; !c.linked {
+	c.linked = string(c.data[:2]) == "MZ"
+	if !c.linked {
 		return 0, nil
 	}
 	pointer, err := slice(c.data, 0x3c, 4)

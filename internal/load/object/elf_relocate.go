@@ -111,7 +111,8 @@ func offsetWidth(machine elf.Machine, kind uint32) uint64 {
 		wide = kind == uint32(elf.R_SPARC_64) || kind == uint32(elf.R_SPARC_UA64)
 	case elf.EM_RISCV, elf.EM_LOONGARCH:
 		// The other kinds work out lengths in the line table, which we do not use.
-		if wide = kind == uint32(elf.R_RISCV_64); !wide && kind != uint32(elf.R_RISCV_32) {
+		wide = kind == uint32(elf.R_RISCV_64)
+		if !wide && kind != uint32(elf.R_RISCV_32) {
 			return 0
 		}
 	default:

@@ -82,7 +82,8 @@ func armAttributes(section []byte) map[uint64]uint64 {
 		if n <= 0 || tag == 32 { // compatibility, which follows all that we use
 			return attributes
 		}
-		if rest = rest[n:]; tag == 4 || tag == 5 || tag > 32 && tag%2 == 1 {
+		rest = rest[n:]
+		if tag == 4 || tag == 5 || tag > 32 && tag%2 == 1 {
 			_, rest, _ = bytes.Cut(rest, []byte{0})
 		} else if value, n := binary.Uvarint(rest); n > 0 {
 			if _, seen := attributes[tag]; !seen {

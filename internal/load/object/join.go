@@ -32,7 +32,8 @@ func newJoiner(fileSize int) *joiner {
 func (j *joiner) add(number int, name string, section dwarfread.Section) error {
 	before, repeated := j.sections[name]
 	j.pieces[number] = piece{name, uint64(before.Len()), uint64(section.Len())}
-	if j.limit -= section.Len(); j.limit < 0 {
+	j.limit -= section.Len()
+	if j.limit < 0 {
 		return fmt.Errorf("its .debug_%s sections add up to far more than the file", name)
 	}
 	if !repeated {

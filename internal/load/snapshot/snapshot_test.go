@@ -3,6 +3,7 @@ package snapshot_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -145,6 +146,30 @@ func TestASnapshotThatHasLostALineDoesNotOpen(t *testing.T) {
 		_, err := snapshot.Read("input", []byte(strings.Join(lines[:i], "")+strings.Join(lines[i+1:], "")))
 		if blank := strings.TrimSpace(lost) == ""; (err == nil) != blank {
 			t.Errorf("without %q: %v", lost, err)
+		}
+	}
+}
+
+func TestEditsToUnrelatedTypesMerge(t *testing.T) {
+	withNewMemberIn := func(edited ...int) string {
+		source := ""
+		for i := range 9 {
+			extra := ""
+			if slices.Contains(edited, i) {
+				extra = fmt.Sprintf("\n  enum { e%d } added;", i)
+			}
+			source += fmt.Sprintf("struct s%d {\n  int a;%s\n} v%[1]d;\n", i, extra)
+		}
+		return string(snapshotOf(t, "g++", source))
+	}
+	for _, edited := range [][2]int{{1, 7}, {3, 4}} {
+		dir := t.TempDir()
+		oracle.Write(t, dir, "base", withNewMemberIn())
+		oracle.Write(t, dir, "ours", withNewMemberIn(edited[0]))
+		oracle.Write(t, dir, "theirs", withNewMemberIn(edited[1]))
+		oracle.Run(t, dir, "git", "merge-file", "ours", "base", "theirs")
+		if got, want := string(write(t, open(t, dir+"/ours"))), withNewMemberIn(edited[:]...); got != want {
+			t.Errorf("the merge gives\n%s\nand not\n%s", got, want)
 		}
 	}
 }
