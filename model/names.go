@@ -83,7 +83,7 @@ func (c *canonicalizer) step() {
 }
 
 func (c *canonicalizer) write(token string) {
-	if n := len(c.out); n > 0 && isWordByte(c.out[n-1]) && isWordByte(token[0]) {
+	if n := len(c.out); n > 0 && IsWordByte(c.out[n-1]) && IsWordByte(token[0]) {
 		c.out = append(c.out, ' ')
 	}
 	c.out = append(c.out, token...)
@@ -158,14 +158,15 @@ func plainLiteral(token string) string {
 	return token
 }
 
-func isWordByte(b byte) bool {
+// IsWordByte reports whether a byte may be part of an identifier.
+func IsWordByte(b byte) bool {
 	return b == '_' || b == '$' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
 }
 
 func tokenize(name string) (tokens []string) {
 	for name = strings.TrimLeft(name, " "); name != ""; name = strings.TrimLeft(name, " ") {
 		n := 0
-		for n < len(name) && isWordByte(name[n]) {
+		for n < len(name) && IsWordByte(name[n]) {
 			n++
 		}
 		if n == 0 && name[0] == '\'' && len(name) > 2 {

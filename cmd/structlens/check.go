@@ -50,7 +50,7 @@ The exit status is 1 if any finding is an error, or with --fail-on warning a war
 	}
 	cmd.Flags().StringVar(&c.policy, "policy", "", "read the policy from this `file`")
 	cmd.Flags().BoolVar(&c.strict, "strict", false, "fail on any gap in coverage")
-	cmd.Flags().BoolVar(&c.draft, "init", false, "print a policy that pins the size and offsets of the packed types")
+	cmd.Flags().BoolVar(&c.draft, "init", false, "print a policy that pins the packed types, or those that the filters pick")
 	addChoice(cmd, &c.failOn, "fail-on", "the mildest finding that gives status 1", compare.Error, compare.Warning)
 	addFilterFlags(cmd, &c.filter)
 	c.sources.add(cmd)
@@ -122,10 +122,10 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 		}
 	}
 	c.output.skipUnshownSavings(in.auditors)
-	result := check.Run(in.auditors, options)
 	if c.draft {
-		return in.finish(c.writeDraft(cmd, check.Draft(in.auditors, result.Findings)))
+		return in.finish(c.writeDraft(cmd, check.NewDraft(in.auditors, options)))
 	}
+	result := check.Run(in.auditors, options)
 	out := report.Check{
 		Inputs: in.inputs(), Result: result, PolicyPath: prose.Printable(c.policy), Version: version(),
 		WorkingDir: options.Sources.WorkingDir, Repository: repository(cmp.Or(options.Sources.Root, options.Sources.WorkingDir)),
@@ -151,9 +151,9 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	return in.finish(err)
 }
 
-func (c *checkCommand) writeDraft(cmd *cobra.Command, draft *check.Policy) error {
+func (c *checkCommand) writeDraft(cmd *cobra.Command, draft *check.Draft) error {
 	if len(draft.Types) == 0 {
-		return errors.New("there is nothing to pin: no type is visibly packed and free of findings")
+		return errors.New("there is nothing to pin: no type is packed, or picked by a filter such as --name, and free of faults")
 	}
 	return c.output.write(cmd, func(w io.Writer, _ report.Style) error { return draft.Write(w) })
 }

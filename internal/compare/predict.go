@@ -54,6 +54,10 @@ type Obstacle struct {
 
 // Predictor lays out the types of one program for one target and packing.
 type Predictor struct {
+	// KnownPack gives the pack value of records whose layout does not tell it. It serves
+	// under OwnPacking, and is set before the first prediction.
+	KnownPack map[*model.Record]model.Bytes
+
 	auditor    *Auditor
 	packing    Packing
 	engine     *rules.Engine
@@ -93,6 +97,9 @@ func (p *Predictor) part(r *model.Record) *Prediction {
 		packing := p.packing
 		if p.auditor.isSystem(r) {
 			packing = OwnPacking
+		}
+		if packing == OwnPacking {
+			packing = Packing(p.KnownPack[r])
 		}
 		result = p.predict(r, packing)
 		p.parts.Set(r, result)

@@ -56,26 +56,37 @@ func (p *Pattern) anyName(r *model.Record, matches func(string) bool) bool {
 // Select returns the records that the pattern names. The looser readings count
 // only if the stricter find nothing: "vector<char *>" is a name before it is a
 // glob, and "vector" stands for all its instances.
-func (p *Pattern) Select(records []*model.Record) (found []*model.Record) {
+func (p *Pattern) Select(records []*model.Record) []*model.Record {
+	if found := p.selectLiterally(records); found != nil {
+		return found
+	}
+	if p.glob != nil {
+		return p.selectByGlob(records)
+	}
+	return p.selectBy(records, func(name string) bool {
+		arguments, ok := strings.CutPrefix(name, p.name)
+		return ok && !strings.Contains(p.name, "<") && strings.HasPrefix(arguments, "<") && model.DropScope(arguments) == ""
+	})
+}
+
+func (p *Pattern) selectLiterally(records []*model.Record) []*model.Record {
 	head, _, isTemplate := strings.Cut(p.name, "<")
-	for _, matches := range []func(string) bool{
-		func(name string) bool { return name == p.name },
-		func(name string) bool {
-			return isTemplate && strings.HasPrefix(name, head) && model.CanonicalName(name) == p.canonical
-		},
-		func(name string) bool { return p.glob != nil && p.glob.Match(name) },
-		func(name string) bool {
-			arguments, ok := strings.CutPrefix(name, head)
-			return ok && !isTemplate && strings.HasPrefix(arguments, "<") && model.DropScope(arguments) == ""
-		},
-	} {
-		for _, r := range records {
-			if p.anyName(r, matches) {
-				found = append(found, r)
-			}
-		}
-		if found != nil {
-			break
+	if found := p.selectBy(records, func(name string) bool { return name == p.name }); found != nil || !isTemplate {
+		return found
+	}
+	return p.selectBy(records, func(name string) bool {
+		return strings.HasPrefix(name, head) && model.CanonicalName(name) == p.canonical
+	})
+}
+
+func (p *Pattern) selectByGlob(records []*model.Record) []*model.Record {
+	return p.selectBy(records, p.glob.Match)
+}
+
+func (p *Pattern) selectBy(records []*model.Record, matches func(string) bool) (found []*model.Record) {
+	for _, r := range records {
+		if p.anyName(r, matches) {
+			found = append(found, r)
 		}
 	}
 	return found
@@ -116,25 +127,30 @@ func (p *Pattern) Near(records []*model.Record) []string {
 
 // PathPattern selects by declaring file: a glob, a file or a folder, matched
 // against the whole path or any tail of it.
-type PathPattern struct{ glob *glob.Pattern }
+type PathPattern struct {
+	text string
+	glob *glob.Pattern
+}
 
 // ParsePathPattern compiles a pattern, in which * also matches slashes.
 func ParsePathPattern(text string) (PathPattern, error) {
 	text = strings.ReplaceAll(path.Clean(strings.ReplaceAll(text, `\`, "/")), "**/", "*")
 	compiled, err := glob.Compile(text)
-	return PathPattern{compiled}, err
+	return PathPattern{text, compiled}, err
 }
 
 // Matches reports whether the record has a declaration site that fits.
 func (p PathPattern) Matches(r *model.Record) bool {
-	return slices.ContainsFunc(r.Sites, func(site model.Site) bool {
-		for tail, more := site.Path(), true; more; _, tail, more = strings.Cut(tail, "/") {
-			for prefix := tail; prefix != "." && prefix != "/" && prefix != ""; prefix = path.Dir(prefix) {
-				if p.glob.Match(prefix) {
-					return true
-				}
+	return slices.ContainsFunc(r.Sites, func(site model.Site) bool { return p.matchesPath(site.Path()) })
+}
+
+func (p PathPattern) matchesPath(file string) bool {
+	for tail, more := file, true; more; _, tail, more = strings.Cut(tail, "/") {
+		for prefix := tail; prefix != "." && prefix != ""; prefix = prefix[:max(strings.LastIndexByte(prefix, '/'), 0)] {
+			if p.glob.Match(prefix) {
+				return true
 			}
 		}
-		return false
-	})
+	}
+	return false
 }

@@ -111,7 +111,7 @@ func (c *Check) PolicySummary() (summary string, evidence []Fact) {
 	for _, held := range c.Held {
 		byEvidence[held.Evidence] = append(byEvidence[held.Evidence], held)
 	}
-	for _, kind := range []check.Evidence{check.Proven, check.Consistent} {
+	for _, kind := range []check.Evidence{check.Proven, check.Declared, check.Consistent, check.Predicted} {
 		if list := byEvidence[kind]; len(list) > 0 {
 			name := func(held check.Held) string { return held.Type + " (" + requirementText(held.Requirement) + ")" }
 			evidence = append(evidence, Fact{string(kind), listSome(list, 8, name)})

@@ -77,6 +77,7 @@ var ruleDescriptions = map[compare.Rule]string{
 	check.PolicySize:       "A type does not have the size that the policy requires",
 	check.PolicyPadding:    "A type has more padding than the policy allows",
 	check.PolicyOffset:     "A member is not where the policy requires",
+	check.PolicyMember:     "A member does not have the type or width that the policy requires",
 	check.PolicyVPtr:       "A type has a vptr, which the policy forbids",
 	check.PolicySameOn:     "A type's layout is not the same on the ABIs that the policy lists",
 	check.PolicyUnmatched:  "A policy rule matches no type",

@@ -65,6 +65,8 @@ var gapPhrases = map[check.GapKind]gapPhrase{
 	check.ObjectsWithoutDebugInfo: {"object", "without debug info", "build with -g"},
 	check.UnitsWithoutTypes:       {"unit", "with no types", "build with -g, not -g1 or -gline-tables-only"},
 	check.DeclaredOnly:            {"type", "not verified in every unit, because some only declare it or one of its parts", defineAllClasses + ", or give the sources"},
+	check.PredictedOffsets: {"required offset", "in a virtual base whose place comes from the rules, as no table in the binary gives it",
+		"give the binary that holds the class's vtable"},
 	check.MergedUnits: {"unit", "whose types were merged by type units, LTO or dsymutil, which can hide a conflict",
 		"check objects that are built without -fdebug-types-section and -flto"},
 }

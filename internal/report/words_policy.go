@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/prose"
@@ -12,6 +13,9 @@ import (
 func violationText(name string, v check.Violation) string {
 	if v.Target != "" {
 		name += " on " + v.Target
+	}
+	if v.Predicted {
+		name += ", if its virtual bases lie where the rules put them,"
 	}
 	return fmt.Sprintf("%s %s, but %v requires %s", name, breachText(v), v.Policy, requirementText(v.Requirement))
 }
@@ -24,6 +28,12 @@ func requirementText(r check.Requirement) string {
 		return fmt.Sprintf("%s at %d", prose.Printable(r.Member), r.Value)
 	case check.KeyBitOffsets:
 		return fmt.Sprintf("%s at bit %d", prose.Printable(r.Member), r.Value)
+	case check.KeyTypes:
+		return prose.Printable(r.Member + " to be " + r.Spelling)
+	case check.KeyWidths:
+		return prose.Printable(r.Member) + " to take " + prose.Count(r.Value, "byte")
+	case check.KeyBitWidths:
+		return prose.Printable(r.Member) + " to take " + prose.Count(r.Value, "bit")
 	case check.KeySameOn:
 		return "the same layout on " + prose.Join(r.Targets, "and")
 	default:
@@ -43,7 +53,24 @@ func breachText(v check.Violation) string {
 		if b == check.NoSuchMember {
 			return fmt.Sprintf("has no member %q", v.Member)
 		}
+		if b == check.WidthUnseen {
+			return "has " + v.Member + " of a type that is only declared, so that its width cannot be told"
+		}
 		return plainBreaches[b]
+	case check.HasWidth:
+		return "has " + v.Member + " in " + prose.Bits(model.Bits(b))
+	case check.HasType:
+		if b.Portable != "" && !strings.HasSuffix(b.Declared, b.Portable) {
+			return "has " + v.Member + " as " + b.Declared + " (" + b.Portable + ")"
+		}
+		return "has " + v.Member + " as " + b.Declared
+	case check.DeclaresPack:
+		if b == 0 {
+			return "is not packed in its source, which raises its alignment though no offset moves"
+		}
+		return "is packed to " + digits(b) + " in its source"
+	case check.Unwritten:
+		return unwrittenText(b)
 	case check.HasSize:
 		return "is " + prose.Bytes(model.Bytes(b))
 	case check.HasPacking:
@@ -74,6 +101,21 @@ func breachText(v check.Violation) string {
 		return unknownOnText(b)
 	default:
 		panic(fmt.Sprintf("no words for %T", b))
+	}
+}
+
+func unwrittenText(b check.Unwritten) string {
+	member := b.Member
+	if b.Holder != "" {
+		member += " of " + b.Holder
+	}
+	switch b.Kind {
+	case check.InBranch:
+		return "has " + prose.Bits(b.Bits) + " of padding inside the union branch " + member
+	case check.AfterBranch:
+		return "has " + prose.Bits(b.Bits) + " that the union branch " + member + " leaves unwritten"
+	default:
+		return "has " + prose.Bits(b.Bits) + " that the long double " + member + " does not use"
 	}
 }
 

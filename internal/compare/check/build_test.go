@@ -118,10 +118,11 @@ func TestADraftPinsAnonymousMembersAndBlessesNoLeak(t *testing.T) {
 	})
 	auditors := auditorsOf(t, dir+"/out")
 	var text bytes.Buffer
-	if err := check.Draft(auditors, check.Run(auditors, check.Options{Sources: sourcesIn(dir)}).Findings).Write(&text); err != nil {
+	if err := check.NewDraft(auditors, check.Options{Sources: sourcesIn(dir)}).Write(&text); err != nil {
 		t.Fatal(err)
 	}
-	const want = "match = \"wire\"\nsize = 8\n[type.offsets]\ntag = 0\nlen = 2\nc = 6\ns = 6\n"
+	const want = "match = \"wire\"\npack = 2\nsize = 8\n[type.offsets]\ntag = 0\nlen = 2\ns = 6\nc = 6\n" +
+		"[type.types]\ntag = \"char\"\nlen = \"int32_t\"\ns = \"int16_t\"\nc = \"char\"\n"
 	if _, rules, _ := strings.Cut(text.String(), "[[type]]\n"); rules != want {
 		t.Errorf("got\n%s", &text)
 	}

@@ -27,6 +27,7 @@ const (
 	PolicySize      compare.Rule = "policy-size"
 	PolicyPadding   compare.Rule = "policy-padding"
 	PolicyOffset    compare.Rule = "policy-offset"
+	PolicyMember    compare.Rule = "policy-member"
 	PolicyVPtr      compare.Rule = "policy-vptr"
 	PolicySameOn    compare.Rule = "policy-same-on"
 	PolicyUnmatched compare.Rule = "policy-unmatched"
@@ -36,7 +37,7 @@ const (
 // Rules lists every rule that check can report.
 var Rules = []compare.Rule{
 	LayoutConflict, PackMismatch, PackLeak, PackNotApplied, MissingDebugInfo, CoverageGap,
-	PolicyPack, PolicySize, PolicyPadding, PolicyOffset, PolicyVPtr, PolicySameOn, PolicyUnmatched, UnusedIgnore,
+	PolicyPack, PolicySize, PolicyPadding, PolicyOffset, PolicyMember, PolicyVPtr, PolicySameOn, PolicyUnmatched, UnusedIgnore,
 	compare.UnexplainedLayout, compare.VPtrMismatch, compare.MisalignedVPtr, compare.MisalignedAtomic, compare.MisalignedMember,
 }
 
@@ -79,8 +80,11 @@ func (r *Result) Fails(f compare.Finding) bool { return f.Severity <= r.failOn }
 type checker struct {
 	Options
 	Result
-	auditors   []*compare.Auditor
-	locator    *locator // nil without Sources
+	auditors []*compare.Auditor
+	locator  *locator // nil without Sources
+	selector *selector
+	// knownPack holds the pack values that the sources or the policy give, and that fit.
+	knownPack  map[*model.Record]model.Bytes
 	predictors map[predictorKey]*compare.Predictor
 }
 
@@ -96,8 +100,10 @@ func (c *checker) reportOn(name string, site model.Site, severity compare.Severi
 }
 
 // Run checks the programs of some auditors.
-func Run(auditors []*compare.Auditor, options Options) *Result {
-	c := &checker{Options: options, auditors: auditors, predictors: map[predictorKey]*compare.Predictor{}}
+func Run(auditors []*compare.Auditor, options Options) *Result { return &run(auditors, options).Result }
+
+func run(auditors []*compare.Auditor, options Options) *checker {
+	c := &checker{Options: options, auditors: auditors, selector: newSelector(auditors), predictors: map[predictorKey]*compare.Predictor{}}
 	c.failOn, c.DeclaredPack = options.FailOn, map[*model.Record]model.Bytes{}
 	tracer := newTracer(c)
 	for _, a := range auditors {
@@ -121,7 +127,7 @@ func Run(auditors []*compare.Auditor, options Options) *Result {
 		c.applyIgnores()
 	}
 	slices.SortStableFunc(c.Findings, compare.CompareFindings)
-	return &c.Result
+	return c
 }
 
 // dropRepeats keeps one copy of what inputs of several ABIs say about one header.
@@ -139,13 +145,13 @@ func (c *checker) dropRepeats() {
 	c.Findings = findings
 
 	type heldKey struct {
-		name, member, targets string
-		key                   Key
-		value                 int64
-		evidence              Evidence
+		name, member, targets, spelling string
+		key                             Key
+		value                           int64
+		evidence                        Evidence
 	}
 	c.Held = distinctBy(c.Held, func(h Held) heldKey {
-		return heldKey{h.Type, h.Member, strings.Join(h.Targets, ","), h.Key, h.Value, h.Evidence}
+		return heldKey{h.Type, h.Member, strings.Join(h.Targets, ","), h.Spelling, h.Key, h.Value, h.Evidence}
 	})
 }
 

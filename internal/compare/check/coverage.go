@@ -33,6 +33,7 @@ const (
 	ObjectsWithoutDebugInfo GapKind = "no-debug-info"
 	UnitsWithoutTypes       GapKind = "no-types"
 	MergedUnits             GapKind = "merged"
+	PredictedOffsets        GapKind = "predicted-offsets"
 )
 
 // addGap completes a gap with the names of what lies in it, if anything does.

@@ -36,13 +36,16 @@ func (i *Ignore) validate() error {
 
 // applyIgnores drops the findings that the policy accepts. Entries may overlap.
 func (c *checker) applyIgnores() {
-	accepted := map[int]bool{}
+	accepted, about := map[int]bool{}, make([][]*model.Record, len(c.Findings))
+	for i, f := range c.Findings {
+		about[i] = c.recordsNamed(f.Type)
+	}
 	for _, ignore := range c.Policy.Ignores {
 		pattern := compare.ParsePattern(ignore.Type)
 		// A gap is a finding only under Strict, and one policy serves runs with and without it.
 		used := ignore.Rule == CoverageGap && !c.Strict
-		for i, f := range c.Findings {
-			if f.Rule == ignore.Rule && len(pattern.Select(c.recordsNamed(f.Type))) > 0 {
+		for i, records := range about {
+			if c.Findings[i].Rule == ignore.Rule && len(pattern.Select(records)) > 0 {
 				accepted[i], used = true, true
 			}
 		}

@@ -29,24 +29,29 @@ type TypeRule struct {
 	MaxPadding *model.Bytes         `toml:"max_padding"`
 	NoVPtr     bool                 `toml:"no_vptr,omitempty"`
 	SameOn     []string             `toml:"same_on,omitempty"`
-	Offsets    Offsets[model.Bytes] `toml:"-"`
-	BitOffsets Offsets[model.Bits]  `toml:"-"`
+	Offsets    Members[model.Bytes] `toml:"-"`
+	BitOffsets Members[model.Bits]  `toml:"-"`
+	Types      Members[string]      `toml:"-"`
+	Widths     Members[model.Bytes] `toml:"-"`
+	BitWidths  Members[model.Bits]  `toml:"-"`
 
 	site    model.Site
-	filter  compare.Filter
+	name    *compare.Pattern
+	path    compare.PathPattern
 	targets []*model.Target
+	pinned  []string // the members of a drafted rule, in order
 }
 
 func (r *TypeRule) prepare() error {
 	if r.Match != "" {
-		r.filter.Names = []*compare.Pattern{compare.ParsePattern(r.Match)}
+		r.name = compare.ParsePattern(r.Match)
 	}
 	if r.DeclaredIn != "" {
 		pattern, err := compare.ParsePathPattern(r.DeclaredIn)
 		if err != nil {
 			return fmt.Errorf("declared_in: %w", err)
 		}
-		r.filter.DeclaredIn = []compare.PathPattern{pattern}
+		r.path = pattern
 	}
 	for _, name := range r.SameOn {
 		target, err := model.ParseTarget(name)
@@ -57,16 +62,17 @@ func (r *TypeRule) prepare() error {
 	}
 	outOfRange := func(n *model.Bytes) bool { return n != nil && (*n < 0 || *n > model.MaxSize) }
 	hasNumber := cmp.Or(r.Pack, r.Size, r.MaxSize, r.MaxPadding) != nil
-	hasList := len(r.SameOn)+len(r.Offsets)+len(r.BitOffsets) > 0
+	hasList := len(r.SameOn)+len(r.Offsets)+len(r.BitOffsets)+len(r.Types)+len(r.Widths)+len(r.BitWidths) > 0
 	switch {
-	case !r.filter.IsSet():
+	case r.Match == "" && r.DeclaredIn == "":
 		return errors.New("a [[type]] needs match or declared_in")
 	case r.Pack != nil && !slices.Contains(fit.PackValues, *r.Pack):
 		return errors.New("pack must be 1, 2, 4, 8 or 16")
 	case outOfRange(r.Size) || outOfRange(r.MaxSize) || outOfRange(r.MaxPadding):
 		return errors.New("size, max_size or max_padding is negative or too large")
 	case !hasNumber && !hasList && !r.NoPadding && !r.NoVPtr:
-		return errors.New("the [[type]] requires nothing; give pack, size, max_size, no_padding, max_padding, offsets, bit_offsets, no_vptr or same_on")
+		return errors.New("the [[type]] requires nothing; give pack, size, max_size, no_padding, max_padding, " +
+			"offsets, bit_offsets, types, widths, bit_widths, no_vptr or same_on")
 	default:
 		return nil
 	}

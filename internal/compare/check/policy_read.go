@@ -32,11 +32,12 @@ func into[T any](place *T, expected string) field {
 }
 
 const (
-	aString  = "one string, in quotes"
-	aNumber  = "a whole number, without quotes"
-	aBoolean = "true or false, without quotes"
-	someABIs = `a list such as ["x86_64-linux", "arm-none"]`
-	aTable   = "a table of members, each once and with a whole number from 0, such as { tag = 0, len = 2 }"
+	aString   = "one string, in quotes"
+	aNumber   = "a whole number, without quotes"
+	aBoolean  = "true or false, without quotes"
+	someABIs  = `a list such as ["x86_64-linux", "arm-none"]`
+	aTable    = "a table of members, each once and with a whole number from 0, such as { tag = 0, len = 2 }"
+	someTypes = `a table of members, each once and with a type in quotes, such as { tag = "uint8_t" }`
 )
 
 func (r *TypeRule) fields() map[string]field {
@@ -46,6 +47,7 @@ func (r *TypeRule) fields() map[string]field {
 		"no_padding": into(&r.NoPadding, aBoolean), "max_padding": into(&r.MaxPadding, aNumber),
 		"no_vptr": into(&r.NoVPtr, aBoolean), "same_on": into(&r.SameOn, someABIs),
 		"offsets": into(&r.Offsets, aTable), "bit_offsets": into(&r.BitOffsets, aTable),
+		"types": into(&r.Types, someTypes), "widths": into(&r.Widths, aTable), "bit_widths": into(&r.BitWidths, aTable),
 	}
 }
 
@@ -53,29 +55,43 @@ func (i *Ignore) fields() map[string]field {
 	return map[string]field{"rule": into(&i.Rule, aString), "type": into(&i.Type, aString), "reason": into(&i.Reason, aString)}
 }
 
-// UnmarshalTOML reads a table of offsets. To TOML, a path without quotes, such
+// UnmarshalTOML reads a table of members. To TOML, a path without quotes, such
 // as peer.port, is a table within it.
-func (o *Offsets[T]) UnmarshalTOML(value any) error {
-	*o = Offsets[T]{}
-	return o.addAll("", value)
+func (m *Members[T]) UnmarshalTOML(value any) error {
+	*m = Members[T]{}
+	return m.addAll("", value)
 }
 
-var errNoOffset = errors.New("not an offset")
+var errNoMembers = errors.New("not a table of members")
 
-func (o Offsets[T]) addAll(prefix string, value any) error {
+func (m Members[T]) addAll(prefix string, value any) error {
 	members, isTable := value.(map[string]any)
 	if !isTable {
-		return errNoOffset
+		return errNoMembers
 	}
 	for name, member := range members {
-		_, repeated := o[prefix+name]
-		if at, isNumber := member.(int64); isNumber && !repeated && at >= 0 && at <= int64(model.MaxSize) {
-			o[prefix+name] = T(at)
-		} else if err := o.addAll(prefix+name+".", member); err != nil {
+		_, repeated := m[prefix+name]
+		if value, ok := memberValue[T](member); ok && !repeated {
+			m[prefix+name] = value
+		} else if err := m.addAll(prefix+name+".", member); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func memberValue[T model.Bytes | model.Bits | string](decoded any) (value T, ok bool) {
+	number, ok := decoded.(int64)
+	switch into := any(&value).(type) {
+	case *model.Bytes:
+		*into = model.Bytes(number)
+	case *model.Bits:
+		*into = model.Bits(number)
+	case *string:
+		*into, _ = decoded.(string)
+		return value, strings.TrimSpace(*into) != ""
+	}
+	return value, ok && number >= 0 && number <= int64(model.MaxSize)
 }
 
 type policyReader struct {

@@ -41,7 +41,7 @@ func TestAFaultInAPolicyIsNamedWithItsLine(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{rule + "no-padding = true", `p.toml:3: unknown key "no-padding"; did you mean "no_padding"?`},
 		{rule + "Size = 1", `p.toml:3: unknown key "Size"; did you mean "size"?`},
-		{ignore + rule + "reason = 'x'", `p.toml:7: unknown key "reason"; here it must be bit_offsets, declared_in,`},
+		{ignore + rule + "reason = 'x'", `p.toml:7: unknown key "reason"; here it must be bit_offsets, bit_widths,`},
 		{rule + "size = 1 # not sise = 1\nsise = 1", `p.toml:4: unknown key "sise"`},
 		{rule + "size = 1\n[type.offset]\na = 0", `p.toml:4: unknown key "offset"; did you mean "offsets"?`},
 		{"\ufeff[[types]]\r\nmatch = 'A'\r\n", `p.toml:1: unknown key "types"; did you mean "type"?`},
@@ -150,7 +150,7 @@ func TestIgnoresMayOverlapAndUnusedOnesAreReported(t *testing.T) {
 func TestADraftHoldsForItsOwnBinaries(t *testing.T) {
 	auditors := auditorsOf(t, oracle.Fixture("bin/textbook-x86_64-linux.o"), oracle.Fixture("bin/textbook-i386-mingw.o"))
 	var text bytes.Buffer
-	if err := check.Draft(auditors, check.Run(auditors, check.Options{}).Findings).Write(&text); err != nil {
+	if err := check.NewDraft(auditors, check.Options{}).Write(&text); err != nil {
 		t.Fatal(err)
 	}
 	if result := check.Run(auditors, check.Options{Policy: mustParse(t, text.String())}); result.Failed() || len(result.Held) == 0 {

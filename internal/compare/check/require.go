@@ -19,75 +19,51 @@ type holding struct {
 	subject *compare.Type
 }
 
+// outcome is how a type fares against one requirement.
+type outcome struct {
+	Requirement
+	breach   Breach // nil if it is met
+	evidence Evidence
+}
+
 func (c *checker) applyPolicy() {
+	var holdings []*holding
 	for i := range c.Policy.Types {
-		rule := &c.Policy.Types[i]
-		matched := false
+		rule, before := &c.Policy.Types[i], len(holdings)
 		for _, a := range c.auditors {
-			for _, t := range a.Types(&rule.filter) {
-				// An anonymous type is held to the rule as a part of its holder.
-				if !t.Anonymous || t.Name == rule.Match {
-					matched = true
-					(&holding{c, rule, a, t}).apply()
-				}
+			for _, t := range c.selector.subjects(a, rule) {
+				holdings = append(holdings, &holding{c, rule, a, t})
 			}
 		}
-		if !matched {
-			c.reportOn(prose.Printable(cmp.Or(rule.Match, rule.DeclaredIn)), rule.site, compare.Error, c.unmatched(rule))
+		if len(holdings) == before {
+			c.reportOn(prose.Printable(cmp.Or(rule.Match, rule.DeclaredIn)), rule.site, compare.Error, c.selector.unmatched(c.auditors, rule))
 		}
 	}
-}
-
-// unmatched looks for the reason that a rule matches nothing.
-func (c *checker) unmatched(rule *TypeRule) Unmatched {
-	problem := Unmatched{Match: rule.Match, DeclaredIn: rule.DeclaredIn}
-	if rule.Match == "" {
-		return problem
-	}
-	pattern, near := rule.filter.Names[0], ""
-	for _, a := range c.auditors {
-		if named := pattern.Select(a.Program.Records); len(named) > 0 && rule.DeclaredIn != "" {
-			problem.Elsewhere, problem.Place = named[0].Name, named[0].Site().String()
-			return problem
-		}
-		for _, declared := range a.Program.Undefined {
-			if len(pattern.Select([]*model.Record{{Name: declared.Name}})) > 0 {
-				problem.OnlyDeclared = declared.Name
-				return problem
+	c.learnPacking(holdings)
+	var predicted []string
+	for _, h := range holdings {
+		for _, o := range h.outcomes() {
+			h.record(o)
+			if o.evidence == Predicted && o.Member != "" {
+				predicted = append(predicted, h.subject.Name+"::"+prose.Printable(o.Member))
 			}
 		}
-		if names := pattern.Near(a.Program.Records); near == "" && len(names) > 0 {
-			near = names[0]
-		}
 	}
-	problem.Near = near
-	return problem
+	c.addGap(Gap{Kind: PredictedOffsets}, predicted)
 }
 
-// judge reports a breach of a requirement or, if that is nil, records it as met.
-func (r *holding) judge(required Requirement, breach Breach) {
-	t := r.subject
-	if breach == nil {
-		r.Held = append(r.Held, Held{required, t.Name, evidenceFor(required, t)})
+// record reports a breach, or notes a requirement as met.
+func (r *holding) record(o outcome) {
+	if o.breach == nil {
+		r.Held = append(r.Held, Held{o.Requirement, r.subject.Name, o.evidence})
 		return
 	}
-	problem := Violation{Requirement: required, Policy: r.site, Breach: breach}
-	if len(r.auditors) > 1 && required.Key != KeySameOn {
-		problem.Target = t.Target.Name
+	problem := Violation{Requirement: o.Requirement, Policy: r.site, Breach: o.breach, Predicted: o.evidence == Predicted}
+	if len(r.auditors) > 1 && o.Key != KeySameOn {
+		problem.Target = r.subject.Target.Name
 	}
-	f := r.report(compare.Error, problem, t.Record)
+	f := r.report(compare.Error, problem, r.subject.Record)
 	f.Cause = r.site
-}
-
-func evidenceFor(required Requirement, t *compare.Type) Evidence {
-	switch {
-	case required.Key != KeyPack:
-		return ""
-	case len(t.Pack) == 1 && isPackedItself(t):
-		return Proven
-	default:
-		return Consistent
-	}
 }
 
 func unless(holds bool, breach Breach) Breach {
@@ -97,57 +73,101 @@ func unless(holds bool, breach Breach) Breach {
 	return breach
 }
 
-func (r *holding) apply() {
+func (r *holding) outcomes() (all []outcome) {
+	add := func(required Requirement, breach Breach) {
+		all = append(all, outcome{Requirement: required, breach: breach})
+	}
 	t := r.subject
 	size, padding := t.Layout.Size, t.Object.Padding()
 	if r.Size != nil {
-		r.judge(Requirement{Key: KeySize, Value: int64(*r.Size)}, unless(size == *r.Size, HasSize(size)))
+		add(Requirement{Key: KeySize, Value: int64(*r.Size)}, unless(size == *r.Size, HasSize(size)))
 	}
 	if r.MaxSize != nil {
-		r.judge(Requirement{Key: KeyMaxSize, Value: int64(*r.MaxSize)}, unless(size <= *r.MaxSize, HasSize(size)))
+		add(Requirement{Key: KeyMaxSize, Value: int64(*r.MaxSize)}, unless(size <= *r.MaxSize, HasSize(size)))
 	}
 	if r.Pack != nil {
-		r.judge(Requirement{Key: KeyPack, Value: int64(*r.Pack)}, unless(slices.Contains(t.Pack, *r.Pack), HasPacking{t.Verdict, t.Pack}))
+		all = append(all, r.packing())
 	}
 	if r.NoPadding {
-		r.judge(Requirement{Key: KeyNoPadding}, r.nestedPadding())
+		add(Requirement{Key: KeyNoPadding}, r.anyPadding())
 	}
 	if r.MaxPadding != nil {
 		tooMuch := unless(padding <= r.MaxPadding.Bits(), HasPadding(padding))
 		unseen := unless(len(t.Object.Unknown) == 0, PaddingUnseen)
-		r.judge(Requirement{Key: KeyMaxPadding, Value: int64(*r.MaxPadding)}, cmp.Or(tooMuch, unseen))
+		add(Requirement{Key: KeyMaxPadding, Value: int64(*r.MaxPadding)}, cmp.Or(tooMuch, unseen))
 	}
 	if r.NoVPtr {
-		r.judge(Requirement{Key: KeyNoVPtr}, r.anyVPtr())
+		add(Requirement{Key: KeyNoVPtr}, r.anyVPtr())
 	}
-	for _, path := range r.Offsets.paths() {
-		r.judge(Requirement{Key: KeyOffsets, Member: path, Value: int64(r.Offsets[path])}, r.otherOffset(path, r.Offsets[path].Bits()))
-	}
-	for _, path := range r.BitOffsets.paths() {
-		r.judge(Requirement{Key: KeyBitOffsets, Member: path, Value: int64(r.BitOffsets[path])}, r.otherOffset(path, r.BitOffsets[path]))
+	for _, required := range r.ofMembers() {
+		all = append(all, r.member(required))
 	}
 	if len(r.targets) > 0 {
-		r.judge(Requirement{Key: KeySameOn, Targets: r.SameOn}, r.otherLayout())
+		all = append(all, r.sameOn())
 	}
+	return all
 }
 
-func (r *holding) nestedPadding() Breach {
-	t := r.subject
-	if t.Object.Nested == 0 {
-		return unless(!t.Object.NestedPartial, PaddingUnseen)
+// packing asks the source too, as packing that moves no offset still lowers the alignment.
+func (r *holding) packing() outcome {
+	t, want := r.subject, *r.Pack
+	o := outcome{Requirement: Requirement{Key: KeyPack, Value: int64(want)}, evidence: Consistent}
+	declared, isKnown := r.DeclaredPack[t.Record]
+	unpacked := slices.Max(append([]model.Bytes{1}, t.Alignments...))
+	switch {
+	case !slices.Contains(t.Pack, want):
+		o.breach = HasPacking{t.Verdict, t.Pack}
+	case len(t.Pack) == 1 && isPackedItself(t):
+		o.evidence = Proven
+	case declared == want:
+		o.evidence = Declared
+	// A type that looks packed though its file does not ask for it has that from elsewhere.
+	case !isKnown || declared == 0 && t.Verdict == fit.Packed:
+	case min(cmp.Or(declared, unpacked), unpacked) != min(want, unpacked):
+		o.breach = DeclaresPack(declared)
 	}
-	breach := HasNestedPadding{Total: t.Object.Nested, FirstHole: model.Unknown}
-	if len(t.Object.Holes) > 0 {
-		breach.FirstHole = t.Object.Holes[0].Offset.Floor()
-		return breach
+	return o
+}
+
+// ofMembers lists what a rule requires of single members.
+func (r *TypeRule) ofMembers() []Requirement {
+	required := slices.Concat(requireEach(KeyOffsets, r.Offsets), requireEach(KeyBitOffsets, r.BitOffsets))
+	for _, path := range r.Types.paths() {
+		required = append(required, Requirement{Key: KeyTypes, Member: path, Spelling: r.Types[path]})
 	}
-	for _, m := range t.Decl.Members {
-		if part := m.Type.Stored(); part != nil && r.auditor.Type(part).Object.Nested > 0 {
-			breach.Member = m.Label()
-			break
+	return slices.Concat(required, requireEach(KeyWidths, r.Widths), requireEach(KeyBitWidths, r.BitWidths))
+}
+
+func requireEach[T model.Bytes | model.Bits](key Key, values Members[T]) (required []Requirement) {
+	for _, path := range values.byValue() {
+		required = append(required, Requirement{Key: key, Member: path, Value: int64(values[path])})
+	}
+	return required
+}
+
+func (r *holding) member(required Requirement) outcome {
+	o := outcome{Requirement: required}
+	f, found := findMember(r.subject.Flattener.Layouts, r.subject.Record, required.Member, true)
+	want := model.Bits(required.Value)
+	if required.Key == KeyOffsets || required.Key == KeyWidths {
+		want = model.Bytes(required.Value).Bits()
+	}
+	switch {
+	case !found:
+		o.breach = NoSuchMember
+	case required.Key == KeyTypes:
+		o.breach = unless(isSpelled(f.Type, required.Spelling), HasType{f.Type.String(), portableSpelling(f.Type)})
+	case required.Rule() == PolicyMember && f.Size == model.Unknown:
+		o.breach = WidthUnseen
+	case required.Rule() == PolicyMember:
+		o.breach = unless(f.Size == want, HasWidth(f.Size))
+	default:
+		o.breach = unless(f.Offset == want, HasOffset(f.Offset))
+		if f.Predicted {
+			o.evidence = Predicted
 		}
 	}
-	return breach
+	return o
 }
 
 // anyVPtr looks into members too: a vptr there makes the bytes as unfit to copy.
@@ -179,12 +199,4 @@ func (r *holding) ownVPtr(record *model.Record) Breach {
 	default:
 		return unless(t.Verdict != fit.Incomplete, VPtrUnseen)
 	}
-}
-
-func (r *holding) otherOffset(path string, want model.Bits) Breach {
-	at, found := memberOffset(r.subject.Flattener.Layouts, r.subject.Record, path, true)
-	if !found {
-		return NoSuchMember
-	}
-	return unless(at == want, HasOffset(at))
 }

@@ -20,20 +20,25 @@ const (
 	KeyNoVPtr     Key = "no_vptr"
 	KeyOffsets    Key = "offsets"
 	KeyBitOffsets Key = "bit_offsets"
+	KeyTypes      Key = "types"
+	KeyWidths     Key = "widths"
+	KeyBitWidths  Key = "bit_widths"
 	KeySameOn     Key = "same_on"
 )
 
 var keyRules = map[Key]compare.Rule{
 	KeySize: PolicySize, KeyMaxSize: PolicySize, KeyPack: PolicyPack, KeyNoPadding: PolicyPadding, KeyMaxPadding: PolicyPadding,
 	KeyNoVPtr: PolicyVPtr, KeyOffsets: PolicyOffset, KeyBitOffsets: PolicyOffset, KeySameOn: PolicySameOn,
+	KeyTypes: PolicyMember, KeyWidths: PolicyMember, KeyBitWidths: PolicyMember,
 }
 
 // Requirement is one thing that a policy asks of a type.
 type Requirement struct {
-	Key     Key
-	Value   int64    // in the key's own unit, if it takes a number
-	Member  string   // the path of the member, for an offset
-	Targets []string // for KeySameOn, as the policy spells them
+	Key      Key
+	Value    int64    // in the key's own unit, if it takes a number
+	Member   string   // the path of the member, if it is about one
+	Spelling string   // the member's type, for KeyTypes
+	Targets  []string // for KeySameOn, as the policy spells them
 }
 
 // Rule returns the rule under which the requirement is reported.
@@ -43,16 +48,18 @@ func (r Requirement) Rule() compare.Rule { return keyRules[r.Key] }
 type Held struct {
 	Requirement
 	Type     string
-	Evidence Evidence // for KeyPack
+	Evidence Evidence // empty if the binary simply shows it
 }
 
-// Evidence is how sure it is that a type has a pack value.
+// Evidence is how sure it is that a requirement is met.
 type Evidence string
 
 // The kinds of evidence.
 const (
-	Proven     Evidence = "proven"     // no other value gives the layout
+	Proven     Evidence = "proven"     // no other pack value gives the layout
 	Consistent Evidence = "consistent" // others do too, or no packing at all
+	Declared   Evidence = "declared"   // others do too, but the source asks for this one
+	Predicted  Evidence = "predicted"  // the rules give it, and no binary shows it
 )
 
 // Violation is a requirement that a type does not meet.
@@ -61,6 +68,8 @@ type Violation struct {
 	Policy model.Site
 	Target string // set if the inputs have several ABIs
 	Breach Breach
+	// Predicted is set if the figure in the breach comes from the rules.
+	Predicted bool
 }
 
 // Breach is what a type has in place of what is required: one of the types below.
@@ -73,6 +82,7 @@ type PlainBreach uint8
 const (
 	PaddingUnseen PlainBreach = iota // a part that is only declared may have padding
 	VPtrUnseen                       // or a vptr
+	WidthUnseen                      // the member's type is only declared
 	HasVirtualBase
 	NoSuchMember
 )
@@ -84,6 +94,12 @@ type (
 	HasPadding model.Bits
 	// HasOffset is where the member lies.
 	HasOffset model.Bits
+	// HasWidth is how much room the member takes.
+	HasWidth model.Bits
+	// HasType is the member's type, as it is declared and portably.
+	HasType struct{ Declared, Portable string }
+	// DeclaresPack is the pack value that the type's source asks for, or zero.
+	DeclaresPack model.Bytes
 	// HasVPtr is the offset of the type's first vptr.
 	HasVPtr model.Bytes
 	// HoldsVPtr names a part that has a vptr.
@@ -104,6 +120,24 @@ type HasNestedPadding struct {
 	FirstHole model.Bytes // Unknown if the type has none of its own
 	Member    string      // one with padding inside; empty if that is in a base
 }
+
+// Unwritten is a member that leaves bits unwritten, though those are no padding of the type.
+type Unwritten struct {
+	Kind   UnwrittenKind
+	Holder string // the member that holds Member, if that has a name
+	Member string
+	Bits   model.Bits
+}
+
+// UnwrittenKind tells where such bits lie.
+type UnwrittenKind uint8
+
+// The kinds.
+const (
+	InBranch     UnwrittenKind = iota // holes in a branch of a union
+	AfterBranch                       // the rest of a union, after a short branch
+	InLongDouble                      // beyond the 80 bits of the x87 format
+)
 
 // LayoutDiffers is a layout that is not the same on two targets.
 type LayoutDiffers struct {
@@ -126,6 +160,10 @@ func (PlainBreach) isBreach()      {}
 func (HasSize) isBreach()          {}
 func (HasPadding) isBreach()       {}
 func (HasOffset) isBreach()        {}
+func (HasWidth) isBreach()         {}
+func (HasType) isBreach()          {}
+func (DeclaresPack) isBreach()     {}
+func (Unwritten) isBreach()        {}
 func (HasVPtr) isBreach()          {}
 func (HoldsVPtr) isBreach()        {}
 func (BitOrderDiffers) isBreach()  {}

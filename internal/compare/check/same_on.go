@@ -9,6 +9,35 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
+// learnPacking gathers the packing that predictions must carry to other ABIs, though
+// the layout here may not show it.
+func (c *checker) learnPacking(holdings []*holding) {
+	c.knownPack = map[*model.Record]model.Bytes{}
+	for _, a := range c.auditors {
+		for _, r := range a.Program.Records {
+			if pack := c.DeclaredPack[r]; pack != 0 && slices.Contains(a.Type(r).Pack, pack) {
+				c.knownPack[r] = pack
+			}
+		}
+	}
+	for _, h := range holdings {
+		_, isDeclared := c.DeclaredPack[h.subject.Record]
+		if h.Pack != nil && !isDeclared && h.packing().breach == nil {
+			c.knownPack[h.subject.Record] = *h.Pack
+		}
+	}
+}
+
+func (r *holding) sameOn() outcome {
+	o := outcome{Requirement: Requirement{Key: KeySameOn, Targets: r.SameOn}, breach: r.otherLayout()}
+	for _, target := range r.targets {
+		if _, t := r.observedOn(target); t == nil && o.breach == nil {
+			o.evidence = Predicted
+		}
+	}
+	return o
+}
+
 // otherLayout compares the type on each listed ABI with the first. It is
 // observed where an input has that ABI, and otherwise predicted.
 func (r *holding) otherLayout() Breach {
@@ -43,21 +72,28 @@ func hasBitFields(r *model.Record) bool {
 	return slices.ContainsFunc(r.Decl.Members, func(m model.Member) bool { return m.BitField })
 }
 
-// on returns the subject as it is on a target, or why that cannot be told.
-func (r *holding) on(target *model.Target) (*compare.Auditor, *compare.Type, Breach) {
+// observedOn returns the subject as an input for a target has it, or nil.
+func (r *holding) observedOn(target *model.Target) (*compare.Auditor, *compare.Type) {
 	if target == r.subject.Target {
-		return r.auditor, r.subject, nil
+		return r.auditor, r.subject
 	}
 	for _, a := range r.auditors {
 		if a.Program.Target != target {
 			continue
 		}
-		if records := compare.ParsePattern("::" + r.subject.Name).Select(a.Program.Records); len(records) > 0 {
+		if records := r.selector.defined[a].Named(compare.ParsePattern("::" + r.subject.Name)); len(records) > 0 {
 			// In C, unrelated types may share the name.
 			same := slices.IndexFunc(records, func(other *model.Record) bool { return SameType(r.subject.Record, other) })
-			t := a.Type(records[max(same, 0)])
-			return a, t, unless(t.Verdict != fit.Incomplete, UnknownOn{Target: target.Name})
+			return a, a.Type(records[max(same, 0)])
 		}
+	}
+	return nil, nil
+}
+
+// on returns the subject as it is on a target, or why that cannot be told.
+func (r *holding) on(target *model.Target) (*compare.Auditor, *compare.Type, Breach) {
+	if a, t := r.observedOn(target); t != nil {
+		return a, t, unless(t == r.subject || t.Verdict != fit.Incomplete, UnknownOn{Target: target.Name})
 	}
 	p := r.predictorFor(r.auditor, target).Predict(r.subject.Record)
 	switch {
@@ -80,6 +116,7 @@ func (c *checker) predictorFor(a *compare.Auditor, target *model.Target) *compar
 	key := predictorKey{a, target}
 	if c.predictors[key] == nil {
 		c.predictors[key] = a.NewPredictor(target, compare.OwnPacking)
+		c.predictors[key].KnownPack = c.knownPack
 	}
 	return c.predictors[key]
 }
