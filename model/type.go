@@ -154,6 +154,16 @@ func (t *Type) IsAtomic() bool {
 	return t.Kind == KindAtomic
 }
 
+// IsQualified reports whether t, or its element, has a qualifier such as "const".
+func (t *Type) IsQualified(qualifier string) bool {
+	for ; t != nil && (t.Kind == KindTypedef || t.Kind == KindQualified || t.Kind == KindArray); t = t.Elem {
+		if t.Kind == KindQualified && t.Name == qualifier {
+			return true
+		}
+	}
+	return false
+}
+
 // IsDefined reports whether the input describes the storage of t.
 func (t *Type) IsDefined() bool {
 	switch elem, _ := t.Element(); elem.Kind {

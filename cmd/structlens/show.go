@@ -128,6 +128,7 @@ type showCommand struct {
 	offset        model.Bytes
 	reorder       bool
 	acrossAligned bool
+	unsafe        bool
 }
 
 func newShow() *cobra.Command {
@@ -146,15 +147,16 @@ a typedef name or a glob. With no TYPE, all are shown.`,
 		RunE: func(cmd *cobra.Command, arguments []string) error { return c.each(cmd, arguments, c.show) },
 	}
 	addFlag(cmd, "offset", "name the field at this offset", bytesFlag(&c.offset, 0, ""))
-	cmd.Flags().BoolVar(&c.reorder, "reorder", false, "print the declaration in a smallest member order")
+	cmd.Flags().BoolVar(&c.reorder, "reorder", false, "print the declaration in a smallest member order that is safe")
 	cmd.Flags().BoolVar(&c.acrossAligned, "across-aligned", false, "like --reorder, and let members pass an explicitly aligned one")
+	cmd.Flags().BoolVar(&c.unsafe, "unsafe", false, "like --reorder, and move first members, and those of packed and system types")
 	c.add(cmd, "abi")
 	return cmd
 }
 
 func (c *showCommand) show(out detailWriter, what chosen) {
 	a := what.auditor
-	d := &report.Detail{Type: a.Type(what.record), Offset: c.offset, AskedReorder: c.reorder || c.acrossAligned}
+	d := &report.Detail{Type: a.Type(what.record), Offset: c.offset, AskedReorder: c.reorder || c.acrossAligned || c.unsafe}
 	if c.offset != model.Unknown {
 		d.Occupants = d.Flattener.OccupantsAt(d.Record, c.offset)
 	} else if c.output.format == formatText {
@@ -163,7 +165,9 @@ func (c *showCommand) show(out detailWriter, what chosen) {
 	if c.explain {
 		d.Steps = a.Explain(d.Type)
 	}
-	if d.AskedReorder {
+	if c.unsafe {
+		d.Reordered = a.ReorderUnsafely(d.Type, c.acrossAligned)
+	} else if d.AskedReorder {
 		d.Reordered = a.Reorder(d.Type, c.acrossAligned)
 	}
 	out.Add(d)

@@ -5,9 +5,9 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/internal/compare/reorder"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
 )
@@ -24,8 +24,10 @@ type Type struct {
 	System bool
 	// Proven is set if the debug info itself shows packing.
 	Proven bool
-	// Saving is what the best order of the members would save.
+	// Saving is what the best safe order of the members would save.
 	Saving model.Bytes
+	// Withheld is set if an order that is not safe would save more.
+	Withheld *Withheld
 
 	Object *model.Object
 	Target *model.Target
@@ -85,6 +87,8 @@ type Auditor struct {
 	flattener *model.Flattener
 	types     model.PerRecord[*Type]
 	hasSites  bool
+	// byHead gives the structs that start alike.
+	byHead func() map[headKey][]*model.Record
 }
 
 // NewAuditor returns an auditor, which leaves the program as it is.
@@ -94,6 +98,7 @@ func NewAuditor(program *model.Program) *Auditor {
 		Program: program, solver: solver, flattener: model.NewFlattener(solver.Layout, program.Records...),
 		types:    model.NewPerRecord[*Type](program.Records),
 		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
+		byHead:   sync.OnceValue(func() map[headKey][]*model.Record { return groupByHead(program.Records) }),
 	}
 }
 
@@ -129,8 +134,8 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	switch {
 	case f.Verdict.IsExplained():
 		a.countAlignedPadding(t, f.Best)
-		if !a.SkipSavings && mayShrink(t, f.Best) {
-			t.Saving = reorder.Saving(a.solver.Engine, &f.Best.Trial, f.Best.Shape)
+		if !a.SkipSavings {
+			a.advise(t, f.Best)
 		}
 	case f.Verdict != fit.Incomplete && f.Best != nil:
 		t.Predicted = &f.Best.Shape.Layout

@@ -12,14 +12,49 @@ import (
 // multiple of its alignment, to fall.
 func mayShrink(t *Type, best *fit.Reading) bool { return t.Object.Padding() >= best.Shape.Align.Bits() }
 
-// Reorder returns a smallest order of the members that moves few, or nil if
-// none is smaller.
-func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
-	return a.ReorderWith(t, reorder.Options{AcrossAligned: acrossAligned, FewestMoves: true})
+// Withheld is a larger saving that is not advised, and why.
+type Withheld struct {
+	Saving model.Bytes
+	Restraint
 }
 
-// ReorderWith is Reorder with all options.
-func (a *Auditor) ReorderWith(t *Type, options reorder.Options) *reorder.Result {
+// advise finds what reordering would save, with and without what must stay in place.
+func (a *Auditor) advise(t *Type, best *fit.Reading) {
+	if !mayShrink(t, best) {
+		return
+	}
+	saving := func(options reorder.Options) model.Bytes {
+		return reorder.Saving(a.solver.Engine, &best.Trial, best.Shape, options)
+	}
+	most := saving(reorder.Options{FreeLast: true})
+	if most == 0 {
+		return
+	}
+	restraint := a.restraintOf(t)
+	if !restraint.Kind.IsTotal() {
+		t.Saving = saving(reorder.Options{Head: restraint.head})
+	}
+	if most > t.Saving {
+		t.Withheld = &Withheld{Saving: most, Restraint: restraint}
+	}
+}
+
+// Reorder returns a smallest order of the members that is safe and moves few, or nil
+// if none is smaller.
+func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
+	restraint := a.restraintOf(t)
+	if restraint.Kind.IsTotal() {
+		return nil
+	}
+	return a.reorder(t, reorder.Options{Head: restraint.head, AcrossAligned: acrossAligned, FewestMoves: true})
+}
+
+// ReorderUnsafely is Reorder without the type's Restraint.
+func (a *Auditor) ReorderUnsafely(t *Type, acrossAligned bool) *reorder.Result {
+	return a.reorder(t, reorder.Options{FreeLast: true, AcrossAligned: acrossAligned, FewestMoves: true})
+}
+
+func (a *Auditor) reorder(t *Type, options reorder.Options) *reorder.Result {
 	best := a.solver.Solve(t.Record).Best
 	if !t.Verdict.IsExplained() || !mayShrink(t, best) {
 		return nil

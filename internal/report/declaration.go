@@ -6,29 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jedib0t/go-pretty/v6/text"
-
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
-
-func (s *Show) reordered(d *Detail) {
-	p := s.page
-	p.line()
-	switch {
-	case d.Reordered != nil:
-		before, after := d.Layout.Size, d.Reordered.Shape.Size
-		p.line("  ", p.paint(fmt.Sprintf("This order saves %s, from %d to %d:", prose.Bytes(before-after), before, after), text.Bold))
-		p.line()
-		p.line(Declaration(d))
-	case !d.Verdict.IsExplained():
-		p.line("  The members cannot be reordered: the rules do not give this layout.")
-	case d.AlignedPadding > 0:
-		p.line("  No order is smaller, unless members pass one that is explicitly aligned (--across-aligned).")
-	default:
-		p.line("  No order of the members is smaller.")
-	}
-}
 
 // Declaration writes a reordered type as source.
 func Declaration(d *Detail) string {

@@ -49,6 +49,11 @@ type reorderJSON struct {
 	Declaration string      `json:"declaration"`
 }
 
+type withheldJSON struct {
+	Saving model.Bytes `json:"saving"`
+	Reason string      `json:"reason"`
+}
+
 type typeJSON struct {
 	Name          string        `json:"name"`
 	Kind          string        `json:"kind"`
@@ -64,6 +69,7 @@ type typeJSON struct {
 	Aligned       model.Bits    `json:"aligned_padding_bits"`
 	ReusedTail    model.Bits    `json:"reused_tail_bits,omitempty"`
 	Saving        model.Bytes   `json:"reorder_saving"`
+	Withheld      *withheldJSON `json:"withheld,omitempty"`
 	Verdict       string        `json:"verdict"`
 	Pack          []model.Bytes `json:"pack"`
 	PackProven    bool          `json:"pack_proven,omitempty"`
@@ -190,6 +196,9 @@ func typeToJSON(t *compare.Type) *typeJSON {
 		Saving: t.Saving, Verdict: t.Verdict.String(), Pack: orEmpty(t.Pack), PackProven: t.Proven,
 		VPtrs: []model.Bytes{}, Holes: spansJSON(object.Holes), Unknown: spansJSON(object.Unknown),
 		Assumptions: Assumptions(caveats), Notes: Notes(caveats), Aliases: t.Aliases, Anonymous: t.Anonymous, System: t.System,
+	}
+	if t.Withheld != nil {
+		out.Withheld = &withheldJSON{t.Withheld.Saving, restraintText(t.Withheld.Restraint)}
 	}
 	for _, vptr := range object.VPtrs {
 		out.VPtrs, out.VPtrOwners = append(out.VPtrs, vptr.Offset), append(out.VPtrOwners, vptr.Owner.Name)

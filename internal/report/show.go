@@ -116,8 +116,14 @@ func (s *Show) remarks(d *Detail) {
 
 func (s *Show) totals(d *Detail) {
 	s.page.facts(s.Totals(d.Type, d.Rows))
-	if d.Saving > 0 && !d.AskedReorder {
+	if d.AskedReorder {
+		return
+	}
+	if d.Saving > 0 {
 		s.page.line("  reordering  would save ", prose.Bytes(d.Saving), " (--reorder)")
+	}
+	if d.Withheld != nil {
+		s.page.facts([]Fact{WithheldFact(d.Withheld)})
 	}
 }
 

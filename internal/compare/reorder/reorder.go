@@ -9,6 +9,11 @@ import (
 
 // Options say what may move.
 type Options struct {
+	// Head keeps the members that start before this offset where they are.
+	Head model.Bits
+	// FreeLast lets a final array of one element move, if that saves more. Old code
+	// uses such an array as a flexible one.
+	FreeLast bool
 	// AcrossAligned lets members pass one with an explicit alignment. The holes
 	// before those usually keep two threads off one cache line.
 	AcrossAligned bool
@@ -56,9 +61,9 @@ func Smallest(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, opti
 	return best
 }
 
-// Saving returns what the order that Smallest finds by default would save.
-func Saving(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape) model.Bytes {
-	if result := Smallest(engine, trial, shape, Options{}); result != nil {
+// Saving returns what the order that Smallest finds would save.
+func Saving(engine *rules.Engine, trial *rules.Trial, shape *rules.Shape, options Options) model.Bytes {
+	if result := Smallest(engine, trial, shape, options); result != nil {
 		return shape.Size - result.Shape.Size
 	}
 	return 0

@@ -60,7 +60,9 @@ func (s subject) smallest(options reorder.Options) *reorder.Result {
 	return reorder.Smallest(s.engine, s.trial, s.shape, options)
 }
 
-func (s subject) saving() model.Bytes { return reorder.Saving(s.engine, s.trial, s.shape) }
+func (s subject) saving() model.Bytes {
+	return reorder.Saving(s.engine, s.trial, s.shape, reorder.Options{})
+}
 
 // wantSize checks the size of a result, and returns its members' names, in order.
 func wantSize(t *testing.T, result *reorder.Result, size model.Bytes) string {

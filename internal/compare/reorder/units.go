@@ -33,9 +33,7 @@ func (s segment) withFixed(order []*unit) []*unit {
 // grouping is a way to cut members into units.
 type grouping struct {
 	joinRuns bool // all bit-fields of a segment form one run
-	// freeLast lets a final array of one element move. Old code uses it as a
-	// flexible array, so it stays last wherever that costs nothing.
-	freeLast bool
+	freeLast bool // a final array of one element moves
 }
 
 // groupings lists all, the one that disturbs least first.
@@ -46,21 +44,21 @@ func (p *planner) segments(way grouping) []segment {
 	members := p.trial.Decl.Members
 	last := len(members) - 1
 	count, endsInArray := finalArray(members[last].Type)
-	if way.freeLast && (!endsInArray || count != 1) || way.joinRuns && countRuns(members) < 2 {
+	if way.freeLast && (!p.FreeLast || !EndsInArrayOfOne(members)) || way.joinRuns && countRuns(members) < 2 {
 		return nil
 	}
 	staysLast := endsInArray && count <= 1 && !way.freeLast
 
 	segments := []segment{{}}
 	var run *unit // the latest in the current segment
-	reserved := false
+	runStays := false
 	for i, m := range members {
 		if i == 0 || m.BitField != members[i-1].BitField {
-			reserved = startsReservedRun(members[i:])
+			runStays = startsReservedRun(members[i:]) || m.BitField && p.isInHead(i)
 		}
 		current, u := &segments[len(segments)-1], p.unitOf(i)
 		switch {
-		case p.isFixed(i) || reserved || i == last && staysLast:
+		case p.isInHead(i) || p.isFixed(i) || runStays || i == last && staysLast:
 			current.fixed = u
 			segments = append(segments, segment{})
 			run = nil
@@ -108,6 +106,8 @@ func startsReservedRun(members []model.Member) bool {
 	return false
 }
 
+func (p *planner) isInHead(i int) bool { return p.shape.Layout.Members[i].Offset < p.Head }
+
 // isFixed reports whether nothing may move past a member.
 func (p *planner) isFixed(i int) bool {
 	m := &p.trial.Decl.Members[i]
@@ -127,4 +127,13 @@ func finalArray(t *model.Type) (count int64, ok bool) {
 		t = t.Record.Decl.Members[len(t.Record.Decl.Members)-1].Type.Underlying()
 	}
 	return t.Count, t.Kind == model.KindArray
+}
+
+// EndsInArrayOfOne reports whether the last member stays last unless FreeLast is set.
+func EndsInArrayOfOne(members []model.Member) bool {
+	if len(members) == 0 {
+		return false
+	}
+	count, endsInArray := finalArray(members[len(members)-1].Type)
+	return endsInArray && count == 1
 }

@@ -1,0 +1,149 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/compare/reorder"
+	"github.com/structlens/structlens/model"
+)
+
+// RestraintKind is a reason to leave members where they are.
+type RestraintKind uint8
+
+// The reasons. With each of the first three a final array of one element stays too.
+const (
+	NoHead      RestraintKind = iota // a base or a vptr comes first
+	FirstMember                      // C casts between a struct and its first member
+	SharedHead                       // and between structs that start alike
+	SystemHeader
+	UserAPI
+	PackedType
+	RegisterMap
+)
+
+// IsTotal reports whether no member at all should move.
+func (k RestraintKind) IsTotal() bool {
+	return k == SystemHeader || k == UserAPI || k == PackedType || k == RegisterMap
+}
+
+// Restraint is what a safe order leaves as it is.
+type Restraint struct {
+	Kind RestraintKind
+	// Head are the members that stay first, and SharedWith a type that starts with them too.
+	Head       []model.Member
+	SharedWith *model.Record
+	// Last is a final array of one element, which old code uses as a flexible one.
+	Last *model.Member
+
+	head model.Bits // where the Head ends
+}
+
+func (a *Auditor) restraintOf(t *Type) Restraint {
+	switch {
+	case t.System:
+		return Restraint{Kind: SystemHeader}
+	case slices.ContainsFunc(t.Sites, func(s model.Site) bool { return strings.Contains("/"+s.File, "/uapi/") }):
+		return Restraint{Kind: UserAPI}
+	case t.Verdict == fit.Packed || t.Verdict.IsExplained() && t.fit.Best.IsPacked():
+		return Restraint{Kind: PackedType}
+	case isRegisterMap(t.Record):
+		return Restraint{Kind: RegisterMap}
+	}
+	restraint := Restraint{Kind: FirstMember}
+	if members := t.Decl.Members; reorder.EndsInArrayOfOne(members) {
+		restraint.Last = &members[len(members)-1]
+	}
+	length := headLength(t.Record)
+	if length == 0 {
+		restraint.Kind = NoHead
+		return restraint
+	}
+	if key, ok := headKeyOf(t.Record); ok {
+		for _, other := range a.byHead()[key] {
+			if shared := sharedLength(t.Record, other); shared > length && !isSameDeclaration(t.Record, other) {
+				length, restraint.Kind, restraint.SharedWith = shared, SharedHead, other
+			}
+		}
+	}
+	last := t.Layout.Members[length-1]
+	restraint.Head, restraint.head = t.Decl.Members[:length], max(last.End(), last.Offset+1)
+	return restraint
+}
+
+// isRegisterMap reports whether every member is volatile, but for arrays that fill gaps.
+func isRegisterMap(r *model.Record) bool {
+	registers := 0
+	for _, m := range r.Decl.Members {
+		if m.Type.IsQualified("volatile") {
+			registers++
+		} else if m.Type.Underlying().Kind != model.KindArray {
+			return false
+		}
+	}
+	return registers > 1
+}
+
+// headLength counts the members up to the first that takes room, if that starts the record.
+func headLength(r *model.Record) int {
+	first := slices.IndexFunc(r.Layout.Members, func(p model.Placement) bool { return p.Size != 0 })
+	if first < 0 || r.Layout.Members[0].Offset != 0 {
+		return 0
+	}
+	return first + 1
+}
+
+// memberKey is equal for the members that code can reach through either of two structs.
+// What a pointer points to does not count: each struct of a family links to its own kind.
+type memberKey struct {
+	name, record string
+	place        model.Span
+	kind         model.Kind
+	scalar       model.Scalar
+}
+
+func memberKeyOf(r *model.Record, i int) memberKey {
+	m := &r.Decl.Members[i]
+	elem, _ := m.Type.Element()
+	key := memberKey{name: m.Name, place: r.Layout.Members[i].Span, kind: elem.Kind, scalar: elem.Scalar}
+	if elem.Record != nil && !elem.Record.Anonymous {
+		key.record = elem.Record.Name
+	}
+	return key
+}
+
+// headKey is the first two members. A head of one stays whether it is shared or not.
+type headKey [2]memberKey
+
+func headKeyOf(r *model.Record) (key headKey, ok bool) {
+	if r.Decl.Kind == model.Union || len(r.Decl.Members) < len(key) || headLength(r) == 0 {
+		return key, false
+	}
+	return headKey{memberKeyOf(r, 0), memberKeyOf(r, 1)}, true
+}
+
+func groupByHead(records []*model.Record) map[headKey][]*model.Record {
+	groups := map[headKey][]*model.Record{}
+	for _, r := range records {
+		if key, ok := headKeyOf(r); ok {
+			groups[key] = append(groups[key], r)
+		}
+	}
+	return groups
+}
+
+func sharedLength(a, b *model.Record) (n int) {
+	for n < min(len(a.Decl.Members), len(b.Decl.Members)) && memberKeyOf(a, n) == memberKeyOf(b, n) {
+		n++
+	}
+	return n
+}
+
+// isSameDeclaration reports whether one edit would reorder both records: they are
+// variants of one type, or instances of one template.
+func isSameDeclaration(a, b *model.Record) bool {
+	templateA, _, isInstanceA := strings.Cut(a.Name, "<")
+	templateB, _, isInstanceB := strings.Cut(b.Name, "<")
+	return a == b || a.Name == b.Name && !a.Anonymous || isInstanceA && isInstanceB && templateA == templateB
+}
