@@ -61,16 +61,27 @@ const (
 	ProvidedCopyOrMove
 )
 
+// Passing is how a class goes into and out of a function.
+type Passing uint8
+
+// The ways of passing.
+const (
+	UnknownPassing Passing = iota
+	ByValue                // it is trivial for calls
+	ByAddress
+)
+
 // Declaration is what the source says about a record: all that the layout
 // rules of any ABI need, and no offsets.
 type Declaration struct {
 	Kind       RecordKind
 	Language   Language
 	Special    Special
-	Packed     bool  // __attribute__((packed))
-	EmptyBases bool  // __declspec(empty_bases)
-	Pack       Bytes // #pragma pack in force; zero for none
-	Align      Bytes // alignas or the aligned attribute; zero for none
+	Passing    Passing // where it does not simply follow from Special and the parts
+	Packed     bool    // __attribute__((packed))
+	EmptyBases bool    // __declspec(empty_bases)
+	Pack       Bytes   // #pragma pack in force; zero for none
+	Align      Bytes   // alignas or the aligned attribute; zero for none
 
 	Bases    []Base
 	Members  []Member  // non-static data members

@@ -65,6 +65,8 @@ type File struct {
 	Format          string // for a reader: "ELF, DWARF 5"
 	DebugFile       string // where the debug info was found, if elsewhere
 	Snapshot        bool
+	// LayoutsOnly is set for a snapshot of format 1, which says nothing of calls.
+	LayoutsOnly bool
 }
 
 // Harvest is what a reader finds, before copies are merged.

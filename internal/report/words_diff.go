@@ -57,7 +57,9 @@ func reasonText(reason diff.Reason) string {
 		return fmt.Sprintf("%s is %s aligned to %d", cmp.Or(r.Member, "the type"), now(r.New != 0), cmp.Or(r.New, r.Old))
 	case diff.TailReuse:
 		why := "whether it is POD has changed, through a constructor, an initialiser or a private member"
-		if r.ByRule {
+		if r.ByRule && r.Special == model.MemberInitializer {
+			why = "its declaration looks the same, and the compilers differ on whether it is POD, as GCC 11 and 12 do for a member's initialiser"
+		} else if r.ByRule {
 			why = rules.PODRule(r.Dialect, r.Special)
 		}
 		return fmt.Sprintf("%s's tail padding is %s reused: %s", r.Base, now(r.ReusedNow), why)
@@ -163,6 +165,12 @@ func detailText(detail diff.Detail) string {
 		return goes(d.New.Declared, prose.Bits(d.Old.Size), prose.Bits(d.New.Size))
 	case diff.MemberReinterpreted:
 		return retypedText(d.Old.Declared, d.New.Declared, d.Mismatch)
+	case diff.ReserveUsed:
+		return d.Declared + " is new, in reserved space at " + position(d.Offset)
+	case diff.OtherRecord:
+		return "it was " + d.Old + ", and is now " + d.New
+	case diff.VirtualNowPure:
+		return "virtual " + d.Signature + " is now pure"
 	case diff.EnumeratorAdded:
 		return fmt.Sprintf("%s = %d is new", d.Name, d.Value)
 	case diff.EnumeratorRemoved:

@@ -69,6 +69,10 @@ func (c *comparison) compareBaseTails(older, newer *fit.Reading) {
 		reason := TailReuse{Base: base.Name, ReusedNow: after.BaseSize < before.BaseSize}
 		was, is := before.Class.Decl.Special, base.Decl.Special
 		sameRules := older.Trial.Dialect == newer.Trial.Dialect && !c.compilersMayDiffer()
+		if was == 0 && is == 0 && c.onlyCompilersDiffer(before.Class, base) {
+			was, is = model.MemberInitializer, model.MemberInitializer // debug info shows all else that they disagree on
+			sameRules = false
+		}
 		if was == 0 || is == 0 || sameRules {
 			c.CausedBy = appendOnce(c.CausedBy, base.Name)
 			c.because(CauseMemberType, reason)
@@ -84,6 +88,14 @@ func (c *comparison) compareBaseTails(older, newer *fit.Reading) {
 		}
 		c.because(CauseABIRule, reason)
 	}
+}
+
+// onlyCompilersDiffer reports whether two compilers or sets of options were given what
+// looks like one class.
+func (c *comparison) onlyCompilersDiffer(older, newer *model.Record) bool {
+	sameAccess := func(a, b model.Member) bool { return a.Access == b.Access }
+	return (older.Decl.Producer.Brief() != newer.Decl.Producer.Brief() || c.Old.Target != c.New.Target) &&
+		slices.EqualFunc(older.Decl.Members, newer.Decl.Members, sameAccess) && c.Records(older, newer) == nil
 }
 
 // compilersMayDiffer takes two builds by clang, which records no options, to differ

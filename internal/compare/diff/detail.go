@@ -44,6 +44,12 @@ type (
 	EnumeratorAdded model.Enumerator
 	// EnumeratorRemoved is an enumerator whose value has no name now, or means something else.
 	EnumeratorRemoved model.Enumerator
+	// ReserveUsed is a new member in the place of a reserved one.
+	ReserveUsed Member
+	// OtherRecord gives the names of two records that their use has paired.
+	OtherRecord struct{ Old, New string }
+	// VirtualNowPure is a virtual function that has lost its body.
+	VirtualNowPure struct{ Signature string }
 	// PassingChanged is a class that has become trivial for calls, or has ceased to be.
 	PassingChanged struct{ ByAddress bool }
 )
@@ -124,3 +130,6 @@ func (EnumChanged) isDetail()          {}
 func (PassingChanged) isDetail()       {}
 func (VirtualUnpaired) isDetail()      {}
 func (VirtualReplaced) isDetail()      {}
+func (ReserveUsed) isDetail()          {}
+func (OtherRecord) isDetail()          {}
+func (VirtualNowPure) isDetail()       {}

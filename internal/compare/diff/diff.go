@@ -4,7 +4,6 @@ package diff
 
 import (
 	"cmp"
-	"errors"
 	"iter"
 	"slices"
 	"strings"
@@ -25,6 +24,9 @@ const (
 	Removed      Kind = "removed"
 	Incomparable Kind = "incomparable"
 )
+
+// Kinds lists all kinds, the gravest first.
+var Kinds = []Kind{Changed, Renamed, Extended, Incomparable, Removed, Added}
 
 // IsCompared reports whether both sides had enough of the type to compare it.
 func (k Kind) IsCompared() bool { return k == Changed || k.IsHarmless() }
@@ -67,7 +69,15 @@ type Change struct {
 	// not allow comparing it.
 	FromSnapshot bool
 
-	folded       bool      // it is listed under a root cause
+	// Roots are the listed changes from which it only follows.
+	Roots []*Change
+	// IsEnum is set for an enum. Old and New are then records with it as their one member.
+	IsEnum bool
+	// Accepted is the reason that the policy gives for accepting the change, if it does.
+	Accepted string
+
+	moved        bool      // an offset, a size or a slot differs, here or in a part
+	extended     bool      // something harmless is new
 	changesSlots bool      // a virtual slot, its own or inherited, holds something else
 	heldEnums    []*Change // of the enums that its members hold
 }
@@ -76,188 +86,52 @@ type Change struct {
 func (c *Change) Either() *compare.Type { return cmp.Or(c.New, c.Old) }
 
 // IsRoot reports whether the change is one that no other listed change explains.
-func (c *Change) IsRoot() bool { return c.Kind == Changed && !c.folded }
-
-// Result is the outcome of comparing two builds.
-type Result struct {
-	Old, New []*model.Program
-	Compared int
-	// Changes has the root causes first, those with the widest effect ahead.
-	Changes []*Change
-	// Pairs gives each compared type in both builds, changed or not. They are
-	// judged on demand.
-	Pairs []func() [2]*compare.Type
-}
+func (c *Change) IsRoot() bool { return c.Kind == Changed && c.Roots == nil }
 
 // Pair is one type in both builds.
 type Pair struct{ Old, New *model.Record }
 
-// Count returns how many changes are of a kind.
-func (r *Result) Count(kind Kind) (n int) {
-	for _, c := range r.Changes {
-		if c.Kind == kind {
-			n++
-		}
+// causes yields the changes from which this one only follows.
+func (c *Change) causes() iter.Seq[*Change] {
+	onlyEnums := c.Kind.IsHarmless() && len(c.Details) == len(c.heldEnums)
+	if c.Cause != CauseMemberType && !onlyEnums {
+		return slices.Values([]*Change{})
 	}
-	return n
+	enums := slices.DeleteFunc(slices.Clone(c.heldEnums), func(enum *Change) bool { return (enum.Kind == Changed) != (c.Kind == Changed) })
+	return slices.Values(slices.Concat(c.Parts, enums))
 }
 
-// Builds compares two builds. A type counts if it passes the filter on either
-// side. Builds of one ABI each are compared whatever their ABIs; otherwise
-// equal ABIs pair up.
-func Builds(older, newer []*compare.Auditor, filter *compare.Filter) (*Result, error) {
-	result := &Result{}
-	paired := false
-	for _, a := range older {
-		result.Old = append(result.Old, a.Program)
-	}
-	for _, b := range newer {
-		result.New = append(result.New, b.Program)
-	}
-	for _, a := range older {
-		i := slices.IndexFunc(newer, func(b *compare.Auditor) bool {
-			return a.Program.Target.Name == b.Program.Target.Name || len(older)+len(newer) == 2
-		})
-		other := compare.NewAuditor(&model.Program{Target: a.Program.Target})
-		if i >= 0 {
-			other, paired = newer[i], true
-		}
-		NewComparer(a, other).run(filter, result)
-	}
-	if !paired {
-		return nil, errors.New("they hold several ABIs and have none in common; compare one file with another")
-	}
-	result.foldDependents()
-	return result, nil
-}
-
-func (c *Comparer) run(filter *compare.Filter, result *Result) {
-	wanted := map[*model.Record]bool{}
-	for _, a := range []*compare.Auditor{c.older, c.newer} {
-		if filter.IsSet() {
-			for _, r := range a.Selected(filter) {
-				wanted[r] = true
-			}
-		}
-	}
-	for _, m := range c.match() {
-		if filter.IsSet() && !wanted[m.Old] && !wanted[m.New] {
-			continue
-		}
-		var change *Change
-		if m.Old == nil || m.New == nil {
-			change = c.oneSided(m)
-		} else {
-			change = c.Records(m.Old, m.New)
-		}
-		if change == nil || change.Kind.IsCompared() {
-			result.Compared++
-			result.Pairs = append(result.Pairs, func() [2]*compare.Type { return [2]*compare.Type{c.older.Type(m.Old), c.newer.Type(m.New)} })
-		}
-		if change == nil {
-			continue
-		}
-		if change.Kind == Incomparable || change.Kind == Removed {
-			change.FromSnapshot = m.Old != nil && isSnapshot(c.older) || m.New != nil && isSnapshot(c.newer)
-		}
-		result.Changes = append(result.Changes, change)
-	}
-}
-
-func isSnapshot(a *compare.Auditor) bool {
-	return slices.ContainsFunc(a.Program.Files, func(f model.File) bool { return f.Snapshot })
-}
-
-func (c *Comparer) oneSided(m match) *Change {
-	var change *Change
-	var reason Reason
-	if m.Old != nil {
-		change = &Change{Name: m.Old.Name, Kind: Removed, Old: c.older.Type(m.Old)}
-		reason = OnlyDeclaredInNewBuild
-	} else {
-		change = &Change{Name: m.New.Name, Kind: Added, New: c.newer.Type(m.New)}
-		reason = OnlyDeclaredInOldBuild
-	}
-	if m.declared {
-		change.Kind, change.Reasons = Incomparable, []Reason{reason}
-	}
-	return change
-}
-
-// foldDependents lists each change that only follows from others under those.
-func (r *Result) foldDependents() {
+// Fold lists each change that only follows from others under those, and puts the root
+// causes first.
+func Fold(changes []*Change) {
 	listed := map[*Change]bool{}
-	for _, c := range r.Changes {
+	for _, c := range changes {
 		listed[c] = true
 	}
-	causes := func(c *Change) iter.Seq[*Change] {
-		if c.Cause != CauseMemberType {
-			return slices.Values([]*Change{})
-		}
-		return slices.Values(c.Parts)
-	}
 	roots := map[*Change][]*Change{}
-	for c := range model.PostOrder(causes, r.Changes...) {
-		for part := range causes(c) {
+	for c := range model.PostOrder((*Change).causes, changes...) {
+		for part := range c.causes() {
 			for _, root := range roots[part] {
 				roots[c] = appendOnce(roots[c], root)
 			}
 		}
-		c.folded = roots[c] != nil
-		if !c.folded && listed[c] {
+		c.Roots = roots[c]
+		if c.Roots == nil && listed[c] {
 			roots[c] = []*Change{c}
 		}
 	}
-	for _, c := range r.Changes {
-		for _, root := range roots[c] {
-			if root != c {
-				root.Dependents = append(root.Dependents, c)
-			}
+	for _, c := range changes {
+		for _, root := range c.Roots {
+			root.Dependents = append(root.Dependents, c)
 		}
 	}
 	rank := func(c *Change) int {
 		if c.IsRoot() {
 			return 0
 		}
-		return 1 + slices.Index([]Kind{Changed, Renamed, Extended, Incomparable, Removed, Added}, c.Kind)
+		return 1 + slices.Index(Kinds, c.Kind)
 	}
-	slices.SortStableFunc(r.Changes, func(a, b *Change) int {
+	slices.SortStableFunc(changes, func(a, b *Change) int {
 		return cmp.Or(rank(a)-rank(b), len(b.Dependents)-len(a.Dependents), strings.Compare(a.Name, b.Name))
 	})
-}
-
-// Trigger is a kind of change that can fail a comparison.
-type Trigger string
-
-// The triggers.
-const (
-	// OnAny is a changed layout, or a snapshot's type that is gone or cannot be compared.
-	OnAny          Trigger = "any"
-	OnGrowth       Trigger = "growth"
-	OnRemoved      Trigger = "removed"
-	OnIncomparable Trigger = "incomparable"
-	OnNothing      Trigger = "nothing"
-)
-
-// Triggers lists all triggers, the default first.
-var Triggers = []Trigger{OnAny, OnGrowth, OnRemoved, OnIncomparable, OnNothing}
-
-// Fails reports whether any change sets off one of the triggers.
-func (r *Result) Fails(triggers []Trigger) bool {
-	return slices.ContainsFunc(r.Changes, func(c *Change) bool { return slices.ContainsFunc(triggers, c.setsOff) })
-}
-
-func (c *Change) setsOff(trigger Trigger) bool {
-	switch trigger {
-	case OnAny:
-		return c.Kind == Changed || c.FromSnapshot
-	case OnGrowth:
-		return c.Kind == Changed && c.New.Layout.Size > c.Old.Layout.Size
-	case OnRemoved:
-		return c.Kind == Removed
-	case OnIncomparable:
-		return c.Kind == Incomparable
-	default:
-		return false
-	}
 }

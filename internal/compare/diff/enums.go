@@ -2,7 +2,9 @@ package diff
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
 )
 
@@ -44,6 +46,8 @@ func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
 		was, existed := before[heir]
 		switch {
 		case kept && bitsOf(now) == bitsOf(e):
+		case kept && c.forCallers && isGrownCounter(e, now, older.Enum, newer.Enum):
+			added = append(added, EnumeratorRenumbered{e.Name, e.Value, now.Value})
 		case kept:
 			changed = append(changed, EnumeratorRenumbered{e.Name, e.Value, now.Value})
 		case heir != "" && (!existed || bitsOf(was) == bitsOf(e)):
@@ -57,7 +61,7 @@ func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
 			added = append(added, EnumeratorAdded(e))
 		}
 	}
-	change := &Change{Name: cmp.Or(newer.Name, "{...}"), Details: append(append(changed, added...), renamed...)}
+	change := &Change{Name: cmp.Or(newer.Name, "{...}"), Details: slices.Concat(changed, added, renamed), IsEnum: true, extended: added != nil}
 	switch {
 	case changed != nil:
 		change.Kind, change.Cause = Changed, CauseEnumerators
@@ -68,7 +72,28 @@ func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
 	default:
 		return nil
 	}
+	change.Old, change.New = enumAsRecord(c.older, older), enumAsRecord(c.newer, newer)
 	return change
+}
+
+// enumAsRecord lets an enum be filtered, listed and drawn as a record is.
+func enumAsRecord(a *compare.Auditor, t *model.Type) *compare.Type {
+	entity := &model.Entity{Name: cmp.Or(t.Name, "{...}"), Type: t}
+	for _, e := range a.Program.Lookup(model.Enumeration, t.Name) {
+		if slices.Equal(enumeratorsOf(e), t.Enum.Enumerators) {
+			entity.Site, entity.Units = e.Site, e.Units
+			break
+		}
+	}
+	return a.Type(standIn(entity))
+}
+
+func standIn(enum *model.Entity) *model.Record {
+	size := max(enum.Type.RecordedSize(), 0)
+	r := &model.Record{Name: enum.Name, Units: enum.Units, Sites: []model.Site{enum.Site}}
+	r.Decl = model.Declaration{Members: []model.Member{{Name: "value", Type: enum.Type}}, Producer: &model.Producer{}}
+	r.Layout = model.Layout{Size: size, Members: []model.Placement{{Span: model.Span{Size: size.Bits()}}}}
+	return r
 }
 
 func byName(enum *model.Enum) map[string]model.Enumerator {
@@ -90,12 +115,8 @@ func (c *comparison) compareEnum(older, newer *model.Type) {
 	if len(c.heldEnums) > before {
 		c.detail(EnumChanged{change.Name, change.Details})
 	}
-	switch change.Kind {
-	case Changed:
+	c.renamed, c.extended = c.renamed || change.Kind == Renamed, c.extended || change.extended
+	if change.Kind == Changed {
 		c.CausedBy = appendOnce(c.CausedBy, change.Name)
-	case Renamed:
-		c.renamed = true
-	default:
-		c.extended = true
 	}
 }

@@ -56,9 +56,10 @@ func isStableName(name string) bool {
 	return plain || !slices.ContainsFunc(unstableMarks, marked) && !numberedScope.MatchString(name)
 }
 
-// match pairs the named types of the two builds. Anonymous ones are compared as
-// parts of those that hold them.
+// match pairs the types of the two builds: as the user asks, by typedef, by name and by
+// use. An anonymous one that a record holds is compared as a part of that.
 func (c *Comparer) match() (matches []match) {
+	byTypedef := c.pairByTypedef()
 	type group struct {
 		records  [2][]*model.Record
 		declared [2]bool
@@ -84,7 +85,7 @@ func (c *Comparer) match() (matches []match) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		g := groups[key]
-		pairs, older, newer := c.pairVariants(g.records[0], g.records[1])
+		pairs, older, newer := c.PairVariants(g.records[0], g.records[1])
 		for _, pair := range pairs {
 			matches = append(matches, match{Pair: pair})
 		}
@@ -95,57 +96,34 @@ func (c *Comparer) match() (matches []match) {
 			matches = append(matches, match{Pair{New: r}, g.declared[0] && len(g.records[0]) == 0})
 		}
 	}
-	return c.pairRespelled(matches)
+	matches = c.pairRespelled(matches)
+	return c.addPairs(matches, byTypedef)
 }
 
-// maxVariants bounds the pairs that are weighed for one name, apart from those
-// at the same place.
-const maxVariants = 64
-
-// pairVariants pairs the types of one name, the surest first, and returns the rest.
-func (c *Comparer) pairVariants(older, newer []*model.Record) (pairs []Pair, _, _ []*model.Record) {
-	if len(older) == 1 && len(newer) == 1 && (!older[0].Local || shareFile(older[0], newer[0]) || sharedMembers(older[0], newer[0]) > 0) {
-		return []Pair{{older[0], newer[0]}}, nil, nil
+// addPairs adds the pairs that names do not give, and drops the matches that those replace.
+func (c *Comparer) addPairs(matches []match, others []Pair) []match {
+	var pairs []Pair
+	listed := map[Pair]bool{}
+	for _, pair := range c.named {
+		listed[Pair{Old: pair.Old}] = true
 	}
-	allOlder, allNewer := older, newer
-	older, newer = slices.Clone(older), slices.Clone(newer)
-	unchanged := func(a, b *model.Record) bool { return c.Records(a, b) == nil }
-	related := func(a, b *model.Record) bool { return 2*sharedMembers(a, b) >= max(len(a.Decl.Members), 1) }
-	for _, belong := range []func(a, b *model.Record) bool{
-		func(a, b *model.Record) bool { return shareFile(a, b) && unchanged(a, b) },
-		func(a, b *model.Record) bool { return a.Site().File == b.Site().File && related(a, b) },
-		func(a, b *model.Record) bool { return len(newer) <= maxVariants && unchanged(a, b) },
-		func(a, b *model.Record) bool { return shareFile(a, b) && related(a, b) },
-		func(a, b *model.Record) bool { return a.Site().File == b.Site().File && !a.Local },
-		func(a, b *model.Record) bool {
-			return !a.Local && (a.Decl.Language == model.CPlusPlus || sameMemberNames(a, b))
-		},
-	} {
-		older = slices.DeleteFunc(older, func(a *model.Record) bool {
-			i := slices.IndexFunc(newer, func(b *model.Record) bool { return belong(a, b) })
-			if i >= 0 {
-				pairs = append(pairs, Pair{a, newer[i]})
-				newer = slices.Delete(newer, i, i+1)
-			}
-			return i >= 0
-		})
-	}
-	// What one build has as two variants may be one in the other, as in a snapshot of format 1.
-	hasTwin := func(pair func(other *model.Record) Pair, others []*model.Record) bool {
-		for _, other := range others[:min(len(others), maxVariants)] {
-			if p := pair(other); unchanged(p.Old, p.New) {
-				pairs = append(pairs, p)
-				return true
-			}
+	for _, m := range matches {
+		if m.Old != nil && m.New != nil {
+			others = append(others, m.Pair)
 		}
-		return false
 	}
-	older = slices.DeleteFunc(older, func(a *model.Record) bool { return hasTwin(func(b *model.Record) Pair { return Pair{a, b} }, allNewer) })
-	newer = slices.DeleteFunc(newer, func(b *model.Record) bool { return hasTwin(func(a *model.Record) Pair { return Pair{a, b} }, allOlder) })
-	return pairs, older, newer
+	for i, pair := range slices.Concat(c.named, others) {
+		if !listed[pair] && (i < len(c.named) || !listed[Pair{Old: pair.Old}]) {
+			listed[pair], pairs = true, append(pairs, pair)
+		}
+	}
+	paired := make([]match, 0, len(matches))
+	for _, pair := range c.pairByUse(pairs) {
+		listed[Pair{Old: pair.Old}], listed[Pair{New: pair.New}] = true, true
+		paired = append(paired, match{Pair: pair})
+	}
+	return append(paired, slices.DeleteFunc(matches, func(m match) bool { return m.Old != nil && m.New != nil || listed[m.Pair] })...)
 }
-
-func shareFile(a, b *model.Record) bool { return path.Base(a.Site().File) == path.Base(b.Site().File) }
 
 func sharedMembers(a, b *model.Record) (n int) {
 	names := make(map[string]bool, len(a.Decl.Members))
@@ -160,7 +138,7 @@ func sharedMembers(a, b *model.Record) (n int) {
 	return n
 }
 
-func sameMemberNames(a, b *model.Record) bool {
+func SameMemberNames(a, b *model.Record) bool {
 	return len(a.Decl.Members) > 0 && slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Name == y.Name })
 }
 

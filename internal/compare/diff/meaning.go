@@ -40,14 +40,6 @@ func mismatch(aspect Aspect, a, b *model.Type) Mismatch {
 	return Mismatch{Aspect: aspect, Old: a.String(), New: b.String()}
 }
 
-// Origin is what wrote one side of a comparison.
-type Origin struct {
-	Language model.Language
-	Producer *model.Producer
-}
-
-func originOf(r *model.Record) Origin { return Origin{r.Decl.Language, r.Decl.Producer} }
-
 // Meanings compares what types mean. It stops at records and enums, which are compared
 // as pairs of their own, and so never runs in a circle.
 type Meanings struct {
@@ -60,8 +52,29 @@ type Meanings struct {
 	conventions bool
 }
 
-// Meanings returns what compares the types of two origins.
-func (c *Comparer) Meanings(older, newer Origin) Meanings {
+// origin is what wrote one side of a comparison.
+type origin struct {
+	Language model.Language
+	Producer *model.Producer
+}
+
+// MeaningsIn returns what compares the types that two records name.
+func (c *Comparer) MeaningsIn(pair Pair) Meanings {
+	return c.meanings(origin{pair.Old.Decl.Language, pair.Old.Decl.Producer}, origin{pair.New.Decl.Language, pair.New.Decl.Producer})
+}
+
+// MeaningsOf returns what compares the types of two entities.
+func (c *Comparer) MeaningsOf(pair EntityPair) Meanings {
+	originOf := func(e *model.Entity) origin {
+		if u := e.Units.First(); u != nil {
+			return origin{u.Language, u.Producer}
+		}
+		return origin{model.OtherLanguage, &model.Producer{}}
+	}
+	return c.meanings(originOf(pair.Old), originOf(pair.New))
+}
+
+func (c *Comparer) meanings(older, newer origin) Meanings {
 	sameLanguage := older.Language == newer.Language
 	sameTarget := c.older.Program.Target == c.newer.Program.Target
 	return Meanings{
@@ -259,10 +272,16 @@ func (m Meanings) compareFunctions(a, b *model.Type) Mismatch {
 // compareRecordNames tells another record from the same one, which may have a new name.
 func (m Meanings) compareRecordNames(a, b *model.Type, sameTypedef bool) Mismatch {
 	switch {
-	case sameTypedef || m.sameName(a, b) || !isStableType(a) || !isStableType(b):
+	case sameTypedef || m.sameName(a, b) || !isStableType(a) || !isStableType(b) || slices.Contains(m.named, Pair{a.Record, b.Record}):
 		return Mismatch{}
-	case m.knows(newSide, recordName(a)) || m.knows(oldSide, recordName(b)):
+	case m.labels[Pair{a.Record, b.Record}] != "":
+		return Mismatch{} // a typedef has paired them, which a PDB does not show at each use
+	case m.forCallers && a.Record != nil && b.Record != nil && a.Record.Layout.Size == b.Record.Layout.Size && SameMemberNames(a.Record, b.Record):
+		return Mismatch{}
+	case templateOf(recordName(a)) == templateOf(recordName(b)), m.knows(newSide, recordName(a)), m.knows(oldSide, recordName(b)):
 		return mismatch(InRecord, a, b)
+	case m.forCallers:
+		return Mismatch{}
 	case a.Record == nil || b.Record == nil:
 		return mismatch(InRecordName, a, b)
 	default:
@@ -304,7 +323,7 @@ const (
 // knows reports whether a side defines or declares a record with a name.
 func (c *Comparer) knows(side int, name string) bool {
 	if c.names[side] == nil {
-		program := c.programs()[side]
+		program := c.Programs()[side]
 		c.names[side] = make(map[string]bool, len(program.Records))
 		for _, r := range program.Records {
 			c.names[side][c.key(r.Name)] = true
@@ -316,6 +335,7 @@ func (c *Comparer) knows(side int, name string) bool {
 	return c.names[side][c.key(name)]
 }
 
-func (c *Comparer) programs() [2]*model.Program {
+// Programs returns the old program and the new one.
+func (c *Comparer) Programs() [2]*model.Program {
 	return [2]*model.Program{c.older.Program, c.newer.Program}
 }

@@ -46,7 +46,7 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 	resized := sizesKnown && a.Size != b.Size
 	sameText := c.key(a.Type.String()) == c.key(b.Type.String())
 	if c.isRedeclared(a, b, resized, sameText) {
-		c.own = append(c.own, CauseMembers)
+		c.own, c.moved = append(c.own, CauseMembers), c.moved || resized
 		if sameText && !a.BitField && !b.BitField {
 			return MemberResized{a.member(), b.member()}
 		}
@@ -95,14 +95,13 @@ func (c *comparison) isRedeclared(a, b *leaf, resized, sameText bool) bool {
 	case kind != asRecord:
 		otherElement := older.Kind != newer.Kind || older.Scalar != newer.Scalar || older.Name != newer.Name
 		return resized && !sameText && otherElement
-	case !bothRecords || a.opened || b.opened || c.sameName(older, newer):
+	case !bothRecords || a.opened || b.opened || c.sameName(older, newer) || c.labels[Pair{older.Record, newer.Record}] != "":
 		return false
 	case older.Record == nil || newer.Record == nil:
 		return resized
 	default:
 		// A record under another name is another type, unless its layout is the same too.
-		change := c.Records(older.Record, newer.Record)
-		return change != nil && change.Kind == Changed
+		return !c.isUnharmed(Pair{older.Record, newer.Record})
 	}
 }
 

@@ -81,6 +81,9 @@ func (c *comparison) endRun(run *MembersMoved) {
 
 func (c *comparison) compareMembers() {
 	older, newer := leavesOf(c.Old, false), leavesOf(c.New, false)
+	if c.forCallers {
+		older, newer = c.spendReserves(older, newer)
+	}
 	partners := c.pairMembers(older, newer)
 	kept := make([]bool, len(older))
 	keptUnions := map[*model.Record]bool{}
@@ -138,7 +141,7 @@ func (c *comparison) compareMembers() {
 // something moves or grows too.
 func (c *comparison) reportAdded(l *leaf, isBranch bool) {
 	switch {
-	case l.isOnlyAName():
+	case l.isOnlyAName() || c.isHidden(l, c.New, c.Old):
 	case isBranch:
 		c.extended, c.branches = true, true
 		c.detail(MemberAdded(l.member()))
@@ -147,9 +150,22 @@ func (c *comparison) reportAdded(l *leaf, isBranch bool) {
 	}
 }
 
+// isHidden reports whether l belongs to an anonymous type that the other side only
+// declares, and notes it if so.
+func (c *comparison) isHidden(l *leaf, own, other *compare.Type) bool {
+	covers := func(unknown model.Span) bool { return unknown.Offset <= l.Offset && l.Offset < unknown.End() }
+	if l.holder == own.Record || !slices.ContainsFunc(other.Object.Unknown, covers) {
+		return false
+	}
+	if len(c.unseen) == 0 {
+		c.unseen = []Unseen{{Type: l.holder.Name}}
+	}
+	return true
+}
+
 // reportRemoved takes the loss of a second name for a renaming.
 func (c *comparison) reportRemoved(l *leaf, newer []leaf) {
-	if l.isOnlyAName() {
+	if l.isOnlyAName() || c.isHidden(l, c.Old, c.New) {
 		return
 	}
 	if l.union != nil {
@@ -168,11 +184,7 @@ func (c *comparison) staysTheSame(a, b *leaf) bool {
 	if older == nil || newer == nil || a.opened && b.opened {
 		return !c.Compare(a.Type, b.Type).Found()
 	}
-	if older.Name == newer.Name {
-		return true
-	}
-	change := c.Records(older, newer)
-	return change == nil || change.Kind != Changed
+	return older.Name == newer.Name || c.isUnharmed(Pair{older, newer})
 }
 
 func appendHolder(holders []Pair, pair Pair) []Pair {
@@ -194,16 +206,43 @@ func (l *leaf) member() Member {
 // pairMembers returns, for each new member, its old self or -1: the one with
 // its name or, failing that, the one that had its place.
 func (c *comparison) pairMembers(older, newer []leaf) []int {
+	partners := pairByPath(older, newer)
+	// What holds a member may have gained or lost a name.
+	pairByPlace(older, newer, partners, func(a, b *leaf) bool { return a.Name == b.Name })
+	pairByPlace(older, newer, partners, func(a, b *leaf) bool { return a.Size == b.Size && a.opened == b.opened && c.staysTheSame(a, b) })
+	for i, partner := range partners {
+		if partner >= 0 && older[partner].path != newer[i].path {
+			c.renamed = true
+			c.detail(MemberRenamed{older[partner].path, newer[i].path})
+		}
+	}
+	return partners
+}
+
+func pairByPath(older, newer []leaf) []int {
 	byPath := make(map[string][]int, len(older))
 	for i := range older {
 		byPath[older[i].path] = append(byPath[older[i].path], i)
 	}
-	partners, taken := make([]int, len(newer)), make([]bool, len(older))
+	partners := make([]int, len(newer))
 	for i := range newer {
 		partners[i] = -1
 		if same := byPath[newer[i].path]; len(same) > 0 {
 			partners[i], byPath[newer[i].path] = same[0], same[1:]
-			taken[same[0]] = true
+		}
+	}
+	return partners
+}
+
+// pairByPlace finds partners at the same offset for the members that have none.
+func pairByPlace(older, newer []leaf, partners []int, belong func(a, b *leaf) bool) {
+	if !slices.Contains(partners, -1) {
+		return
+	}
+	taken := make([]bool, len(older))
+	for _, partner := range partners {
+		if partner >= 0 {
+			taken[partner] = true
 		}
 	}
 	byPlace := map[model.Bits][]int{}
@@ -212,23 +251,15 @@ func (c *comparison) pairMembers(older, newer []leaf) []int {
 			byPlace[older[i].Offset] = append(byPlace[older[i].Offset], i)
 		}
 	}
-	for _, belong := range []func(a, b *leaf) bool{
-		func(a, b *leaf) bool { return a.Name == b.Name }, // what holds it has gained or lost a name
-		func(a, b *leaf) bool { return a.Size == b.Size && a.opened == b.opened && c.staysTheSame(a, b) },
-	} {
-		for i := range newer {
-			b := &newer[i]
-			if partners[i] >= 0 {
-				continue
-			}
-			there := byPlace[b.Offset]
-			if at := slices.IndexFunc(there, func(j int) bool { return belong(&older[j], b) }); at >= 0 {
-				partners[i] = there[at]
-				byPlace[b.Offset] = slices.Delete(there, at, at+1)
-				c.renamed = true
-				c.detail(MemberRenamed{older[partners[i]].path, b.path})
-			}
+	for i := range newer {
+		b := &newer[i]
+		if partners[i] >= 0 {
+			continue
+		}
+		there := byPlace[b.Offset]
+		if at := slices.IndexFunc(there[:min(len(there), maxRivals)], func(j int) bool { return belong(&older[j], b) }); at >= 0 {
+			partners[i] = there[at]
+			byPlace[b.Offset] = slices.Delete(there, at, at+1)
 		}
 	}
-	return partners
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
@@ -18,8 +19,11 @@ type Comparer struct {
 	knownEnums   map[[2]uint64]*Change // by the hashes of both sides
 	functions    map[functionPair]Mismatch
 	names        [2]map[string]bool // see knows
-	byAddress    func(*model.Record) bool
-	// layoutsOnly is set if a side may lack what format 1 of the snapshots did not save.
+	passing      map[*model.Record]model.Passing
+	named        []Pair          // by the user
+	labels       map[Pair]string // for the pairs that do not go by the new side's name
+	forCallers   bool
+	// layoutsOnly is set if a side is a snapshot of format 1.
 	layoutsOnly bool
 	// characterSigns is set once the targets have disagreed on the sign of a character.
 	characterSigns bool
@@ -30,9 +34,10 @@ func NewComparer(older, newer *compare.Auditor) *Comparer {
 	c := &Comparer{
 		older: older, newer: newer, known: map[Pair]*Change{}, keys: map[string]string{}, enumerators: map[string]int64{},
 		knownEnums: map[[2]uint64]*Change{}, functions: map[functionPair]Mismatch{},
-		byAddress: model.Within(isPassedByAddress), layoutsOnly: isSnapshot(older) || isSnapshot(newer),
+		passing: map[*model.Record]model.Passing{}, labels: map[Pair]string{},
 	}
 	for _, a := range []*compare.Auditor{older, newer} {
+		c.layoutsOnly = c.layoutsOnly || slices.ContainsFunc(a.Program.Files, func(f model.File) bool { return f.LayoutsOnly })
 		for _, r := range a.Program.Records {
 			for _, e := range r.Enumerators {
 				c.enumerators[model.CanonicalName(e.Name)] = e.Value
@@ -51,14 +56,18 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 	change, known := c.known[pair]
 	if !known {
 		if !c.needsNoLook(older, newer) {
-			work := comparison{Meanings: c.Meanings(originOf(older), originOf(newer))}
-			work.Change = &Change{Name: newer.Name, Old: c.older.Type(older), New: c.newer.Type(newer)}
-			change = work.run()
+			change = (&comparison{Meanings: c.MeaningsIn(pair), Change: c.newChange(pair)}).run()
 		}
 		c.known[pair] = change
 	}
 	return change
 }
+
+func (c *Comparer) newChange(pair Pair) *Change {
+	return &Change{Name: c.nameOf(pair), Old: c.older.Type(pair.Old), New: c.newer.Type(pair.New)}
+}
+
+func (c *Comparer) nameOf(pair Pair) string { return cmp.Or(c.labels[pair], pair.New.Name) }
 
 // needsNoLook spares most types of two builds from being judged. Equal leaves out what
 // compilers record differently, and the offsets that were read from vtables.
@@ -73,9 +82,7 @@ type comparison struct {
 	*Change
 	// own holds the causes that lie in the record's own declaration.
 	own         []Cause
-	moved       bool // an offset or a size differs
 	renamed     bool
-	extended    bool
 	branches    bool     // a union has a new one
 	unseen      []Unseen // the parts that only one side defines
 	byRule      []Reason // what the targets or compilers do in different ways
@@ -101,12 +108,16 @@ func (c *comparison) hasUnknownBytes() bool {
 
 func (c *comparison) run() *Change {
 	c.holders = []Pair{{c.Old.Record, c.New.Record}}
-	c.compareBases()
-	c.compareVPtrs()
-	c.compareMembers()
-	c.compareVirtuals()
-	c.compareAlignment()
-	c.comparePassing()
+	if isMirror(c.holders[0]) {
+		c.compareMirror()
+	} else {
+		c.compareBases()
+		c.compareVPtrs()
+		c.compareMembers()
+		c.compareVirtuals()
+		c.compareAlignment()
+		c.comparePassing()
+	}
 	c.changesSlots = c.changesSlots || c.inheritsChangedSlots()
 	switch {
 	case c.own != nil && !c.moved && c.sameWhenFlattened():
@@ -117,6 +128,7 @@ func (c *comparison) run() *Change {
 			c.own = append(c.own, CauseMembers)
 		}
 		c.findCause()
+		c.moved = c.moved || c.Old.Layout.Size != c.New.Layout.Size || slices.ContainsFunc(c.Parts, func(part *Change) bool { return part.moved })
 		before, after := c.Old.Object.Padding(), c.New.Object.Padding()
 		if before != after && !c.hasUnknownBytes() {
 			c.detail(PaddingChanged{before, after})

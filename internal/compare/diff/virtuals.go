@@ -135,12 +135,12 @@ func (c *comparison) compareVirtuals() {
 	case inherited || len(c.own) > before: // the cause has been told
 		c.detail(moves)
 	case c.Old.Target.Microsoft() != c.New.Target.Microsoft():
-		c.moved = true
 		c.byRule = append(c.byRule, c.slotRule())
 		c.detail(moves)
 	default:
 		c.blame(CauseVTable, moves)
 	}
+	c.moved = c.moved || moves != nil
 	c.changesSlots = moves != nil || len(c.own) > before
 }
 
@@ -178,6 +178,8 @@ func (c *comparison) compareVirtual(pair VirtualPair, baseChanged bool) {
 	switch {
 	case found.Found():
 		c.reinterpret(CauseVTable, c.key(older) == c.key(newer), found, VirtualReplaced{older, newer, b.Slot, found})
+	case c.forCallers && c.alike && b.Pure && !a.Pure:
+		c.blame(CauseVTable, VirtualNowPure{b.Signature()})
 	case c.alike && c.key(a.Name) != c.key(b.Name):
 		c.renamed = true
 		c.detail(MemberRenamed{"virtual " + a.Signature(), b.Signature()})

@@ -1,0 +1,75 @@
+package diff
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// ForCallers makes the comparer pass what a program that was built against the old side
+// does not notice: a reserved member that is put to use, and an enum's count that grows.
+// It also leaves it to the caller to ask how a class is passed.
+func (c *Comparer) ForCallers() *Comparer {
+	c.forCallers = true
+	return c
+}
+
+var (
+	reservedName = regexp.MustCompile(`(?i)^(m?_*|.*_|[a-z]{1,3})(reserved|rsvd?|resv|unused|spare|padding|filler|mbz)(_?[a-z]?_?\d*_*|_for_\w+)$|^(m?_*|.*_)(pad|dummy|future)_?\d*_*$`)
+	// notReserved are words that end like the reserved names, and plain words.
+	notReserved = regexp.MustCompile(`(?i)preserved|^(is|has|num|bytes|n)_?(reserved|unused)`)
+	counterName = regexp.MustCompile(`(?i:(^|_)(max|count|cnt|last|num|nr|end|sentinel)(_|$))|[a-z](Max|Count|Last|End)$|^k?(Num|Max)[A-Z]`)
+)
+
+func isReserved(name string) bool {
+	return reservedName.MatchString(name) && !notReserved.MatchString(name)
+}
+
+// spendReserves leaves out the reserved members that have changed, and notes those that
+// lie in their place now.
+func (c *comparison) spendReserves(older, newer []leaf) (_, _ []leaf) {
+	before, after := groupBy(older, func(l leaf) string { return l.path }), groupBy(newer, func(l leaf) string { return l.path })
+	var spent []model.Span
+	var reserve *leaf // the last one, whose own members follow it
+	older = slices.DeleteFunc(older, func(l leaf) bool {
+		if reserve != nil && reserve.opened && isInside(l.path, reserve.path) {
+			return true
+		}
+		now := after[l.path]
+		if l.Size == model.Unknown || !isReserved(l.Name) || len(now) == 1 && now[0].Span == l.Span && c.staysTheSame(&l, &now[0]) {
+			return false
+		}
+		reserve = &l
+		delete(before, l.path)
+		if last := len(spent) - 1; last >= 0 && spent[last].Offset <= l.Offset && l.Offset <= spent[last].End() {
+			spent[last].Size = max(spent[last].Size, l.End()-spent[last].Offset)
+		} else {
+			spent = append(spent, l.Span)
+		}
+		return true
+	})
+	newer = slices.DeleteFunc(newer, func(l leaf) bool {
+		isSpent := slices.ContainsFunc(spent, func(s model.Span) bool { return s.Offset <= l.Offset && l.End() <= s.End() })
+		if before[l.path] != nil && !isReserved(l.Name) || before[l.path] != nil && !isSpent {
+			return false
+		}
+		if isSpent && !isReserved(l.Name) && !l.isOnlyAName() {
+			c.extended = true
+			c.detail(ReserveUsed(l.member()))
+		}
+		return isSpent && before[l.path] == nil || before[l.path] == nil && isReserved(l.Name)
+	})
+	return older, newer
+}
+
+func isInside(path, outer string) bool {
+	return len(path) > len(outer) && path[:len(outer)] == outer && path[len(outer)] == '.'
+}
+
+// isGrownCounter reports whether an enumerator only counts those before it, of which
+// there are more now.
+func isGrownCounter(e, now model.Enumerator, older, newer *model.Enum) bool {
+	isLast := func(enum *model.Enum) bool { return enum.Enumerators[len(enum.Enumerators)-1].Name == e.Name }
+	return now.Value > e.Value && isLast(older) && isLast(newer) && len(newer.Enumerators) > len(older.Enumerators) && counterName.MatchString(e.Name)
+}
