@@ -38,6 +38,10 @@ var (
 		`m(96|128)bit-long-double|mabi=ieeelongdouble|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
 )
 
+// BTFProducer is the text of the producer of types that were read from BTF, which names
+// no compiler.
+const BTFProducer = "BTF"
+
 // ParseProducer reads a compiler's description of itself.
 func ParseProducer(text string) *Producer {
 	p := &Producer{Text: text}

@@ -28,6 +28,7 @@ type inputFlags struct {
 func (f *inputFlags) add(cmd *cobra.Command, abiFlag string) {
 	cmd.Flags().StringArrayVar(&f.options.DebugDirs, "debug-dir", nil, "also look for debug files, .dwo files and PDBs in this `folder` (repeatable)")
 	cmd.Flags().BoolVar(&f.options.Debuginfod, "debuginfod", false, "fetch missing debug files with debuginfod-find, from the servers in DEBUGINFOD_URLS")
+	cmd.Flags().StringVar(&f.options.BTFBase, "btf-base", "", "the kernel's vmlinux or BTF, as the `file` that a module's BTF continues")
 	addFlag(cmd, abiFlag, "take the input as built for this ABI, whatever it says", &parsedFlag{kind: "abi", parse: func(text string) (err error) {
 		f.options.Target, err = model.ParseTarget(text)
 		return err

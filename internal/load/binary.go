@@ -55,6 +55,9 @@ func (b *binary) reader() (reader, error) {
 		return b.linkedPDB(file.PDB)
 	}
 	debug, path, err := b.findDebugFile()
+	if err != nil && len(b.file.BTF.Types) > 0 {
+		return btfReader{b.loader, b.file.BTF, "ELF, BTF", b.file.Target}, nil
+	}
 	return dwarfReader{b, debug, path}, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/ulikunitz/xz"
 
+	"github.com/structlens/structlens/internal/load/btf"
 	"github.com/structlens/structlens/internal/load/object"
 	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/mapped"
@@ -34,6 +35,8 @@ func openerFor(data []byte) opener {
 		return (*loader).readBinary
 	case pdbread.IsPDB(data):
 		return (*loader).readLonePDB
+	case btf.Is(data):
+		return (*loader).readLoneBTF
 	case snapshot.Is(data):
 		return (*loader).readSnapshot
 	case object.IsArchive(data):

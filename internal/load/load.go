@@ -26,6 +26,9 @@ type Options struct {
 	DebugDirs []string
 	// Debuginfod allows running debuginfod-find for what is not found otherwise.
 	Debuginfod bool
+	// BTFBase is the kernel whose BTF that of a module continues. If it is empty, one is
+	// looked for.
+	BTFBase string
 	// Target replaces the ABI detected in each file.
 	Target *model.Target
 	// Symbols asks for functions, variables and exports too.
@@ -133,6 +136,7 @@ type loader struct {
 	alone       bool // there is one file to read
 	done, total atomic.Int64
 	typeServers sync.Map // the GUIDs of those that have been read
+	bases       sync.Map // of split BTF, by path
 
 	mutex    sync.Mutex
 	programs map[string]*builder

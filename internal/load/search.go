@@ -37,11 +37,16 @@ func (s *search) try(path string, accept func(data []byte) error) bool {
 		}
 		file.Close()
 	}
+	s.note(path, err)
+	return false
+}
+
+// note remembers a place that was tried in vain.
+func (s *search) note(path string, err error) {
 	if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		path = fmt.Sprintf("%s (%v)", path, err)
 	}
 	s.tried = append(s.tried, path)
-	return false
 }
 
 func offer(data []byte, accept func(data []byte) error) (err error) {

@@ -2,6 +2,7 @@ package mapped
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"sync"
@@ -11,7 +12,10 @@ import (
 )
 
 // File is a file in memory.
-type File struct{ Data mmap.MMap }
+type File struct {
+	Data   mmap.MMap
+	copied bool // it was read, not mapped
+}
 
 // open holds the files that are mapped now.
 var open = struct {
@@ -38,9 +42,11 @@ func Open(path string) (*File, error) {
 	defer file.Close()
 	data, err := mmap.Map(file, mmap.RDONLY, 0)
 	if err != nil {
-		return nil, err
+		// Some file systems map nothing, such as the one in which Linux shows its BTF.
+		data, err = io.ReadAll(io.LimitReader(file, info.Size()))
+		return &File{Data: data, copied: true}, WithoutPath(err)
 	}
-	f := &File{data}
+	f := &File{Data: data}
 	open.Lock()
 	defer open.Unlock()
 	open.files[f] = true
@@ -52,7 +58,7 @@ func (f *File) Close() {
 	open.Lock()
 	delete(open.files, f)
 	open.Unlock()
-	if f.Data != nil {
+	if f.Data != nil && !f.copied {
 		_ = f.Data.Unmap() // nothing was written, so nothing can be lost
 	}
 }

@@ -25,6 +25,7 @@ func ParseELF(data []byte) (*File, error) {
 		return nil, err
 	}
 	f.ownInfo = e.ownInfo
+	f.BTF = BTF{e.named(".BTF"), e.named(".BTF.base")}
 	f.BuildID, f.DebugLink, f.Supplement = e.buildID(), debugLink(e.named(".gnu_debuglink"), e.bigEndian), e.supplement()
 	return f, nil
 }

@@ -29,6 +29,7 @@ type File struct {
 	Sections Sections
 	Split    Sections       // those of a .dwo or .dwp file
 	CodeView pdbread.Object // of a COFF object
+	BTF      BTF            // of an ELF file
 
 	BuildID    []byte // the GNU build ID, or the Mach-O UUID
 	DebugLink  *Link  // to a separate debug file
@@ -40,6 +41,13 @@ type File struct {
 	Exports func() []model.Symbol
 
 	ownInfo []byte // .debug_info, if it is a copy
+}
+
+// BTF is the sections in the BPF Type Format.
+type BTF struct {
+	Types []byte
+	// Base outlines the kernel's types, in a module that is to fit several kernels.
+	Base []byte
 }
 
 // Link names another file and tells how to recognise it.
