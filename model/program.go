@@ -17,6 +17,8 @@ type Program struct {
 	// and so are Exports, which are by name.
 	Entities []*Entity
 	Exports  []Symbol
+	// Statics are read only on request, each once. See [File.HasStatics].
+	Statics []*Static
 	// Undefined lists, by name, the records that are declared and nowhere defined.
 	Undefined []Declared
 }
@@ -65,6 +67,9 @@ type File struct {
 	Format          string // for a reader: "ELF, DWARF 5"
 	DebugFile       string // where the debug info was found, if elsewhere
 	Snapshot        bool
+	Linked          bool // not an object
+	// HasStatics is set if its statics were asked for, and its format lists them.
+	HasStatics bool
 	// LayoutsOnly is set for a snapshot of format 1, which says nothing of calls.
 	LayoutsOnly bool
 }
@@ -73,6 +78,7 @@ type File struct {
 type Harvest struct {
 	Records  []*Record
 	Entities []*Entity
+	Statics  []*Static
 	Declared []Declared
 	// DeclaredEnums are the enum types that wait for a definition from another unit.
 	DeclaredEnums []*Type
@@ -82,6 +88,7 @@ type Harvest struct {
 func (h *Harvest) Add(other Harvest) {
 	h.Records = append(h.Records, other.Records...)
 	h.Entities = append(h.Entities, other.Entities...)
+	h.Statics = append(h.Statics, other.Statics...)
 	h.DeclaredEnums = append(h.DeclaredEnums, other.DeclaredEnums...)
 	h.Declared = append(h.Declared, other.Declared...)
 }

@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/model"
@@ -46,7 +45,7 @@ func (a *Auditor) inspectAlignment(t *Type) {
 		}
 	}
 	size := t.Layout.Size
-	if size.IsAlignment() && size <= 2*t.Target.Pointer && isAtomicClass(t.Name) {
+	if size.IsAlignment() && size <= 2*t.Target.Pointer && primitiveNamed(t.Name) == Atomic {
 		atomics.needs = max(atomics.needs, min(size, a.atomicLimit(t)))
 	}
 	t.hazard.vptr = t.reportMisaligned(Misaligned{Kind: MisalignedVPtr}, vptrs)
@@ -103,15 +102,6 @@ func (a *Auditor) atomicLimit(t *Type) model.Bytes {
 		return t.Target.Align64
 	}
 	return min(t.Target.MaxAtomicSize, t.Target.MaxScalarAlign)
-}
-
-var atomicClasses = []string{"atomic_t", "atomic64_t", "atomic_long_t"}
-
-func isAtomicClass(name string) bool {
-	if rest, ok := strings.CutPrefix(name, "std::"); ok {
-		return strings.HasPrefix(model.Unqualified(rest), "atomic<")
-	}
-	return slices.Contains(atomicClasses, name)
 }
 
 // naturalAlignment returns what the code that is handed a pointer to a member

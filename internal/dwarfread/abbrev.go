@@ -97,7 +97,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 	a.tag = dwarf.Tag(c.uleb())
 	a.role, a.children = f.roleOf(a.tag), c.uleb() != 0
 	firstSkip, firstRead := len(t.skips), len(t.reads)
-	endsInSibling := false
+	endsInSibling, hasExpression := false, false
 	for count := 0; ; count++ {
 		attr, form := dwarf.Attr(c.uleb()), c.uleb()
 		if attr == 0 && form == 0 {
@@ -115,6 +115,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 			s.implicit = 1
 		}
 		a.prototyped = a.prototyped || attr == dwarf.AttrPrototyped
+		hasExpression = hasExpression || attr == dwarf.AttrLocation && s.class == classBlock
 		endsInSibling = attr == dwarf.AttrSibling && s.class == classUnitRef
 		a.siblingWidth = s.width
 
@@ -127,6 +128,10 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		}
 	}
 	a.skip, a.read = t.skips[firstSkip:], t.reads[firstRead:]
+	// Most variables have no location or a list of them, and so are no statics.
+	if a.role == roleVariable && !f.withSymbols && !hasExpression {
+		a.role = roleNone
+	}
 	// Not a function type: GCC nests types in those of a coroutine's frame.
 	a.jump = a.children && endsInSibling && (a.role == roleBarren || a.tag == dwarf.TagEnumerationType)
 	return nil

@@ -46,6 +46,7 @@ const (
 	slotStrOffsetsBase = slotLocation
 	slotDwoName        = slotFile
 	slotDwoID          = slotByteSize
+	slotAddrBase       = slotBitSize
 )
 
 // Vendor extensions that debug/dwarf does not name.
@@ -56,6 +57,7 @@ const (
 	attrGNUTemplateName   dwarf.Attr = 0x2110
 	attrGNUDwoName        dwarf.Attr = 0x2130
 	attrGNUDwoID          dwarf.Attr = 0x2131
+	attrGNUAddrBase       dwarf.Attr = 0x2133
 
 	tagGNUTemplateTemplateParam dwarf.Tag = 0x4106
 	tagGNUTemplateParamPack     dwarf.Tag = 0x4107
@@ -82,7 +84,7 @@ const (
 func (f format) roleOf(tag dwarf.Tag) role {
 	switch tag {
 	case dwarf.TagVariable:
-		if f.withSymbols {
+		if f.withSymbols || f.withStatics {
 			return roleVariable
 		}
 		return roleNone
@@ -119,6 +121,7 @@ var unitSlots = map[dwarf.Attr]slot{
 	dwarf.AttrName: slotName, dwarf.AttrProducer: slotProducer, dwarf.AttrLanguage: slotLanguage,
 	dwarf.AttrCompDir: slotCompDir, dwarf.AttrStmtList: slotStmtList, dwarf.AttrStrOffsetsBase: slotStrOffsetsBase,
 	dwarf.AttrDwoName: slotDwoName, attrGNUDwoName: slotDwoName, attrGNUDwoID: slotDwoID,
+	dwarf.AttrAddrBase: slotAddrBase, attrGNUAddrBase: slotAddrBase,
 }
 
 // slotOf tells where an entry keeps an attribute, if it does.
@@ -181,7 +184,7 @@ func (f format) slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	case dwarf.AttrDeclaration:
 		return slotDeclaration
 	case dwarf.AttrExternal:
-		if isSymbol {
+		if isSymbol || r == roleVariable {
 			return slotExternal
 		}
 		return slotIf(tag == dwarf.TagMember, slotDeclaration) // both mark a static member

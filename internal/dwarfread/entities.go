@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"debug/dwarf"
 
-	"github.com/go-delve/delve/pkg/dwarf/op"
-
 	"github.com/structlens/structlens/model"
 )
 
@@ -64,8 +62,8 @@ func (w *worker) useOfSymbol(r ref) *use {
 	r.read(&e)
 	found := model.Entity{Kind: model.Function, Defined: e.holds(slotCode)}
 	if e.role == roleVariable {
-		found.Kind = model.Variable
-		found.Defined, found.ThreadLocal = r.storageOf(&e)
+		home, isStatic := r.homeOf(&e)
+		found.Kind, found.Defined, found.ThreadLocal = model.Variable, isStatic, home.threadLocal
 	}
 	parent := r.parent()
 	isDeclaration := e.flag(slotDeclaration) && e.flag(slotExternal) && (parent.isVoid() || parent.node().role != roleRecord)
@@ -87,35 +85,6 @@ func (w *worker) useOfSymbol(r ref) *use {
 		}
 	}
 	return w.useOfEntity(r, key|1, func() *model.Entity { return s.complete(found) })
-}
-
-// storageOf tells whether a variable has an address of its own, or one in each thread.
-func (u *unit) storageOf(e *entry) (isStatic, isThreadLocal bool) {
-	const opAddressIndex, opFormTLSAddress, opGNUPushTLSAddress, opGNUAddressIndex = 0xa1, 0x9b, 0xe0, 0xfb
-	if !e.holds(slotLocation) || e.classes[slotLocation] != classBlock {
-		return false, false
-	}
-	c := cursor{data: block(u.data, e.values[slotLocation])}
-	switch first := c.uint(1); first {
-	case uint64(op.DW_OP_addr):
-		c.skip(uint64(u.addressSize))
-	case opAddressIndex, opGNUAddressIndex:
-		c.uleb()
-	default:
-		last := c.data[max(len(c.data)-1, 0):]
-		isThreadLocal = len(last) == 1 && (last[0] == opFormTLSAddress || last[0] == opGNUPushTLSAddress) && !isOnStack(first)
-		return isThreadLocal, isThreadLocal
-	}
-	// Any other operation after the address makes it a value, such as a local pointer's.
-	next := c.uint(1)
-	isThreadLocal = next == opFormTLSAddress || next == opGNUPushTLSAddress
-	return c.bad || isThreadLocal || next == uint64(op.DW_OP_plus_uconst) && c.uleb() > 0 && c.pos == len(c.data), isThreadLocal
-}
-
-// isOnStack reports whether an expression starts from a register, so that its last
-// byte is part of an offset.
-func isOnStack(first uint64) bool {
-	return first >= uint64(op.DW_OP_reg0) && first <= uint64(op.DW_OP_bregx)
 }
 
 // symbol is what the entries for one function or variable say between them. A definition
@@ -161,15 +130,20 @@ func (s *symbol) view() view {
 	return byValue
 }
 
+func (s *symbol) qualifiedName() string {
+	name := printable(s.name.bytes())
+	if s.scope.isVoid() {
+		return name
+	}
+	scope, _ := s.scope.qualifiedName()
+	return scope + "::" + name
+}
+
 func (s *symbol) complete(found model.Entity) *model.Entity {
-	found.Name, found.Site = printable(s.name.bytes()), s.site.model()
+	found.Name, found.Site = s.qualifiedName(), s.site.model()
 	found.Symbol = printable(s.linkage.bytes())
 	if found.Symbol == "" && found.External {
-		found.Symbol = found.Name // as in C
-	}
-	if !s.scope.isVoid() {
-		scope, _ := s.scope.qualifiedName()
-		found.Name = scope + "::" + found.Name
+		found.Symbol = printable(s.name.bytes()) // as in C
 	}
 	found.Type = s.unit.worker.typeOf(s.typed, s.view())
 	if found.Kind == model.Function {

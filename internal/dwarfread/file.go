@@ -64,11 +64,13 @@ func expectEnd(stream io.Reader) error {
 type File struct {
 	Path      string // the input that its units are credited to
 	BigEndian bool
+	// Linked is set if its addresses are final.
+	Linked bool
 	// UniqueStrings promises that Str holds no string twice, and that the
 	// Scanner reads no other such file. An offset then identifies a string.
 	UniqueStrings bool
 
-	Info, Types, Abbrev, Str, StrOffsets, Line, LineStr Section
+	Info, Types, Abbrev, Str, StrOffsets, Line, LineStr, Addr Section
 
 	// Supplement holds what dwz moved out of this file.
 	Supplement *File
@@ -85,7 +87,8 @@ type Skeleton struct {
 	Name string // of the .dwo file
 	Unit *model.Unit
 
-	lines lineSource
+	lines     lineSource
+	addresses addressTable
 }
 
 // sectionID tells the two sections that hold units apart.
@@ -108,6 +111,9 @@ type source struct {
 	lineStarts                             map[uint64]int // where in line each table lies, if that has only headers
 	contributions                          map[unitKey]contribution
 
+	// addr is inflated when a variable first needs it.
+	addr func() ([]byte, error)
+
 	// directory is built on the first reference from one unit to another.
 	directory func() (*directory, error)
 	linked    atomic.Bool // set when that happens
@@ -118,6 +124,7 @@ type source struct {
 	units     map[unitKey]*model.Unit
 	skeletons []*Skeleton
 	completed []*Skeleton
+	statics   []*model.Static
 	versions  uint8 // one bit for each DWARF version met
 }
 
@@ -129,6 +136,7 @@ type unitKey struct {
 
 func newSource(file *File, workers int) *source {
 	s := &source{File: file, foreign: make([]foreignUnits, workers), units: map[unitKey]*model.Unit{}}
+	s.addr = sync.OnceValues(file.Addr.Bytes)
 	s.directory = sync.OnceValues(s.readDirectory)
 	if file.Supplement != nil {
 		s.supplement = newSource(file.Supplement, workers)

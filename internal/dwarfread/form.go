@@ -6,6 +6,7 @@ type format struct {
 	addressSize uint8
 	offsetSize  uint8
 	withSymbols bool // functions and variables are wanted
+	withStatics bool
 }
 
 // storage is how a form's bytes are laid down.

@@ -40,6 +40,8 @@ type Options struct {
 	Target *model.Target
 	// Symbols asks for functions and variables too.
 	Symbols bool
+	// Statics asks for those of each file, in its Summary.
+	Statics bool
 	// Progress, if not nil, is told of each run of bytes that has been scanned.
 	Progress func(bytes int64)
 }
@@ -62,6 +64,8 @@ type Summary struct {
 	Completed []*Skeleton   // those of the file's own Skeletons for which it held a unit
 	Versions  []int         // of DWARF
 	LostUnits int           // that could not be read
+	// Statics are in no order, and include copies and those that the linker discarded.
+	Statics []*model.Static
 }
 
 // Scan reads the units of a file, whose sections it does not keep, except
@@ -80,7 +84,7 @@ func (s *Scanner) Scan(file *File) (Summary, error) {
 	var losses lossLog
 	s.scanBatches(source, &losses)
 
-	summary := Summary{Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units}
+	summary := Summary{Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units, Statics: source.statics}
 	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
 	for _, skeleton := range summary.Skeletons {
 		delete(source.units, unitKey{infoSection, skeleton.Unit.Position})

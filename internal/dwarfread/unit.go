@@ -21,6 +21,7 @@ type unit struct {
 
 	origin         *model.Unit // the translation unit that its types are credited to
 	strOffsetsBase uint64
+	addresses      addressTable
 	lines          lineSource
 	files          *fileTable
 
@@ -43,7 +44,7 @@ func (u *unit) fail(offset int, message string, numbers ...int64) {
 func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*abbrevTable, error), root *entry) bool {
 	share := s.contributions[h.key]
 	*u = unit{header: h, nodeIndex: u.nodeIndex, source: s, worker: w}
-	u.withSymbols = w.scanner.Symbols
+	u.withSymbols, u.withStatics = w.scanner.Symbols, w.scanner.Statics
 	var err error
 	if u.abbrevs, err = abbrevs(abbrevKey{s, h.abbrevOffset + share.abbrev, u.format}); err != nil {
 		w.abort(err)
@@ -63,6 +64,10 @@ func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*ab
 	u.strOffsetsBase = share.strOffsets + uint64(root.number(slotStrOffsetsBase))
 	if s.Skeletons != nil && u.version == 5 && !root.holds(slotStrOffsetsBase) {
 		u.strOffsetsBase += 2 * uint64(u.offsetSize) // the table's header
+	}
+	u.addresses = addressTable{s, uint64(root.number(slotAddrBase))}
+	if skeleton := s.Skeletons[u.id]; skeleton != nil {
+		u.addresses = skeleton.addresses
 	}
 	if offset, ok := root.constant(slotStmtList); ok {
 		u.lines = lineSource{s, uint64(offset) + share.line}
@@ -100,7 +105,7 @@ func (u *unit) describe(root *entry) *model.Unit {
 		s.completed = append(s.completed, skeleton)
 	}
 	if dwoName != "" && s.Skeletons == nil {
-		s.skeletons = append(s.skeletons, &Skeleton{ID: u.id, Name: dwoName, Unit: described, lines: u.lines})
+		s.skeletons = append(s.skeletons, &Skeleton{ID: u.id, Name: dwoName, Unit: described, lines: u.lines, addresses: u.addresses})
 	}
 	return described
 }

@@ -24,6 +24,7 @@ type worker struct {
 	entities printTable[*use]
 
 	declaredEnums []*model.Type
+	statics       []*model.Static // of the current unit
 
 	// Scratch for the records being built, the innermost last.
 	members []model.Member
@@ -98,10 +99,12 @@ func (w *worker) scanUnit(s *source, h header) {
 	}
 	u.nameAnonymousTypes()
 	w.current = harvest{uses: w.current.uses[:0]}
+	w.statics = w.statics[:0]
 	w.gather(u, &w.current)
 	if w.err == nil {
 		w.current.credit(u.origin)
 		u.noteProvenance()
+		s.addStatics(w.statics)
 	}
 }
 
@@ -116,8 +119,11 @@ func (w *worker) gather(u *unit, h *harvest) {
 			met = w.useOfTypedef(r)
 		case roleNamed:
 			met = w.useOfEnum(r)
-		case roleScope, roleVariable:
+		case roleScope:
 			met = w.useOfSymbol(r)
+		case roleVariable:
+			met = w.useOfSymbol(r)
+			w.noteStatic(r)
 		case roleImport:
 			if imported := w.importUnit(r); imported != nil {
 				h.imports = append(h.imports, imported)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/structlens/structlens/internal/dwarfread"
 	"github.com/structlens/structlens/internal/load/object"
@@ -39,6 +40,7 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 		}
 		dwarf.Supplement = supplement.Sections.DWARF(in.name, debug.Target)
 	}
+	dwarf.Linked = debug.Linked && dwarf.Skeletons == nil
 	dwarf.UniqueStrings = r.isOnly(in) && debug.Format == "ELF" && debug.Linked
 	scanner := r.builderFor(debug.Target).scanner
 	r.advance(0, dwarf.Info.Len()+dwarf.Types.Len())
@@ -46,11 +48,11 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 	if err != nil {
 		err = damaged(summary, err)
 	}
-	units := summary.Units
+	units, statics := summary.Units, summary.Statics
 	if len(summary.Skeletons) > 0 {
 		split := splitReader{dwarfReader: r, scanner: scanner}
 		err = errors.Join(err, split.readUnits(summary.Skeletons))
-		units = append(units, split.units...)
+		units, statics = append(units, split.units...), append(statics, split.statics...)
 	}
 	if len(units) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("%w of its own: it holds what dwz moved out of other files; give one of those", ErrNoDebugInfo))
@@ -59,7 +61,18 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 	if r.debugPath != in.path {
 		file.DebugFile = prose.Printable(r.debugPath)
 	}
-	return []part{{target: debug.Target, file: file, units: units, tables: r.vtables(debug, units)}}, err
+	file.Linked, file.HasStatics = dwarf.Linked, r.Statics
+	found := model.Harvest{Statics: keptByLinker(statics, debug)}
+	return []part{{target: debug.Target, file: file, units: units, tables: r.vtables(debug, units), found: found}}, err
+}
+
+// keptByLinker leaves out the statics that were discarded, and gives the others their section.
+func keptByLinker(statics []*model.Static, file *object.File) []*model.Static {
+	if len(statics) == 0 || file.Map == nil {
+		return statics
+	}
+	linkMap := sync.OnceValue(file.Map)
+	return slices.DeleteFunc(statics, func(s *model.Static) bool { return s.Linked && !linkMap().Place(s) })
 }
 
 func damaged(summary dwarfread.Summary, err error) error {

@@ -33,6 +33,8 @@ type Options struct {
 	Target *model.Target
 	// Symbols asks for functions, variables and exports too.
 	Symbols bool
+	// Statics asks for the objects in static memory.
+	Statics bool
 	// Progress, if not nil, is told the bytes of debug info read and known of
 	// so far. It is called from several goroutines.
 	Progress func(done, total int64)
@@ -52,10 +54,7 @@ type Result struct {
 }
 
 // Stripped is a binary without debug info.
-type Stripped struct {
-	model.File
-	Linked bool // not an object
-}
+type Stripped struct{ model.File }
 
 // InputError names the input that an error is about.
 type InputError struct {
@@ -169,7 +168,9 @@ func (l *loader) settle(in input, err error) {
 		l.result.NonBinaries++
 	// A build folder holds bitcode beside what was linked from it; an archive does not.
 	case in.found && errors.Is(err, ErrNoDebugInfo) && (!in.inNamedArchive || !errors.Is(err, errBitcode)):
-		l.result.Stripped = append(l.result.Stripped, Stripped{in.file(""), errors.Is(err, errLinked)})
+		file := in.file("")
+		file.Linked = errors.Is(err, errLinked)
+		l.result.Stripped = append(l.result.Stripped, Stripped{file})
 	default:
 		l.losses = append(l.losses, &InputError{in.name, err})
 	}

@@ -34,6 +34,7 @@ type codeViewReader struct {
 func (r codeViewReader) read(ctx context.Context, in input) ([]part, error) {
 	options, target := r.options, r.target
 	options.Path, options.Pointer, options.Symbols = in.name, target.Pointer, r.Symbols
+	options.Statics = r.Statics
 	if r.isOnly(in) {
 		options.Cores = runtime.GOMAXPROCS(0)
 	}
@@ -51,6 +52,7 @@ func (r codeViewReader) read(ctx context.Context, in input) ([]part, error) {
 	if result.Itanium && target.Microsoft() {
 		target = cmp.Or(model.FindTarget(target.Arch+"-mingw"), target)
 	}
+	r.file.Linked, r.file.HasStatics = result.Linked, r.Statics && result.HasSymbols
 	found := result.Harvest
 	if !r.isOnly(in) {
 		found = r.builderFor(target).copies.Drop(found)

@@ -71,7 +71,7 @@ func (l *loader) builderFor(detected *model.Target) *builder {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.programs[target.Name] == nil {
-		options := dwarfread.Options{Target: target, Symbols: l.Symbols, Progress: func(bytes int64) { l.advance(bytes, 0) }}
+		options := dwarfread.Options{Target: target, Symbols: l.Symbols, Statics: l.Statics, Progress: func(bytes int64) { l.advance(bytes, 0) }}
 		l.programs[target.Name] = &builder{program: &model.Program{Target: target}, scanner: dwarfread.NewScanner(l.ctx, options)}
 	}
 	return l.programs[target.Name]

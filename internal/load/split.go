@@ -22,10 +22,11 @@ type splitReader struct {
 	dwarfReader
 	scanner *dwarfread.Scanner
 
-	mutex  sync.Mutex
-	units  []*model.Unit
-	done   map[splitUnit]bool
-	damage error
+	mutex   sync.Mutex
+	units   []*model.Unit
+	statics []*model.Static
+	done    map[splitUnit]bool
+	damage  error
 }
 
 // readUnits takes the units from the object itself, from a package, or each from
@@ -171,7 +172,7 @@ func (r *splitReader) scan(file *object.File, skeletons map[uint64]*dwarfread.Sk
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.units = append(r.units, summary.Units...)
+	r.units, r.statics = append(r.units, summary.Units...), append(r.statics, summary.Statics...)
 	for _, skeleton := range summary.Completed {
 		r.done[identify(skeleton)] = true
 	}

@@ -63,4 +63,9 @@ func (r *builder) buildAll() {
 			r.addEntity(s)
 		}
 	}
+	for i, s := range r.statics {
+		if s.of >= r.from && s.of < r.to {
+			r.addStatic(s, i)
+		}
+	}
 }

@@ -77,6 +77,7 @@ func (p *PDB) findNames(c cursor) {
 // others beside the error.
 func (p *PDB) Read(ctx context.Context, options Options) (*Result, error) {
 	r := newReader(ctx, options)
+	r.Linked, r.HasSymbols = p.Machine != 0, p.Machine != 0
 	var streams [4]stream
 	for i, number := range []int{streamTypes, streamIDs, p.namesStream, p.symbolsStream} {
 		var err error
@@ -137,7 +138,7 @@ func (p *PDB) readModules(r *reader) {
 		// read merely stays nameless.
 		symbols, _ := p.container.stream(number)
 		wanted := min(size, enoughSymbols)
-		if r.Symbols {
+		if r.Symbols || r.Statics {
 			wanted = size
 		}
 		r.readSymbols(streamOf(symbols.slice(4, wanted)), unit)
@@ -179,7 +180,7 @@ func (o *Object) Read(ctx context.Context, options Options) (*Result, error) {
 	if kind, _ := r.types.record(firstIndex); kind == leafPrecompiled {
 		return nil, errors.New("its types continue those of a precompiled header; give the linked binary or its PDB, or build without /Yu")
 	}
-	r.ids = r.types
+	r.ids, r.HasSymbols = r.types, true
 	return r.finish(func() { o.readSymbols(r) })
 }
 

@@ -21,6 +21,8 @@ type Options struct {
 	VBTables map[string][]byte
 	// Symbols asks for functions and variables too.
 	Symbols bool
+	// Statics asks for the objects in static memory.
+	Statics bool
 	// Cores is how many the reader may keep busy. Each builds some types again.
 	Cores int
 }
@@ -29,6 +31,8 @@ type Options struct {
 type Image interface {
 	// At returns the bytes from an offset in a section, counted from 1, to its end.
 	At(section int, offset uint32) []byte
+	// Name returns that of a section.
+	Name(section int) string
 }
 
 // Result is what was read. A record with several definitions is referred to as
@@ -40,6 +44,8 @@ type Result struct {
 	Itanium bool
 	// HasTypes is false for a build with line tables only.
 	HasTypes bool
+	// Linked is set for a linker's PDB. HasSymbols is false for a compiler's, which holds only types.
+	Linked, HasSymbols bool
 }
 
 // reader holds what is known of a file's types before any is built.
@@ -55,7 +61,7 @@ type reader struct {
 	producers        map[string]*model.Producer
 	hasRust, hasData bool
 	saysHasTypes     map[*model.Unit]bool // where its command line tells
-	symbols          []symbol
+	symbols, statics []symbol
 	publics          map[address][][]byte // the mangled names
 	addresses        map[address]bool     // of the variables among symbols
 	vbtables         map[string][]vbtable // by class

@@ -91,8 +91,16 @@ func (r *reader) readVariable(c *cursor, kind uint16, unit *model.Unit) {
 	s := symbol{kind: model.Variable, of: c.index(), at: address{c.u32(), c.u16()}, name: c.cstring(), unit: unit}
 	s.external = kind == symbolGlobalData || kind == symbolGlobalThreadData
 	s.threadLocal = kind == symbolLocalThreadData || kind == symbolGlobalThreadData
-	if r.Symbols && (unit != nil || s.external || !r.addresses[s.at]) {
-		r.symbols, r.addresses[s.at] = append(r.symbols, s), true
+	if !r.Symbols && !r.Statics || unit == nil && !s.external && r.addresses[s.at] {
+		return
+	}
+	r.addresses[s.at] = true
+	if r.Symbols {
+		r.symbols = append(r.symbols, s)
+	}
+	// The linker leaves what it discards in no section.
+	if r.Statics && (s.at.section != 0 || !r.Linked) {
+		r.statics = append(r.statics, s)
 	}
 }
 
@@ -126,6 +134,25 @@ func (r *builder) addEntity(s symbol) {
 		e.Type = &model.Type{Kind: model.KindTypedef, Name: e.Name, Elem: e.Type}
 	}
 	r.found.Entities = append(r.found.Entities, e)
+}
+
+// addStatic keeps a variable that leads to a record. In an object its number stands for its address.
+func (r *builder) addStatic(s symbol, number int) {
+	t := r.typeOf(s.of, byValue)
+	if t.FinalRecord() == nil {
+		return
+	}
+	static := &model.Static{
+		Name: plainName(s.name), Type: t, Unit: cmp.Or(s.unit, r.usual), Address: uint64(number),
+		Linked: r.Linked, External: s.external, ThreadLocal: s.threadLocal,
+	}
+	if r.Linked {
+		static.Address = uint64(s.at.section)<<32 | uint64(s.at.offset)
+	}
+	if r.Linked && r.Image != nil {
+		static.Section = r.Image.Name(int(s.at.section))
+	}
+	r.found.Statics = append(r.found.Statics, static)
 }
 
 // mangledName finds a symbol by its address. The linker folds functions with the same

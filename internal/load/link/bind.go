@@ -24,7 +24,7 @@ type boundFunction struct {
 	unit *model.Unit
 }
 
-func (l *linker) bind(records []*model.Record, entities []*model.Entity) {
+func (l *linker) bind(records []*model.Record, found model.Harvest) {
 	b := binder{linker: l, functions: map[boundFunction]*model.Type{}}
 	for _, r := range records {
 		b.unit = r.Units.First()
@@ -32,9 +32,13 @@ func (l *linker) bind(records []*model.Record, entities []*model.Entity) {
 			*slot = b.bind(*slot, true)
 		}
 	}
-	for _, e := range entities {
+	for _, e := range found.Entities {
 		b.unit = e.Units.First()
 		e.Type = b.bind(e.Type, false)
+	}
+	for _, s := range found.Statics {
+		b.unit = s.Unit
+		s.Type = b.bind(s.Type, false)
 	}
 }
 

@@ -61,6 +61,9 @@ func (c *Copies) Drop(found model.Harvest) (fresh model.Harvest) {
 			kept.Units.Join(e.Units)
 		}
 	}
+	for _, static := range found.Statics {
+		roots = append(roots, static.Type)
+	}
 	for _, declared := range found.Declared {
 		if !c.declared[declared.Name] {
 			c.declared[declared.Name], fresh.Declared = true, append(fresh.Declared, declared)
@@ -71,7 +74,7 @@ func (c *Copies) Drop(found model.Harvest) (fresh model.Harvest) {
 			t.Record = kept
 		}
 	}
-	fresh.DeclaredEnums = found.DeclaredEnums
+	fresh.DeclaredEnums, fresh.Statics = found.DeclaredEnums, found.Statics
 	return fresh
 }
 

@@ -51,7 +51,8 @@ func Program(p *model.Program, found model.Harvest) error {
 		return l.err
 	}
 	distinct := l.merge()
-	l.bind(distinct, found.Entities)
+	l.bind(distinct, found)
+	p.Statics = distinctStatics(found.Statics, p)
 	distinct = dropOrphans(distinct, l.sorted)
 	l.attachAliases(found.Entities)
 	nameByHolders(distinct)

@@ -25,12 +25,17 @@ func (e *elfFile) address(section int, value uint64) uint64 {
 	return value
 }
 
-func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
+// symbolTable returns the fullest that the file has.
+func (e *elfFile) symbolTable() elfSymbols {
 	table := e.sectionOfType(elf.SHT_SYMTAB)
 	if table == nil {
 		table = e.sectionOfType(elf.SHT_DYNSYM)
 	}
-	symbols := e.symbols(uint32(max(slices.Index(e.Sections, table), 0)))
+	return e.symbols(uint32(max(slices.Index(e.Sections, table), 0)))
+}
+
+func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
+	symbols := e.symbolTable()
 	for i := range symbols.count() {
 		s := symbols.at(i)
 		if s.section != 0 && uint(s.name) < uint(len(symbols.names)) && bytes.HasPrefix(symbols.names[s.name:], []byte(prefix)) {

@@ -37,6 +37,8 @@ type File struct {
 	PDB        *Link
 
 	Image Image
+	// Map tells where the linker put things. It is nil if the format does not.
+	Map func() *Map
 	// Exports lists what a linked file offers to others.
 	Exports func() []model.Symbol
 
@@ -70,7 +72,7 @@ func (s Sections) DWARF(path string, target *model.Target) *dwarfread.File {
 	return &dwarfread.File{
 		Path: path, BigEndian: target.BigEndian,
 		Info: s["info"], Types: s["types"], Abbrev: s["abbrev"], Str: s["str"], StrOffsets: s["str_offsets"],
-		Line: s["line"], LineStr: s["line_str"], CUIndex: s["cu_index"], TUIndex: s["tu_index"],
+		Line: s["line"], LineStr: s["line_str"], Addr: s["addr"], CUIndex: s["cu_index"], TUIndex: s["tu_index"],
 	}
 }
 
@@ -95,7 +97,7 @@ func dwarfName(section string) string {
 		}
 		name, _, _ = strings.Cut(strings.TrimSuffix(name, ".dwo"), "$")
 		switch name {
-		case "info", "types", "abbrev", "str", "str_offsets", "line", "line_str", "cu_index", "tu_index":
+		case "info", "types", "abbrev", "str", "str_offsets", "line", "line_str", "addr", "cu_index", "tu_index":
 			return name
 		case "str_offs": // Mach-O has room for sixteen characters
 			return "str_offsets"

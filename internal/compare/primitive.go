@@ -1,0 +1,67 @@
+package compare
+
+import (
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// Primitive tells what threads use a type for, if they use it to keep in step.
+type Primitive uint8
+
+// The kinds of primitive.
+const (
+	NoPrimitive Primitive = iota
+	Atomic
+	Lock // or a semaphore or condition variable
+)
+
+// primitives are by name, without template arguments or a library's inner namespace.
+var primitives = namesByKind(map[Primitive]string{
+	Atomic: `std::atomic std::atomic_flag atomic_flag boost::atomics::atomic
+		atomic_t atomic64_t atomic_long_t refcount_t`,
+	Lock: `pthread_mutex_t pthread_rwlock_t pthread_spinlock_t pthread_cond_t pthread_barrier_t sem_t mtx_t cnd_t
+		std::mutex std::recursive_mutex std::timed_mutex std::recursive_timed_mutex std::shared_mutex std::shared_timed_mutex
+		std::condition_variable std::counting_semaphore absl::Mutex boost::mutex
+		spinlock_t raw_spinlock_t rwlock_t seqlock_t mutex rt_mutex rw_semaphore semaphore
+		_RTL_CRITICAL_SECTION _RTL_SRWLOCK _RTL_CONDITION_VARIABLE os_unfair_lock_s`,
+})
+
+func namesByKind(lists map[Primitive]string) map[string]Primitive {
+	kinds := map[string]Primitive{}
+	for kind, list := range lists {
+		for name := range strings.FieldsSeq(list) {
+			kinds[name] = kind
+		}
+	}
+	return kinds
+}
+
+// PrimitiveOf tells whether a type, or the element of an array, is an atomic or a lock.
+// Debug info marks only _Atomic, so the others are known by their names.
+func PrimitiveOf(t *model.Type) Primitive {
+	for ; t != nil && !t.Refers(); t = t.Elem {
+		if t.Kind == model.KindAtomic {
+			return Atomic
+		}
+		if t.Kind != model.KindTypedef && t.Kind != model.KindRecord {
+			continue
+		}
+		if kind := primitiveNamed(t.Name); kind != NoPrimitive {
+			return kind
+		}
+	}
+	return NoPrimitive
+}
+
+func primitiveNamed(name string) Primitive {
+	if rest, ok := strings.CutPrefix(name, "std::__"); ok {
+		_, rest, _ = strings.Cut(rest, "::")
+		name = "std::" + rest
+	}
+	template, _, isInstance := strings.Cut(name, "<")
+	if isInstance && !strings.HasSuffix(name, ">") {
+		return NoPrimitive // a type within the instance
+	}
+	return primitives[template]
+}

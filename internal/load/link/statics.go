@@ -1,0 +1,87 @@
+package link
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// distinctStatics lists each variable once, however many units and inputs describe it.
+// Their types must be bound.
+func distinctStatics(statics []*model.Static, p *model.Program) []*model.Static {
+	slices.SortFunc(statics, compareStatics)
+	statics = slices.CompactFunc(statics, func(a, b *model.Static) bool {
+		return a.Address == b.Address && a.ThreadLocal == b.ThreadLocal && a.Unit.Input == b.Unit.Input
+	})
+	if len(p.Files) == 1 && len(statics) > 0 && statics[0].Linked {
+		return statics
+	}
+	return withoutRepeats(withoutLinkedObjects(statics, p))
+}
+
+// compareStatics puts the largest first among those at one address: an empty one shares
+// its address with the next.
+func compareStatics(a, b *model.Static) int {
+	if a.Address != b.Address {
+		return cmp.Compare(a.Address, b.Address)
+	}
+	return cmp.Or(
+		strings.Compare(a.Unit.Input, b.Unit.Input), cmp.Compare(storageClass(a), storageClass(b)),
+		cmp.Compare(b.Type.RecordedSize(), a.Type.RecordedSize()), model.CompareUnits(a.Unit, b.Unit), strings.Compare(a.Name, b.Name),
+	)
+}
+
+func storageClass(s *model.Static) string {
+	if s.ThreadLocal {
+		return "thread"
+	}
+	return "static"
+}
+
+// sourceOf is the same for a unit in an object, in an archive and in what they are linked into.
+func sourceOf(u *model.Unit) model.Site { return model.Site{File: u.Name, Dir: u.Dir} }
+
+// withoutLinkedObjects leaves a unit that is also in a linked input to that, which alone
+// knows what was discarded.
+func withoutLinkedObjects(statics []*model.Static, p *model.Program) []*model.Static {
+	isLinked := map[string]bool{}
+	for _, file := range p.Files {
+		isLinked[file.Path] = file.Linked
+	}
+	linked := map[model.Site]bool{}
+	for _, u := range p.Units {
+		if isLinked[u.Input] {
+			linked[sourceOf(u)] = true
+		}
+	}
+	return slices.DeleteFunc(statics, func(s *model.Static) bool { return !s.Linked && linked[sourceOf(s.Unit)] })
+}
+
+// withoutRepeats takes a variable from the first input that has it. Among objects, one
+// with external linkage is the same in every unit, as an inline variable is.
+func withoutRepeats(statics []*model.Static) []*model.Static {
+	type variable struct {
+		name   string
+		record *model.Record
+		source model.Site
+	}
+	identify := func(s *model.Static) variable {
+		v := variable{name: s.Name, record: s.Type.FinalRecord().Record}
+		if s.Linked || !s.External {
+			v.source = sourceOf(s.Unit)
+		}
+		return v
+	}
+	first := map[variable]*model.Unit{}
+	for _, s := range statics {
+		if v := identify(s); first[v] == nil || model.CompareUnits(s.Unit, first[v]) < 0 {
+			first[v] = s.Unit
+		}
+	}
+	return slices.DeleteFunc(statics, func(s *model.Static) bool {
+		owner := first[identify(s)]
+		return s.Unit.Input != owner.Input || !s.Linked && s.External && s.Unit != owner
+	})
+}
