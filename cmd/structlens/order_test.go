@@ -21,6 +21,8 @@ struct Own%[1]d { enum { value = %[2]d } e; } own%[1]d;
 struct Signed { %[3]s int i; } sign%[1]d;
 struct Holder { Signed held; Signed *linked; virtual void f%[2]d() {} } holder%[1]d;
 typedef struct { Same same; } Alias%[2]d; Alias%[2]d alias%[1]d;
+template <int N> struct Wrap { typedef long type; }; template <int N> using Unwrap = typename Wrap<N>::type;
+Unwrap<1> a%[1]d; Unwrap<2> b%[1]d; Unwrap<3> c%[1]d; Unwrap<4> d%[1]d;
 #if %[1]d %% 3 == 0
 struct Hidden { char text[%[2]d]; } hidden%[1]d;
 #endif

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/dwarf"
 	"regexp"
+	"strings"
 
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
@@ -64,13 +65,37 @@ func (r ref) naming(e *entry) naming {
 // is a description such as "Outer::(anonymous union)".
 func (r ref) qualifiedName() (name string, anonymous bool) {
 	w, key := r.worker, r.fingerprint(nameOnly)
-	if known := w.scanner.names.get(key); known.text != "" || !w.descend(r) {
+	if known := w.scanner.names.get(key); known.text != "" {
 		return known.text, known.anonymous
+	}
+	// Names are most of a C++ program's memory, so no string is made for a mere scope.
+	start := len(w.spelling)
+	anonymous = r.spellName(start)
+	name = model.WithoutFolders(prose.Printable(string(w.spelling[start:])))
+	w.spelling = w.spelling[:start]
+	if r.origin.Producer.Compiler == model.GCC && strings.Contains(name, "@") {
+		name = owningModule.ReplaceAllString(name, "")
+	}
+	if w.err != nil {
+		return "", false
+	}
+	return w.scanner.names.share(key, qualified{name, anonymous}).text, anonymous
+}
+
+// spellName adds the qualified name to the worker's spelling, in which it starts at start.
+func (r ref) spellName(start int) (anonymous bool) {
+	w := r.worker
+	if !w.descend(r) {
+		return false
 	}
 	var e entry
 	r.read(&e)
 	n := r.naming(&e)
-	own, outer, separator, suffix := n.name.bytes(), "", "", ""
+	if !n.scope.isVoid() {
+		n.scope.spellName(start)
+		w.spelling = append(w.spelling, "::"...)
+	}
+	own, suffix := n.name.bytes(), ""
 	switch {
 	case len(own) == 0:
 		suffix = "(anonymous " + keywordOf(e.tag) + ")"
@@ -79,23 +104,13 @@ func (r ref) qualifiedName() (name string, anonymous bool) {
 	case n.simplified:
 		suffix = w.templateArguments(n.owner)
 	}
-	if !n.scope.isVoid() {
-		outer, _ = n.scope.qualifiedName()
-		separator = "::"
-	}
-	// Names are most of a C++ program's memory, so each is put together in one step.
-	name = model.WithoutFolders(prose.Printable(outer + separator + string(own) + suffix))
-	if r.origin.Producer.Compiler == model.GCC && bytes.IndexByte(own, '@') >= 0 {
-		name = owningModule.ReplaceAllString(name, "")
+	if len(w.spelling)-start+len(own)+len(suffix) > model.MaxNameLength {
+		r.fail(e.offset, "a name is longer than the limit of %d bytes", model.MaxNameLength)
+	} else {
+		w.spelling = append(append(w.spelling, own...), suffix...)
 	}
 	w.depth--
-	if len(name) > model.MaxNameLength {
-		r.fail(e.offset, "a name is longer than the limit of %d bytes", model.MaxNameLength)
-	}
-	if w.err != nil {
-		return "", false
-	}
-	return w.scanner.names.share(key, qualified{name, len(own) == 0}).text, len(own) == 0
+	return len(own) == 0
 }
 
 // owningModule is what GCC adds to the name of an imported type: "Point@geometry".

@@ -36,7 +36,7 @@ func (t *printTable[V]) get(key uint64) (value V) {
 }
 
 func (t *printTable[V]) set(key uint64, value V) {
-	if 2*t.count >= len(t.slots) {
+	if 4*t.count >= 3*len(t.slots) {
 		old := t.slots
 		t.slots = make([]printSlot[V], max(2*len(old), 64))
 		for _, s := range old {

@@ -26,9 +26,10 @@ type worker struct {
 	declaredEnums []*model.Type
 	statics       []*model.Static // of the current unit
 
-	// Scratch for the records being built, the innermost last.
-	members []model.Member
-	places  []model.Placement
+	// Scratch for the records and names being built, the innermost last.
+	spelling []byte
+	members  []model.Member
+	places   []model.Placement
 
 	folders   printTable[string]
 	producers map[string]*model.Producer

@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -81,8 +82,11 @@ func mergeEntities(entities []*model.Entity) []*model.Entity {
 			return c
 		}
 		// The line comes last, as a snapshot has none and must give the same order.
-		return cmp.Or(strings.Compare(a.Site.File, b.Site.File), strings.Compare(a.Symbol, b.Symbol),
-			cmp.Compare(identity.HashEntity(a), identity.HashEntity(b)), cmp.Compare(a.Site.Line, b.Site.Line))
+		if c := cmp.Or(strings.Compare(a.Site.File, b.Site.File), strings.Compare(a.Symbol, b.Symbol),
+			cmp.Compare(identity.HashEntity(a), identity.HashEntity(b)), cmp.Compare(a.Site.Line, b.Site.Line)); c != 0 {
+			return c
+		}
+		return slices.Compare(namesIn(a.Type), namesIn(b.Type))
 	})
 	var distinct []*model.Entity
 	kept := map[group][]*model.Entity{}
@@ -100,6 +104,21 @@ func mergeEntities(entities []*model.Entity) []*model.Entity {
 		}
 	}
 	return distinct
+}
+
+// namesIn lists how a type is spelled, down to its records. Nothing else tells apart the
+// equal instances of an alias template, which GCC gives one name.
+func namesIn(t *model.Type) (names []string) {
+	outsideRecords := func(t *model.Type) iter.Seq[*model.Type] {
+		if t.Record != nil {
+			return slices.Values([]*model.Type(nil))
+		}
+		return t.Children()
+	}
+	for inner := range model.PostOrder(outsideRecords, t) {
+		names = append(names, inner.Name)
+	}
+	return names
 }
 
 // attachAliases gives each record the names of its typedefs.
