@@ -41,9 +41,12 @@ func (c *Copies) Drop(found model.Harvest) (fresh model.Harvest) {
 	}
 	var roots []*model.Type
 	keptFor := map[*model.Record]*model.Record{}
+	// An anonymous record that stays needs its holder, or it would pass for one that stands alone.
+	staysInside := func(part *model.Record) bool { return part.Anonymous && keptFor[part] == nil }
 	for _, r := range found.Records {
 		key := copyKey{identity.Hash(r), r.Name, r.Site().Path(), r.Site().Line, r.Decl.Language, r.Decl.Producer.Compiler}
-		if kept := c.records[key]; kept != nil && precedes(kept.Units, r.Units) && identity.Equal(kept, r) {
+		kept := c.records[key]
+		if kept != nil && precedes(kept.Units, r.Units) && identity.Equal(kept, r) && !r.Decl.AnyPart(staysInside) {
 			kept.Units.Join(r.Units)
 			keptFor[r] = kept
 		} else {
