@@ -84,6 +84,8 @@ type Finding struct {
 	Site    model.Site
 	// Cause is the line to mend, if that is another.
 	Cause model.Site
+	// Related are further lines that it is about, such as the victims of a leak.
+	Related []model.Site
 }
 
 // NewFinding returns a finding about records of one name, at the site of the first.
