@@ -106,6 +106,9 @@ func (p *Producer) RecordsAlignment(t *Target) bool {
 	return p.Compiler == Clang || p.Compiler == GCC && p.Major >= 7
 }
 
+// FlattensArrays reports whether an array of arrays may have been recorded as one array.
+func (p *Producer) FlattensArrays() bool { return p != nil && p.Text == BTFProducer }
+
 // Switch tells how an on/off option such as "-mms-bitfields" was last set.
 func (p *Producer) Switch(option string) (on, given bool) {
 	for _, flag := range p.Flags {

@@ -50,6 +50,8 @@ type Meanings struct {
 	alike bool
 	// conventions is set if both sides record how a function is called.
 	conventions bool
+	// flatArrays is set if a side does not tell the dimensions of an array.
+	flatArrays bool
 }
 
 // origin is what wrote one side of a comparison.
@@ -80,6 +82,7 @@ func (c *Comparer) meanings(older, newer origin) Meanings {
 	return Meanings{
 		Comparer: c, sameLanguage: sameLanguage,
 		alike:       sameLanguage && sameTarget && older.Producer.Compiler == newer.Producer.Compiler,
+		flatArrays:  older.Producer.FlattensArrays() || newer.Producer.FlattensArrays(),
 		conventions: sameTarget && !c.layoutsOnly && recordsConventions(older.Producer) && recordsConventions(newer.Producer),
 	}
 }
@@ -94,6 +97,15 @@ func bare(t *model.Type) *model.Type {
 		t = t.Elem.Underlying()
 	}
 	return t
+}
+
+// flattened returns an array of arrays as one array, and any other type as it is.
+func flattened(t *model.Type) *model.Type {
+	if t.Underlying().Kind != model.KindArray {
+		return t
+	}
+	elem, count := t.Element()
+	return &model.Type{Kind: model.KindArray, Elem: elem, Count: count}
 }
 
 // family is a kind of type, with those counted as one that hold the same bytes.
@@ -140,6 +152,9 @@ func familyOf(t *model.Type) family {
 
 // Compare returns how two types differ. What either side does not tell is no difference.
 func (m Meanings) Compare(older, newer *model.Type) Mismatch {
+	if m.flatArrays {
+		older, newer = flattened(older), flattened(newer)
+	}
 	a, b := bare(older), bare(newer)
 	kind := familyOf(a)
 	switch {

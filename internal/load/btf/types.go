@@ -63,7 +63,9 @@ func (r *reader) build(id typeID, v view, held func(typeID) *model.Type) *model.
 	}
 	switch e := r.entry(id); e.kind() {
 	case kindInt, kindFloat:
-		return r.scalar(id, e)
+		t := r.scalar(id, e)
+		t.Order = model.UnknownOrder
+		return t
 	case kindPointer:
 		return r.place(model.Type{Kind: model.KindPointer, Size: r.Target.Pointer, Elem: r.typeOf(e.target(), byReference)})
 	case kindArray:
@@ -98,7 +100,7 @@ const (
 func (r *reader) scalar(id typeID, e entry) *model.Type {
 	name, size := model.PlainScalarName(r.text(id, e.name())), model.Bytes(e.size())
 	if size == 0 {
-		return opaque
+		return &model.Type{Kind: model.KindOpaque, Name: name}
 	}
 	// An encoder that knows no floats writes them as integers.
 	if e.kind() == kindFloat || model.ScalarNamed(name, true) != model.FixedFloat {
@@ -180,7 +182,7 @@ func (r *reader) declared(name, keyword string) *model.Type {
 }
 
 func (r *reader) completeEnum(id typeID, e entry, t *model.Type, v view) *model.Type {
-	t.Size, t.Order = model.Bytes(e.size()), model.TargetOrder
+	t.Size = model.Bytes(e.size())
 	if e.count() == 0 {
 		r.found.DeclaredEnums = append(r.found.DeclaredEnums, t)
 		return t
