@@ -40,7 +40,7 @@ var (
 
 // BTFProducer is the text of the producer of types that were read from BTF, which names
 // no compiler.
-const BTFProducer = "BTF"
+const BTFProducer = "any compiler, through BTF"
 
 // ParseProducer reads a compiler's description of itself.
 func ParseProducer(text string) *Producer {

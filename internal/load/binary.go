@@ -53,6 +53,8 @@ func (b *binary) reader() (reader, error) {
 		return b.objectCodeView()
 	case file.PDB != nil && file.DebugLink == nil && file.PDB.Name != "":
 		return b.linkedPDB(file.PDB)
+	case file.DebugElsewhere != "":
+		return nil, fmt.Errorf("%w; give its debug file, %s", b.noDebugInfo(), file.DebugElsewhere)
 	}
 	debug, path, err := b.findDebugFile()
 	if err != nil && len(b.file.BTF.Types) > 0 {

@@ -43,6 +43,8 @@ func openerFor(data []byte) opener {
 		return (*loader).readArchive
 	case object.IsFat(data):
 		return (*loader).readFat
+	case object.IsWasmComponent(data):
+		return (*loader).readComponent
 	case wrapperFor(data) != nil:
 		return (*loader).readWrapped
 	default:
@@ -56,6 +58,8 @@ func parserFor(data []byte) func([]byte) (*object.File, error) {
 		return object.ParseELF
 	case object.IsMachO(data):
 		return object.ParseMachO
+	case object.IsWasm(data):
+		return object.ParseWasm
 	case object.IsCOFF(data):
 		return object.ParseCOFF
 	default:
@@ -99,10 +103,8 @@ func describeOther(name string, data []byte) error {
 		return mapped.ErrZeroFilled
 	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
 		return errBitcode
-	case starts("\x00asm"):
-		return fmt.Errorf("%w that structlens reads: it is WebAssembly; give an ELF, PE or Mach-O build", ErrNotBinary)
 	default:
-		return fmt.Errorf("%w; give an ELF, PE or Mach-O file, a PDB, a static library, a snapshot or a folder of them", ErrNotBinary)
+		return fmt.Errorf("%w; give an ELF, PE, Mach-O or WebAssembly file, a PDB, BTF, a C or C++ source, a static library, a snapshot or a folder of them", ErrNotBinary)
 	}
 }
 
@@ -124,6 +126,23 @@ func (l *loader) readArchive(in input, data []byte) error {
 	inputs := memberInputs(in, members)
 	parallel.For(len(members), 1, func(i int) { l.settle(inputs[i], l.readMember(inputs[i], members[i])) })
 	return err
+}
+
+// readComponent passes over the modules without debug info, as every component has some:
+// the adapters that its tools have added.
+func (l *loader) readComponent(in input, data []byte) error {
+	members, err := object.WasmParts(data)
+	if err != nil {
+		return err
+	}
+	outcome := errLinked
+	for i, member := range memberInputs(in, members) {
+		if err := l.readContents(member, members[i].Data); !errors.Is(err, ErrNoDebugInfo) {
+			l.settle(member, err)
+			outcome = nil
+		}
+	}
+	return outcome
 }
 
 func (l *loader) readFat(in input, data []byte) error {

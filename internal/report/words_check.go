@@ -67,7 +67,7 @@ var gapPhrases = map[check.GapKind]gapPhrase{
 	check.DeclaredOnly:            {"type", "not verified in every unit, because some only declare it or one of its parts", defineAllClasses + ", or give the sources"},
 	check.PredictedOffsets: {"required offset", "in a virtual base whose place comes from the rules, as no table in the binary gives it",
 		"give the binary that holds the class's vtable"},
-	check.MergedUnits: {"unit", "whose types were merged by type units, LTO or dsymutil, which can hide a conflict",
+	check.MergedUnits: {"unit", "whose types were merged by type units, LTO, dsymutil or BTF, which can hide a conflict",
 		"check objects that are built without -fdebug-types-section and -flto"},
 }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -65,7 +66,7 @@ func (c *checker) measureCoverage(t *tracer) {
 			if !u.HasTypes && !isRuntime(u) {
 				bare = append(bare, c.unitName(u))
 			} else if u.Merged {
-				merged = append(merged, c.unitName(u))
+				merged = append(merged, cmp.Or(c.unitName(u), u.Input))
 			}
 		}
 	}

@@ -17,11 +17,11 @@ type Options struct {
 
 // NewUnit returns the unit for the BTF of an input.
 func NewUnit(input string) *model.Unit {
-	return &model.Unit{Name: input, Input: input, Language: model.C, Producer: model.ParseProducer(model.BTFProducer), HasTypes: true, Merged: true}
+	return &model.Unit{Input: input, Language: model.C, Producer: model.ParseProducer(model.BTFProducer), HasTypes: true, Merged: true}
 }
 
 // copiedMembers is how many members may be added by copying anonymous records.
-const copiedMembers = 1 << 20
+const copiedMembers = 1 << 16
 
 type reader struct {
 	*Table

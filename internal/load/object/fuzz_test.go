@@ -76,6 +76,12 @@ func FuzzParseMachO(f *testing.F) {
 	fuzzParser(f, IsMachO, ParseMachO)
 }
 
+func FuzzParseWasm(f *testing.F) {
+	const exportOfF, emptyUnit = "\x07\x05\x01\x01f\x00\x00", "\x00\x17\x0b.debug_info\x07\x00\x00\x00\x04\x00\x00\x00\x00\x00\x04"
+	f.Add([]byte(wasmModuleHead + exportOfF + emptyUnit))
+	fuzzParser(f, IsWasm, ParseWasm)
+}
+
 func FuzzArchiveMembers(f *testing.F) {
 	archive := fixture(f, "demo-apple.a")
 	f.Add(archive)

@@ -1,5 +1,5 @@
-// Package object reads the containers that hold debug info, ELF, PE/COFF and
-// Mach-O, into one form: the target, the debug sections inflated on demand and
+// Package object reads the containers that hold debug info, ELF, PE/COFF, Mach-O and
+// WebAssembly, into one form: the target, the debug sections inflated on demand and
 // relocated, the pointers to debug info kept elsewhere, and the loaded image.
 package object
 
@@ -22,7 +22,7 @@ import (
 // File is one executable, library, object or debug file. It aliases the bytes
 // that it was parsed from.
 type File struct {
-	Format string // "ELF", "PE", "COFF" or "Mach-O"
+	Format string // "ELF", "PE", "COFF", "Mach-O" or "WebAssembly"
 	Target *model.Target
 	Linked bool
 
@@ -35,6 +35,9 @@ type File struct {
 	DebugLink  *Link  // to a separate debug file
 	Supplement *Link  // to the file that dwz moved shared entries into
 	PDB        *Link
+	// DebugElsewhere is the path or URL of a WebAssembly module's debug file. Nothing
+	// shows whether a file there is from the same build.
+	DebugElsewhere string
 
 	Image Image
 	// Map tells where the linker put things. It is nil if the format does not.
