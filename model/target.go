@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,11 +12,15 @@ import (
 type Target struct {
 	Name      string // Arch, a hyphen and System
 	Arch      string
-	System    string // linux, none, apple, mingw or msvc
+	System    string // such as linux, android, none, apple, mingw or msvc
+	Triple    string // that selects it in clang
 	BigEndian bool
 
 	// Sizes.
 	Pointer, Int, Long, WChar, Double, LongDouble Bytes
+
+	LongDoubleFormat FloatFormat
+	Int128           bool // it has __int128
 
 	// Alignments inside a record. Other scalars align to their size, up to
 	// MaxScalarAlign.
@@ -25,17 +30,27 @@ type Target struct {
 	MaxBitIntAlign  Bytes
 	MaxVectorAlign  Bytes // zero for no limit
 	MaxAtomicSize   Bytes // clang aligns an _Atomic up to this size to its size
+	MinRecordAlign  Bytes // under GCC; zero for none
 
-	MicrosoftBitFields    bool // bit-fields of different sizes never share a unit
-	UnnamedBitFieldsAlign bool // they raise the record's alignment like named ones
-	BitFieldsIgnoreType   bool // under GCC they follow each other with no regard to units
-	TailPaddingPOD11      bool // C++11's POD, not C++03's, keeps its tail padding
-	ShortEnums            bool // GCC makes an enum as small as its values allow
-	StrictAlignment       bool // an unaligned access faults
+	MicrosoftBitFields    bool  // bit-fields of different sizes never share a unit
+	UnnamedBitFieldsAlign bool  // they raise the record's alignment like named ones
+	ClangAlignsUnnamed    bool  // only under clang do they
+	BitFieldsIgnoreType   bool  // they follow each other with no regard to units
+	ZeroWidthAlign        Bytes // what a zero width then aligns to
+	TailPaddingPOD11      bool  // C++11's POD, not C++03's, keeps its tail padding
+	ShortEnums            bool  // GCC makes an enum as small as its values allow
+	StrictAlignment       bool  // an unaligned access faults
+	ShipsWithGCC          bool  // predictions assume GCC, whatever built the input
 
 	// NoRules is set for a machine whose layouts are measured, not predicted.
 	NoRules bool
+
+	twinOf *Target
 }
+
+// Rules returns the target whose rules t has: t itself, or the one from which it differs
+// only in its system's headers. A binary seldom tells two such targets apart.
+func (t *Target) Rules() *Target { return cmp.Or(t.twinOf, t) }
 
 // Microsoft reports whether t follows the Microsoft C++ ABI and not Itanium.
 func (t *Target) Microsoft() bool { return t.System == "msvc" }
@@ -43,7 +58,8 @@ func (t *Target) Microsoft() bool { return t.System == "msvc" }
 // Windows reports whether t is MSVC or MinGW.
 func (t *Target) Windows() bool { return t.System == "msvc" || t.System == "mingw" }
 
-// TargetNames returns the short name of every target that has rules.
+// TargetNames returns the short name of every target that has rules of its own, or that
+// a binary can be taken for.
 func TargetNames() (names []string) {
 	for _, t := range targets {
 		names = append(names, t.Name)
@@ -56,7 +72,7 @@ func ParseTarget(name string) (*Target, error) {
 	if t := FindTarget(name); t != nil {
 		return t, nil
 	}
-	return nil, fmt.Errorf("unknown ABI %q; give a target triple or one of %s", name, strings.Join(TargetNames(), ", "))
+	return nil, fmt.Errorf("unknown ABI %q; give one of these, or a triple that stands for one: %s", name, strings.Join(TargetNames(), ", "))
 }
 
 // UnknownTarget describes a machine for which there are no rules.
@@ -66,65 +82,16 @@ func UnknownTarget(arch, system string, pointer Bytes, bigEndian bool) *Target {
 
 // FindTarget returns the target with that short name or triple, or nil.
 func FindTarget(name string) *Target {
-	arch, rest, _ := strings.Cut(strings.ToLower(name), "-")
-	arch = canonicalArch(arch, rest)
-	system := canonicalSystem(arch, rest)
-	for _, t := range targets {
-		if t.Arch == arch && t.System == system {
-			return t
-		}
+	name = strings.ToLower(name)
+	if t := targetNamed(name); t != nil {
+		return t
+	}
+	return targetOfTriple(name)
+}
+
+func targetNamed(name string) *Target {
+	if i := slices.IndexFunc(allTargets, func(t *Target) bool { return t.Name == name }); i >= 0 {
+		return allTargets[i]
 	}
 	return nil
-}
-
-var archAliases = map[string]string{
-	"amd64": "x86_64", "x64": "x86_64", "x86": "i386", "i486": "i386", "i586": "i386", "i686": "i386",
-	"arm64": "aarch64", "arm64e": "aarch64", "ppc": "powerpc", "ppcle": "powerpcle",
-	"ppc64": "powerpc64", "ppc64le": "powerpc64le",
-}
-
-func canonicalArch(arch, rest string) string {
-	if alias, ok := archAliases[arch]; ok {
-		arch = alias
-	}
-	switch {
-	case arch == "x86_64" && strings.HasSuffix(rest, "x32"):
-		return "x32"
-	case strings.HasPrefix(arch, "riscv") && len(arch) > len("riscv32"):
-		return arch[:len("riscv32")]
-	case strings.HasPrefix(arch, "arm") && arch != "arm64_32", strings.HasPrefix(arch, "thumb"):
-		if strings.Contains(arch, "eb") {
-			return "armeb"
-		}
-		if strings.HasSuffix(arch, "v6m") || strings.HasSuffix(arch, "v8m.base") {
-			return "armv6m"
-		}
-		return "arm"
-	default:
-		return arch
-	}
-}
-
-func canonicalSystem(arch, rest string) string {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(rest, word) })
-	}
-	switch {
-	case has("mingw", "windows-gnu"):
-		return "mingw"
-	case has("msvc", "windows", "win32"):
-		return "msvc"
-	case has("apple", "darwin", "macos"):
-		return "apple"
-	case has("linux", "bsd"):
-		return "linux"
-	case arch == "avr" && rest == "", strings.HasPrefix(arch, "bpf"), arch == "wasm32" && !has("emscripten"):
-		return "none"
-	case !has("none", "elf", "eabi"):
-		return ""
-	case strings.HasPrefix(arch, "arm"), arch == "avr":
-		return "none"
-	default:
-		return "linux" // elsewhere bare metal has the System V rules
-	}
 }

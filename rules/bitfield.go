@@ -66,14 +66,14 @@ func (b *itanium) raiseBits(align model.Bits, f bitField) { b.raise(align.Ceil()
 // then straddle an aligned unit of its type. Any packing lifts that rule.
 func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
 	offset, typeAlign := b.nextBit(), f.typeAlign
-	ignoresType := b.target.BitFieldsIgnoreType && b.Dialect.GCC
+	ignoresType := b.Dialect.BitFieldsIgnoreType
 	if ignoresType {
 		typeAlign = 1
 	}
-	alignsRecord := f.named || b.target.UnnamedBitFieldsAlign || ignoresType
+	alignsRecord := f.named || b.Dialect.UnnamedBitFieldsAlign || ignoresType
 	if f.width == 0 {
 		// It ends the unit whatever the packing.
-		align := max(typeAlign, f.request, 8)
+		align := max(typeAlign, f.request, b.target.ZeroWidthAlign.Bits(), 8)
 		if b.Dialect.GCC {
 			align = capped(align, b.Dialect.PackStruct.Bits())
 		}
@@ -156,7 +156,7 @@ func (b *itanium) placeGCCWideBitField(f bitField, size, align model.Bytes) (off
 // widestInteger returns the size of the largest integer that fits in a width.
 func (b *itanium) widestInteger(width model.Bits) model.Bytes {
 	largest := model.Bytes(8)
-	if b.Dialect.GCC && (b.target.Pointer == 8 || b.target.Arch == "x32") {
+	if b.Dialect.GCC && b.target.Int128 {
 		largest = 16
 	}
 	for largest > 1 && largest.Bits() > width {

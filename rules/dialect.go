@@ -10,6 +10,8 @@ type Dialect struct {
 	GCC bool
 	// MicrosoftBitFields is -mms-bitfields, the default on MinGW.
 	MicrosoftBitFields bool
+	// BitFieldsIgnoreType and UnnamedBitFieldsAlign are the target's, as the compiler has them.
+	BitFieldsIgnoreType, UnnamedBitFieldsAlign bool
 	// AlignDouble is -malign-double on i386.
 	AlignDouble bool
 	// PackNonPOD lets the packed attribute apply to members that are not POD.
@@ -59,6 +61,8 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	if on, given := p.Switch("-mms-bitfields"); given {
 		d.MicrosoftBitFields = on
 	}
+	d.BitFieldsIgnoreType = t.BitFieldsIgnoreType && (d.GCC || t.Arch != "avr")
+	d.UnnamedBitFieldsAlign = t.UnnamedBitFieldsAlign || t.ClangAlignsUnnamed && !d.GCC
 	d.AlignDouble, _ = p.Switch("-malign-double")
 	d.PackStruct = model.Bytes(p.Number("-fpack-struct="))
 

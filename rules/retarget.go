@@ -71,7 +71,7 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 			t.Size = 0
 		} else if t.Scalar == model.BitInt {
 			return r.rewriteBitInt(t)
-		} else if strings.HasSuffix(t.Name, "__int128") && (r.To.Pointer < 8 || r.To.Microsoft()) && r.To.Arch != "x32" {
+		} else if strings.HasSuffix(t.Name, "__int128") && (!r.To.Int128 || r.To.Microsoft()) {
 			return "there is no __int128 on " + r.To.Name
 		}
 	case model.KindEnum:
@@ -183,7 +183,7 @@ func (r *Retargeter) Producer(p *model.Producer) *model.Producer {
 	switch {
 	case r.From == r.To:
 		return p
-	case r.To.Arch == "avr":
+	case r.To.ShipsWithGCC:
 		return currentGCC
 	case p == nil || r.To.System == "apple" || r.To.Microsoft() || r.From.System == "apple":
 		return nil

@@ -74,11 +74,11 @@ func hasBitFields(r *model.Record) bool {
 
 // observedOn returns the subject as an input for a target has it, or nil.
 func (r *holding) observedOn(target *model.Target) (*compare.Auditor, *compare.Type) {
-	if target == r.subject.Target {
+	if target.Rules() == r.subject.Target.Rules() {
 		return r.auditor, r.subject
 	}
 	for _, a := range r.auditors {
-		if a.Program.Target != target {
+		if a.Program.Target.Rules() != target.Rules() {
 			continue
 		}
 		if records := r.selector.defined[a].Named(compare.ParsePattern("::" + r.subject.Name)); len(records) > 0 {
