@@ -15,7 +15,7 @@ type checksum struct {
 func (c *checksum) add(text string) {
 	c.scratch = c.scratch[:0]
 	for i := range len(text) {
-		if text[i] > ' ' {
+		if !isBlank(rune(text[i])) {
 			c.scratch = append(c.scratch, text[i])
 		}
 	}

@@ -75,10 +75,13 @@ func word(name string) string {
 	return name
 }
 
+// isBlank covers all that the checksum passes over, which must not change a name.
+func isBlank(r rune) bool { return r <= ' ' }
+
 func tokenize(line string, tokens []token) ([]token, error) {
-	for line = strings.TrimLeft(line, " \t"); line != ""; line = strings.TrimLeft(line, " \t") {
+	for line = strings.TrimLeftFunc(line, isBlank); line != ""; line = strings.TrimLeftFunc(line, isBlank) {
 		if line[0] != '"' {
-			end := strings.IndexAny(line, " \t")
+			end := strings.IndexFunc(line, isBlank)
 			if end < 0 {
 				end = len(line)
 			}
