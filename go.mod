@@ -19,6 +19,7 @@ require (
 	github.com/ulikunitz/xz v0.5.18
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/term v0.49.0
+	golang.org/x/text v0.40.0
 )
 
 require (
@@ -29,6 +30,5 @@ require (
 	github.com/mattn/go-runewidth v0.0.25 // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 	golang.org/x/sys v0.51.0 // indirect
-	golang.org/x/text v0.40.0 // indirect
 	golang.org/x/tools v0.47.0 // indirect
 )

@@ -2,11 +2,15 @@ package main
 
 import (
 	"io"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/counts"
+	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
@@ -19,6 +23,7 @@ type auditCommand struct {
 	order  compare.Order
 	top    uint16
 	system bool
+	counts string
 }
 
 func newAudit() *cobra.Command {
@@ -33,6 +38,8 @@ The text fits a screen. The other formats hold every type that passes the filter
 html is one page, for use offline, with a byte map of each.`,
 		Example: `  structlens audit build/app
   structlens audit vmlinux --declared-in include/net --min-padding 8
+  structlens audit firmware.elf --sort total
+  structlens audit build/app --counts heap.csv --sort total
   structlens audit build/ --verdict packed --top 0
   structlens audit app.dll --format json -o layouts.json
   structlens audit build/app --format html -o layouts.html`,
@@ -43,15 +50,25 @@ html is one page, for use offline, with a byte map of each.`,
 	addChoice(cmd, &c.order, "sort", "rank by", compare.Orders...)
 	cmd.Flags().Uint16Var(&c.top, "top", 12, "list this `many` types in the text; 0 for all")
 	cmd.Flags().BoolVar(&c.system, "system", false, "rank types from system headers and the standard library too")
+	cmd.Flags().StringVar(&c.counts, "counts", "", "add the objects in this CSV `file`, with the columns type,count, to the static ones")
+	c.input.options.Statics = true
 	c.input.add(cmd, "abi")
 	c.output.add(cmd, formatText, formatJSON, formatCSV, formatHTML)
 	return cmd
 }
 
 func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
+	rows, err := c.readCounts()
+	if err != nil {
+		return c.inCounts(err)
+	}
 	in, err := c.input.load(cmd, paths...)
 	if err != nil {
 		return err
+	}
+	counted, err := counts.Resolve(rows, in.auditors)
+	if err != nil {
+		return in.finish(c.inCounts(err))
 	}
 	c.output.spare(in.Opened...)
 	audit := report.Audit{
@@ -61,7 +78,14 @@ func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
 		Command: func(verb string, t *compare.Type) string { return c.suggest(cmd, paths, verb, t) },
 	}
 	for _, auditor := range in.auditors {
-		audit.Types = append(audit.Types, auditor.Types(&c.filter)...)
+		types := auditor.Types(&c.filter)
+		audit.Types = append(audit.Types, types...)
+		if census := auditor.TakeCensus(counted[auditor]); census != nil {
+			for _, t := range types {
+				census.Weigh(t)
+			}
+			audit.Memory = append(audit.Memory, census.Memory(types))
+		}
 	}
 	compare.Sort(audit.Types, c.order)
 	return in.finish(c.output.write(cmd, func(w io.Writer, style report.Style) error {
@@ -78,6 +102,21 @@ func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
 	}))
 }
 
+// readCounts comes before the binaries, so that a bad file fails at once.
+func (c *auditCommand) readCounts() ([]counts.Row, error) {
+	if c.counts == "" {
+		return nil, nil
+	}
+	c.output.spare(c.counts)
+	data, err := os.ReadFile(c.counts)
+	if err != nil {
+		return nil, mapped.WithoutPath(err)
+	}
+	return counts.Parse(data)
+}
+
+func (c *auditCommand) inCounts(err error) error { return &load.InputError{Path: c.counts, Err: err} }
+
 // suggest returns a command line about one type, with the path that holds it.
 func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, t *compare.Type) string {
 	path := paths[0]
@@ -86,7 +125,7 @@ func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, 
 			path = candidate
 		}
 	}
-	words := []string{cmd.Root().Name(), verb, path, t.Name}
+	words := []string{cmd.Root().Name(), verb, path, t.VariantName}
 	for _, dir := range c.input.options.DebugDirs {
 		words = append(words, "--debug-dir", dir)
 	}

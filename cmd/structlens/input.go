@@ -69,8 +69,6 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 	return in, nil
 }
 
-
-
 // finish adds to a command's outcome what could not be read: a partial result
 // is a failure.
 func (in *loaded) finish(err error) error {

@@ -29,8 +29,6 @@ func main() {
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
 
-
-
 func run(arguments []string, stdout, stderr io.Writer) int {
 	root := newRoot()
 	// Cobra keeps each flag that has a completion for good, which many runs in one

@@ -46,8 +46,9 @@ type detailWriter interface {
 
 // chosen is a record that the command line names.
 type chosen struct {
-	auditor *compare.Auditor
-	record  *model.Record
+	auditor   *compare.Auditor
+	record    *model.Record
+	variables []*model.Static // if it names those
 }
 
 // each loads PATH and calls write for the records that the TYPE arguments name.
@@ -89,24 +90,43 @@ func (in *loaded) choose(path string, types []string) (records []chosen, misses 
 	if len(types) == 0 {
 		types = []string{"*"}
 	}
-	seen := map[*model.Record]bool{}
+	places := map[*model.Record]int{}
 	for _, text := range types {
 		pattern := compare.ParsePattern(text)
-		matched := false
-		for _, auditor := range in.auditors {
-			for _, r := range pattern.Select(auditor.Program.Records) {
-				matched = true
-				if !seen[r] {
-					seen[r] = true
-					records = append(records, chosen{auditor, r})
-				}
-			}
+		matches := in.typesNamed(pattern)
+		if matches == nil {
+			matches = in.variablesNamed(pattern)
 		}
-		if !matched {
+		if matches == nil {
 			misses = errors.Join(misses, in.miss(path, pattern))
+		}
+		for _, match := range matches {
+			if at, seen := places[match.record]; seen {
+				records[at].variables = append(records[at].variables, match.variables...)
+			} else {
+				places[match.record], records = len(records), append(records, match)
+			}
 		}
 	}
 	return records, misses
+}
+
+func (in *loaded) typesNamed(pattern *compare.Pattern) (matches []chosen) {
+	for _, auditor := range in.auditors {
+		for _, r := range auditor.Find(pattern) {
+			matches = append(matches, chosen{auditor: auditor, record: r})
+		}
+	}
+	return matches
+}
+
+func (in *loaded) variablesNamed(pattern *compare.Pattern) (matches []chosen) {
+	for _, auditor := range in.auditors {
+		for _, s := range auditor.FindStatics(pattern) {
+			matches = append(matches, chosen{auditor, s.Type.FinalRecord().Record, []*model.Static{s}})
+		}
+	}
+	return matches
 }
 
 func (in *loaded) miss(path string, pattern *compare.Pattern) error {
@@ -129,16 +149,22 @@ type showCommand struct {
 	reorder       bool
 	acrossAligned bool
 	unsafe        bool
+	censuses      map[*compare.Auditor]*compare.Census
 }
 
 func newShow() *cobra.Command {
-	c := showCommand{offset: model.Unknown}
-	c.prepare = (*compare.Auditor).Prepare
+	c := showCommand{offset: model.Unknown, censuses: map[*compare.Auditor]*compare.Census{}}
+	c.input.options.Statics = true
+	c.prepare = func(a *compare.Auditor, records []*model.Record) {
+		a.Prepare(records)
+		c.censuses[a] = a.TakeCensus(nil)
+	}
 	cmd := &cobra.Command{
 		Use:   "show PATH [TYPE...]",
 		Short: "Draw the complete object: every vptr, base, member and hole",
 		Long: `Draw types as they lie in memory. TYPE is a qualified name, an unqualified one,
-a typedef name or a glob. With no TYPE, all are shown.`,
+a typedef name, a glob, or the name of a global or static variable. With no TYPE,
+all are shown.`,
 		Example: `  structlens show build/app net::Header --explain
   structlens show build/app 'net::*' --hex
   structlens show build/app Session --reorder
@@ -157,6 +183,10 @@ a typedef name or a glob. With no TYPE, all are shown.`,
 func (c *showCommand) show(out detailWriter, what chosen) {
 	a := what.auditor
 	d := &report.Detail{Type: a.Type(what.record), Offset: c.offset, AskedReorder: c.reorder || c.acrossAligned || c.unsafe}
+	d.Variables = what.variables
+	if census := c.censuses[a]; census != nil {
+		census.Weigh(d.Type)
+	}
 	if c.offset != model.Unknown {
 		d.Occupants = d.Flattener.OccupantsAt(d.Record, c.offset)
 	} else if c.output.format == formatText {

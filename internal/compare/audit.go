@@ -28,6 +28,8 @@ type Type struct {
 	Saving model.Bytes
 	// Withheld is set if an order that is not safe would save more.
 	Withheld *Withheld
+	// Usage is nil unless a Census has weighed the type.
+	Usage *Usage
 
 	Object *model.Object
 	Target *model.Target
@@ -42,6 +44,8 @@ type Type struct {
 	AlignedPadding model.Bits
 	// Variants counts the differing types with this name, this one included.
 	Variants int
+	// VariantName is its Name, with what tells it from the other variants.
+	VariantName string
 
 	fit         *fit.Fit
 	program     *model.Program // nil for a prediction
@@ -88,7 +92,8 @@ type Auditor struct {
 	types     model.PerRecord[*Type]
 	hasSites  bool
 	// byHead gives the structs that start alike.
-	byHead func() map[headKey][]*model.Record
+	byHead   func() map[headKey][]*model.Record
+	variants func() map[*model.Record]string
 }
 
 // NewAuditor returns an auditor, which leaves the program as it is.
@@ -99,6 +104,7 @@ func NewAuditor(program *model.Program) *Auditor {
 		types:    model.NewPerRecord[*Type](program.Records),
 		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
 		byHead:   sync.OnceValue(func() map[headKey][]*model.Record { return groupByHead(program.Records) }),
+		variants: sync.OnceValue(func() map[*model.Record]string { return variantLabels(program) }),
 	}
 }
 
@@ -125,11 +131,14 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	t := &Type{
 		Record: r, Layout: &f.Layout, Flattener: a.flattener, Object: a.flattener.Object(r), Target: a.Program.Target,
 		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(),
-		System: a.isSystem(r), Variants: 1, fit: f, program: a.Program,
+		System: a.isSystem(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program,
 	}
 	a.types.Set(r, t)
 	if !r.Anonymous {
 		t.Variants = a.Program.Namesakes(r)
+	}
+	if t.Variants > 1 {
+		t.VariantName = a.VariantName(r)
 	}
 	switch {
 	case f.Verdict.IsExplained():

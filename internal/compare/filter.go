@@ -75,6 +75,7 @@ type Order string
 // The orders. All but ByName put the largest first.
 const (
 	BySaving  Order = "saving"
+	ByTotal   Order = "total"
 	ByPadding Order = "padding"
 	ByNested  Order = "nested"
 	BySize    Order = "size"
@@ -82,7 +83,7 @@ const (
 )
 
 // Orders lists all orders, the default first.
-var Orders = []Order{BySaving, ByPadding, ByNested, BySize, ByName}
+var Orders = []Order{BySaving, ByTotal, ByPadding, ByNested, BySize, ByName}
 
 // Sort ranks types. Padding that explicit alignment asks for does not count.
 func Sort(types []*Type, order Order) {
@@ -91,6 +92,8 @@ func Sort(types []*Type, order Order) {
 		switch order {
 		case BySaving:
 			return t.Saving.Bits(), waste
+		case ByTotal:
+			return t.TotalSaving().Bits(), t.Saving.Bits()
 		case ByPadding:
 			return waste, t.Saving.Bits()
 		case ByNested:

@@ -132,7 +132,7 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 	p.engine.Adopt(shape)
 	result.Type = &Type{
 		Record: class, Layout: &class.Layout, Flattener: p.flattener, Object: p.flattener.Object(class), Target: result.ABI,
-		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1, fit: f,
+		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1, VariantName: r.Name, fit: f,
 	}
 	p.judge(result, f, shape)
 	p.addDoubts(result, f, shape)

@@ -31,6 +31,8 @@ type Audit struct {
 	Inputs
 	Types []*compare.Type // ranked
 	Order compare.Order
+	// Memory has an entry for each program whose objects are known.
+	Memory []*compare.Memory
 	// Filtered is set if Types is a selection. The text then lists types that
 	// waste nothing too.
 	Filtered bool
@@ -49,6 +51,7 @@ func (a *Audit) Text(w io.Writer, style Style) error {
 	p.verdictCounts(a)
 	p.findingSummary(a)
 	listed := p.ranking(a)
+	p.memory(a, listed)
 	if len(listed) > 0 {
 		p.line()
 		next := a.Command("show", listed[0])
@@ -194,14 +197,15 @@ func (p *page) finding(f compare.Finding) {
 }
 
 var rankingTitles = map[compare.Order]string{
-	compare.BySaving: "Types that waste most", compare.ByPadding: "Types with the most padding",
-	compare.ByNested: "Types with the most nested padding", compare.BySize: "Largest types", compare.ByName: "Types by name",
+	compare.BySaving: "Types that waste most", compare.ByTotal: "Types that waste most over all their instances",
+	compare.ByPadding: "Types with the most padding",
+	compare.ByNested:  "Types with the most nested padding", compare.BySize: "Largest types", compare.ByName: "Types by name",
 }
 
 // ranking writes the table of types, and returns those in it.
 func (p *page) ranking(a *Audit) (listed []*compare.Type) {
 	system, savers, saving := 0, 0, model.Bytes(0)
-	ranksWaste := a.Order == compare.BySaving || a.Order == compare.ByPadding
+	ranksWaste := a.Order == compare.BySaving || a.Order == compare.ByTotal || a.Order == compare.ByPadding
 	for _, t := range a.Types {
 		switch {
 		case t.System && !a.System:
@@ -241,7 +245,10 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 		value func(*compare.Type) string
 	}
 	aligned := slices.ContainsFunc(types, func(t *compare.Type) bool { return t.AlignedPadding > 0 })
+	counted := a.showsTotals()
 	columns := slices.DeleteFunc([]column{
+		{"in all", counted, func(t *compare.Type) string { return orDash(t.TotalSaving().Bits()) }},
+		{"instances", counted, func(t *compare.Type) string { return cmp.Or(instancesText(t), "?") }},
 		{"saves", true, func(t *compare.Type) string { return orDash(t.Saving.Bits()) }},
 		{"padding", true, func(t *compare.Type) string { return bytesAndBits(t.Waste()) }},
 		{"+aligned", aligned, func(t *compare.Type) string { return orDash(t.AlignedPadding) }},
@@ -259,7 +266,7 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 	if p.Width > 0 {
 		room := max(p.Width-9*len(columns)-15, 40)
 		for _, t := range types {
-			nameWidth = max(nameWidth, len(t.Name))
+			nameWidth = max(nameWidth, len(t.VariantName))
 		}
 		nameWidth = min(nameWidth, room*3/5)
 		siteWidth = room - nameWidth
@@ -273,7 +280,7 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 		for _, c := range columns {
 			row = append(row, c.value(t))
 		}
-		row = append(row, p.verdict(t.Verdict), fitName(t.Name, nameWidth), fitPath(t.Site().String(), siteWidth), t.Target.Name)
+		row = append(row, p.verdict(t.Verdict), fitName(t.VariantName, nameWidth), fitPath(t.Site().String(), siteWidth), t.Target.Name)
 		rows = append(rows, row[:len(header)])
 	}
 	p.table(header, rows, right...)

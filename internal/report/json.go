@@ -70,6 +70,8 @@ type typeJSON struct {
 	ReusedTail    model.Bits    `json:"reused_tail_bits,omitempty"`
 	Saving        model.Bytes   `json:"reorder_saving"`
 	Withheld      *withheldJSON `json:"withheld,omitempty"`
+	Instances     *int64        `json:"instances,omitempty"`
+	TotalSaving   *model.Bytes  `json:"total_saving,omitempty"`
 	Verdict       string        `json:"verdict"`
 	Pack          []model.Bytes `json:"pack"`
 	PackProven    bool          `json:"pack_proven,omitempty"`
@@ -86,12 +88,14 @@ type typeJSON struct {
 	Aliases     []string         `json:"aliases,omitempty"`
 	Sites       []string         `json:"sites,omitempty"`
 	Units       []string         `json:"units,omitempty"`
+	Variant     string           `json:"variant,omitempty"`
 	Anonymous   bool             `json:"anonymous,omitempty"`
 	System      bool             `json:"system,omitempty"`
 
-	Steps     []stepJSON   `json:"steps,omitempty"`
-	Reordered *reorderJSON `json:"reordered,omitempty"`
-	AtOffset  []fieldJSON  `json:"at_offset,omitzero"`
+	Variables []variableJSON `json:"variables,omitempty"`
+	Steps     []stepJSON     `json:"steps,omitempty"`
+	Reordered *reorderJSON   `json:"reordered,omitempty"`
+	AtOffset  []fieldJSON    `json:"at_offset,omitzero"`
 }
 
 type findingJSON struct {
@@ -129,6 +133,7 @@ type JSON struct {
 	document    *document
 	types       []*compare.Type
 	unpredicted []unpredictedJSON
+	memory      []memoryJSON
 }
 
 // NewJSON starts a document about some programs.
@@ -144,6 +149,9 @@ func (j *JSON) Close() error {
 	j.document.shut()
 	if j.unpredicted != nil {
 		addList(j.document, "unpredicted", j.unpredicted)
+	}
+	if j.memory != nil {
+		addList(j.document, "memory", j.memory)
 	}
 	addList(j.document, "findings", findingsJSON(compare.Findings(j.types, compare.Note), AuditMessage))
 	return j.document.close()
@@ -168,6 +176,7 @@ func (j *JSON) Add(d *Detail) {
 	if d.Prediction != nil {
 		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), Doubts(d.Prediction.Doubts)
 	}
+	t.Variables = each(d.Variables, variableToJSON)
 	for _, step := range d.Steps {
 		t.Steps = append(t.Steps, stepJSON(step))
 	}
@@ -197,6 +206,9 @@ func typeToJSON(t *compare.Type) *typeJSON {
 		VPtrs: []model.Bytes{}, Holes: spansJSON(object.Holes), Unknown: spansJSON(object.Unknown),
 		Assumptions: Assumptions(caveats), Notes: Notes(caveats), Aliases: t.Aliases, Anonymous: t.Anonymous, System: t.System,
 	}
+	if t.Usage != nil {
+		out.Instances, out.TotalSaving = new(t.Usage.Instances()), &t.Usage.Saving
+	}
 	if t.Withheld != nil {
 		out.Withheld = &withheldJSON{t.Withheld.Saving, restraintText(t.Withheld.Restraint)}
 	}
@@ -217,6 +229,7 @@ func typeToJSON(t *compare.Type) *typeJSON {
 		out.Sites = each(t.Sites, model.Site.String)
 	}
 	if t.Variants > 1 {
+		out.Variant = t.VariantName
 		out.Units = each(t.Units.Sorted(), func(u *model.Unit) string { return u.Name })
 	}
 	return out
@@ -260,6 +273,7 @@ func spansJSON(spans []model.Span) []spanJSON {
 // JSON writes every type of the audit.
 func (a *Audit) JSON(w io.Writer) error {
 	j := NewJSON(w, a.Programs)
+	j.memory = each(a.Memory, memoryToJSON)
 	for _, t := range a.Types {
 		j.Add(&Detail{Type: t, Offset: model.Unknown})
 	}

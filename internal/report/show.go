@@ -17,6 +17,7 @@ import (
 type Detail struct {
 	*compare.Type
 	Prediction *compare.Prediction // if the layout is one
+	Variables  []*model.Static     // by which the type was asked for
 	Rows       []model.Row         // for text
 	Steps      []compare.Step
 	// Reordered is nil if no order is smaller, or if AskedReorder is not set.
@@ -83,6 +84,7 @@ func (s *Show) Add(d *Detail) {
 }
 
 func (s *Show) title(d *Detail) {
+	const mostVariables = 3
 	p := s.page
 	facts := Dimensions(d.Type)
 	if d.Prediction != nil {
@@ -91,6 +93,10 @@ func (s *Show) title(d *Detail) {
 		facts += " on " + d.Target.Name
 	}
 	p.line(p.paint(d.Decl.Kind.String()+" "+d.Name, text.Bold), ": ", facts)
+	p.facts(each(d.Variables[:min(len(d.Variables), mostVariables)], variableFact))
+	if more := len(d.Variables) - mostVariables; more > 0 {
+		p.facts([]Fact{{"", "and " + digits(int64(more)) + " more"}})
+	}
 	p.facts(Origins(d.Type))
 }
 
@@ -116,6 +122,7 @@ func (s *Show) remarks(d *Detail) {
 
 func (s *Show) totals(d *Detail) {
 	s.page.facts(s.Totals(d.Type, d.Rows))
+	s.page.facts(UsageFacts(d.Type))
 	if d.AskedReorder {
 		return
 	}

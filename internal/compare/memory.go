@@ -1,0 +1,114 @@
+package compare
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/model"
+)
+
+// Tally sums up some objects.
+type Tally struct {
+	Size model.Bytes
+	// Padding is all in them, at any depth.
+	Padding model.Bits
+	// Saving is what they would shrink by if all the advice were taken.
+	Saving model.Bytes
+}
+
+func (t *Tally) add(each Tally, n int64) {
+	t.Size, t.Padding, t.Saving = addCapped(t.Size, each.Size, n), addCapped(t.Padding, each.Padding, n), addCapped(t.Saving, each.Saving, n)
+}
+
+// Memory is what the objects of some types take, with the objects that hold them.
+type Memory struct {
+	Program *model.Program
+	// Static is the sum of the Sections, and Counted that of the objects that were given.
+	Static, Counted Tally
+	Variables       int
+	// Sections have the most padding first.
+	Sections []*Section
+}
+
+// Section is the variables in one section. Where that is not known, it has no name.
+type Section struct {
+	Name string
+	Tally
+	// Worst are the few variables with the most padding.
+	Worst []Variable
+}
+
+// Variable is a static with its padding.
+type Variable struct {
+	*model.Static
+	Padding model.Bits
+}
+
+func (s *Section) consider(v Variable) {
+	const kept = 3
+	at, _ := slices.BinarySearchFunc(s.Worst, v, func(a, b Variable) int {
+		if a.Padding != b.Padding {
+			return cmp.Compare(b.Padding, a.Padding)
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
+	if v.Padding > 0 && at < kept {
+		s.Worst = slices.Insert(s.Worst[:min(len(s.Worst), kept-1)], at, v)
+	}
+}
+
+// Memory sums up the objects that are of some types or hold one, with what reordering
+// all of those types would save.
+func (c *Census) Memory(types []*Type) *Memory {
+	chosen := make(map[*model.Record]bool, len(types))
+	for _, t := range types {
+		chosen[t.Record] = true
+	}
+	var concerned []*model.Record
+	tallies := map[*model.Record]*Tally{}
+	for _, r := range c.records {
+		if chosen[r] || r.Decl.AnyPart(func(part *model.Record) bool { return tallies[part] != nil }) {
+			concerned, tallies[r] = append(concerned, r), new(Tally)
+		}
+	}
+	c.auditor.Prepare(concerned)
+	for r, tally := range tallies {
+		tally.Size, tally.Padding = r.Layout.Size, c.auditor.Type(r).Object.Nested
+	}
+	for r, less := range c.auditor.shrinkage(concerned, func(r *model.Record) bool { return chosen[r] }) {
+		tallies[r].Saving = less
+	}
+	m := &Memory{Program: c.auditor.Program}
+	m.addStatics(c.auditor.Program.Statics, tallies)
+	for r, n := range c.counted {
+		if each := tallies[r]; each != nil {
+			m.Counted.add(*each, n)
+		}
+	}
+	return m
+}
+
+func (m *Memory) addStatics(statics []*model.Static, tallies map[*model.Record]*Tally) {
+	sections := map[string]*Section{}
+	for _, s := range statics {
+		elem, count := s.Type.Element()
+		each := tallies[elem.Record]
+		if each == nil || count == 0 {
+			continue
+		}
+		section := sections[s.Section]
+		if section == nil {
+			section = &Section{Name: s.Section}
+			sections[s.Section] = section
+		}
+		m.Variables++
+		m.Static.add(*each, count)
+		section.add(*each, count)
+		section.consider(Variable{s, addCapped(0, each.Padding, count)})
+	}
+	m.Sections = slices.SortedFunc(maps.Values(sections), func(a, b *Section) int {
+		return cmp.Or(cmp.Compare(b.Padding, a.Padding), strings.Compare(a.Name, b.Name))
+	})
+}
