@@ -37,7 +37,7 @@ func (f *outputFlags) add(cmd *cobra.Command, formats ...format) {
 		addChoice(cmd, &f.format, "format", "output format", formats...)
 	}
 	if slices.Contains(formats, formatHTML) {
-		f.addCacheLine(cmd, "size of a cache line, which is one row of a byte map in html")
+		f.addCacheLine(cmd, "size of a cache line, by which html divides a byte map")
 	}
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to this `file` instead of standard output")
 }

@@ -16,8 +16,9 @@ func Audit(w io.Writer, audit *report.Audit, auditors []*compare.Auditor, view r
 	b.Headline, b.System = audit.Total()+".", audit.System
 	b.addInputs(audit.Inputs)
 	b.addRanking(audit.Types)
+	b.bySeverity()
 	for _, f := range compare.Findings(audit.Types, compare.Warning) { // what reordering saves is a column
-		b.addFinding(b.finding(f, report.AuditMessage(f)), b.typesOf(f)...)
+		b.addProblem(f, report.AuditMessage(f), b.typesOf(f))
 	}
 	return b.write(w)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
 )
@@ -15,27 +16,32 @@ type builder struct {
 	data
 	view     report.View
 	texts    *textTable
-	subjects []subject // one for each of Types
+	subjects []subject // one for each of Types, but for the enums at their end
 	byRecord map[*model.Record]entryID
 	byName   map[string][]entryID
 	auditors map[*model.Record]*compare.Auditor
 	nameABI  bool
 	types    map[*model.Type]typeCells
+	enums    map[uint64]entryID // by their hash, as each unit may have a copy
+	identity model.Identity
 	rowsLeft int
 }
 
 // subject is what an entry draws.
 type subject struct {
 	*compare.Type
-	older *compare.Type // in a diff, if both builds have the type
-	rival *compare.Type // in a check, a layout of the same type that conflicts
+	older     *compare.Type // in a diff, if both builds have the type
+	change    *diff.Change  // in a diff, unless it is the same in both
+	conflicts []conflict    // in a check
 }
+
+func (s subject) isEnum() bool { return s.change != nil && s.change.IsEnum }
 
 func newBuilder(command string, view report.View, auditors []*compare.Auditor) *builder {
 	b := &builder{
-		data: data{Command: command, CacheLine: view.CacheLine, Kinds: kindNames[:]}, view: view, texts: newTextTable(),
+		data: data{Command: command, CacheLine: view.CacheLine, Kinds: kindNames[:], Marks: markNames[:]}, view: view, texts: newTextTable(),
 		byRecord: map[*model.Record]entryID{}, byName: map[string][]entryID{}, auditors: map[*model.Record]*compare.Auditor{},
-		types: map[*model.Type]typeCells{}, rowsLeft: maxPageRows,
+		types: map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, rowsLeft: maxPageRows,
 	}
 	for _, a := range auditors {
 		b.nameABI = b.nameABI || a.Program.Target.Name != auditors[0].Program.Target.Name
@@ -50,12 +56,15 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 	id := entryID(len(b.Types))
 	e := &entry{
 		Name: b.texts.add(s.Name), Keyword: b.texts.add(s.Decl.Kind.String()), Tag: b.texts.add(tag), Amounts: amounts, System: s.System,
-		Keywords: b.texts.add(strings.Join(append([]string{s.Site().File}, s.Aliases...), " ")),
+		File: b.texts.add(s.Site().File), Aliases: b.texts.add(strings.Join(s.Aliases, "\n")),
 	}
 	b.Types, b.subjects = append(b.Types, e), append(b.subjects, s)
 	b.byRecord[s.Record], b.byName[s.Name] = id, append(b.byName[s.Name], id)
 	if s.older != nil {
 		b.byRecord[s.older.Record] = id
+	}
+	if s.isEnum() {
+		b.adoptEnum(id, s.change)
 	}
 	return e
 }
@@ -85,8 +94,8 @@ func (b *builder) appendFacts(list []fact, facts []report.Fact) []fact {
 
 func (b *builder) write(w io.Writer) error {
 	b.addParts()
-	for i, e := range b.Types {
-		b.describe(e, b.subjects[i])
+	for i, s := range b.subjects {
+		b.describe(b.Types[i], s)
 	}
 	b.Texts = b.texts.list
 	return writeDocument(w, &b.data)

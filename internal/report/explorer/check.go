@@ -2,10 +2,10 @@ package explorer
 
 import (
 	"io"
-	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/report"
 )
 
@@ -27,12 +27,14 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 		b.Facts = b.appendFacts(append(b.Facts, b.fact("policy", summary)), evidence)
 	}
 	b.addRanking(blamedFirst(auditors, result.Findings))
+	b.bySeverity()
+	comparers := map[*compare.Auditor]*diff.Comparer{}
 	for _, f := range result.Findings {
-		about := b.typesOf(f)
-		if isConflict(f) {
-			b.setRivals(about)
+		if problem, isConflict := f.Problem.(check.Conflict); isConflict {
+			b.addConflict(f, problem, comparers)
+		} else {
+			b.addProblem(f, report.CheckMessage(f), b.typesOf(f))
 		}
-		b.addFinding(b.finding(f, report.CheckMessage(f)), about...)
 	}
 	return b.write(w)
 }
@@ -56,17 +58,4 @@ func blamedFirst(auditors []*compare.Auditor, findings []compare.Finding) []*com
 	compare.Sort(blamed, compare.BySaving)
 	compare.Sort(others, compare.BySaving)
 	return append(blamed, others...)
-}
-
-// setRivals has each of some conflicting layouts drawn beside another.
-func (b *builder) setRivals(conflicting []entryID) {
-	for _, id := range conflicting {
-		s := &b.subjects[id]
-		isRival := func(other entryID) bool {
-			return other != id && b.subjects[other].Target == s.Target && check.SameType(b.subjects[other].Record, s.Record)
-		}
-		if i := slices.IndexFunc(conflicting, isRival); i >= 0 {
-			s.rival = b.subjects[conflicting[i]].Type
-		}
-	}
 }

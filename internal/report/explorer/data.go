@@ -1,6 +1,10 @@
 package explorer
 
-import "github.com/structlens/structlens/model"
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
 
 // data is all that the page shows. assets/data.js reads it.
 type data struct {
@@ -11,14 +15,19 @@ type data struct {
 	Tone     string    `json:"tone"`
 	Facts    []fact    `json:"facts"`
 	Findings []finding `json:"findings"`
-	// Tags are the verdicts or kinds of change that types may have, in order.
+	// Groups are the headings of the findings, in order. The first is shown even if empty.
+	Groups []string `json:"groups"`
+	// Tags are the verdicts or kinds of change that types may have, the usual one first.
 	Tags []string `json:"tags"`
+	// Badges are what types may have beside a tag, the gravest first.
+	Badges []string `json:"badges"`
 	// Columns are the titles of each type's Amounts.
 	Columns   []string    `json:"columns"`
 	System    bool        `json:"system"` // list system types from the start
 	CacheLine model.Bytes `json:"cacheLine"`
 	Types     []*entry    `json:"types"`
 	Kinds     []string    `json:"kinds"`
+	Marks     []string    `json:"marks"`
 	Texts     []string    `json:"texts"`
 }
 
@@ -34,12 +43,19 @@ const noEntry entryID = -1
 type fact [2]text
 
 type finding struct {
+	Group    string   `json:"group"`
 	Tag      string   `json:"tag"` // a severity, or a kind of change
 	Rule     string   `json:"rule"`
-	Type     text     `json:"type"`
-	Link     entryID  `json:"link"`
+	Subject  link     `json:"subject"`
+	View     string   `json:"view,omitempty"` // the key of the view that it is about, if only one
 	Location string   `json:"location"`
 	Lines    []string `json:"lines"`
+}
+
+// link is a name, which may lead to an entry.
+type link struct {
+	Label text    `json:"label"`
+	To    entryID `json:"to"`
 }
 
 // entry is one type.
@@ -47,10 +63,12 @@ type entry struct {
 	Name    text         `json:"name"`
 	Keyword text         `json:"keyword"`
 	Tag     text         `json:"tag"`
+	Badges  []string     `json:"badges,omitempty"`
 	Amounts []model.Bits `json:"amounts"`
-	// Keywords are what a search looks in, beside the name.
-	Keywords text `json:"keywords"`
-	System   bool `json:"system,omitempty"`
+	// A search looks in the File and the Aliases, which have a line each, too.
+	File    text `json:"file"`
+	Aliases text `json:"aliases"`
+	System  bool `json:"system,omitempty"`
 	// Unlisted is set for a type that is only there to be linked to.
 	Unlisted bool   `json:"unlisted,omitempty"`
 	Facts    []fact `json:"facts"`
@@ -58,16 +76,40 @@ type entry struct {
 	Findings []int `json:"findings,omitempty"`
 	// Related are the types whose change causes this one's, or follows from it.
 	Related []entryID `json:"related,omitempty"`
-	// Drawings has the layout, and any other that belongs beside it.
-	Drawings    []drawing `json:"drawings,omitempty"`
+	// Views are what a switch chooses between, the default first.
+	Views    []view    `json:"views,omitempty"`
+	Listings []listing `json:"listings,omitempty"`
+}
+
+func (e *entry) addBadge(badge string) {
+	if !slices.Contains(e.Badges, badge) {
+		e.Badges = append(e.Badges, badge)
+	}
+}
+
+// view is one layout, or two side by side.
+type view struct {
+	Key         string    `json:"key,omitempty"` // its name in a URL
+	Title       text      `json:"title"`
+	Drawings    []drawing `json:"drawings"`
 	Declaration string    `json:"declaration,omitempty"`
 }
 
 type drawing struct {
 	Title text        `json:"title"`
 	Size  model.Bytes `json:"size"`
-	Mark  text        `json:"mark,omitempty"` // what it means for a row to be marked
 	Rows  []row       `json:"rows"`
+}
+
+// listing is a table of what a type has beside its bytes, such as enumerators.
+type listing struct {
+	Title text `json:"title"`
+	// Columns are its titles. The first Numbers of them hold figures.
+	Columns []text `json:"columns"`
+	Numbers int    `json:"numbers"`
+	// Cells has a text for each column, row after row.
+	Cells []text `json:"cells"`
+	Marks []mark `json:"marks,omitempty"` // one for each row, if any
 }
 
 // row is a model.Row, as a tuple to keep the file small.
@@ -83,7 +125,7 @@ const (
 	rowType
 	rowNotes
 	rowLink
-	rowMarked
+	rowMark // an index into data.Marks
 	rowLength
 )
 

@@ -1,6 +1,8 @@
 package explorer
 
 import (
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
 )
@@ -9,8 +11,12 @@ import (
 // rows of its bases, so they can far outgrow the input, and a browser's memory.
 const maxPageRows = 2 << 20
 
-// describe gives an entry its facts and drawings.
+// describe gives an entry its facts and views.
 func (b *builder) describe(e *entry, s subject) {
+	if s.isEnum() {
+		b.describeChangedEnum(e, s)
+		return
+	}
 	dimensions := report.Dimensions(s.Type)
 	if b.nameABI {
 		dimensions += " on " + s.Target.Name
@@ -25,45 +31,32 @@ func (b *builder) describe(e *entry, s subject) {
 	}
 	own := b.outline(s.Type, s.Record)
 	e.Facts = b.appendFacts(e.Facts, b.view.Totals(s.Type, own.rows))
-	switch {
-	case s.older != nil:
-		e.Drawings = b.contrast("Old", b.outline(s.older, s.older.Record), "New", own)
-	case s.rival != nil:
-		e.Drawings = b.contrast(usedBy(s.Record), own, usedBy(s.rival.Record), b.outline(s.rival, s.rival.Record))
-	case s.Predicted != nil:
-		predicted := &model.Record{Name: s.Name, Decl: s.Decl, Layout: *s.Predicted}
-		e.Drawings = b.contrast("Observed", own, "Predicted", b.outline(s.Type, predicted))
-	default:
-		e.Drawings = []drawing{b.draw("Observed", own, nil)}
-		b.addReordered(e, s)
+	if s.older != nil {
+		e.Views = []view{b.contrast("Old", b.outline(s.older, s.older.Record), "New", own, s.change)}
+		return
 	}
+	for _, c := range s.conflicts {
+		e.Views = append(e.Views, b.drawConflict(c, s.Type))
+	}
+	e.Views = append(e.Views, b.drawObserved(s.Type, own))
+	b.addReordered(e, s)
 }
 
-func usedBy(r *model.Record) string {
-	if unit := r.Units.First(); unit != nil {
-		return "In " + unit.Name
+// drawObserved draws a type, beside its prediction if that is another layout.
+func (b *builder) drawObserved(t *compare.Type, own outline) view {
+	var observed view
+	if t.Predicted == nil {
+		observed.Drawings = []drawing{b.draw("Observed", own, nil)}
+	} else {
+		predicted := &model.Record{Name: t.Name, Decl: t.Decl, Layout: *t.Predicted}
+		observed = b.contrast("Observed", own, "Predicted", b.outline(t, predicted), nil)
 	}
-	return "Observed"
+	observed.Key, observed.Title = "observed", b.texts.add("Observed")
+	return observed
 }
 
-// contrast draws two layouts, and marks in each the fields that the other does
-// not have in the same place.
-func (b *builder) contrast(leftTitle string, left outline, rightTitle string, right outline) []drawing {
-	drawings := []drawing{b.draw(leftTitle, left, absentFrom(right)), b.draw(rightTitle, right, absentFrom(left))}
-	drawings[0].Mark, drawings[1].Mark = b.texts.add("differs"), b.texts.add("differs")
-	return drawings
-}
-
-func absentFrom(other outline) func(*model.Row) bool {
-	type place struct {
-		name string
-		span model.Span
-	}
-	places := make(map[place]bool, len(other.rows))
-	for i := range other.rows {
-		if r := &other.rows[i]; r.Row == model.RowField {
-			places[place{r.Name, r.Span}] = true
-		}
-	}
-	return func(r *model.Row) bool { return r.Row == model.RowField && !places[place{r.Name, r.Span}] }
+// contrast draws two layouts, and marks how their fields differ. The change may be nil.
+func (b *builder) contrast(leftTitle string, left outline, rightTitle string, right outline, change *diff.Change) view {
+	leftMarks, rightMarks := markDifferences(left.rows, right.rows, change)
+	return view{Drawings: []drawing{b.draw(leftTitle, left, leftMarks), b.draw(rightTitle, right, rightMarks)}}
 }

@@ -14,8 +14,11 @@ var assets embed.FS
 
 // The scripts become one module, and so see each other's declarations.
 var (
-	scripts = []string{"data.js", "dom.js", "words.js", "route.js", "tooltip.js", "bytemap.js", "detail.js", "summary.js", "list.js", "theme.js", "main.js"}
-	styles  = []string{"theme.css", "page.css", "bytemap.css"}
+	scripts = []string{
+		"data.js", "dom.js", "words.js", "route.js", "tooltip.js", "geometry.js", "bytemap.js", "tables.js", "pointing.js",
+		"layouts.js", "switch.js", "detail.js", "summary.js", "search.js", "list.js", "theme.js", "history.js", "main.js",
+	}
+	styles = []string{"theme.css", "page.css", "layouts.css", "bytemap.css", "print.css"}
 )
 
 func joinAssets(names ...string) string {

@@ -72,8 +72,8 @@ func (b *builder) outline(t *compare.Type, r *model.Record) outline {
 	return outline{r.Layout.Size, rows}
 }
 
-// draw turns an outline into a drawing. The function marked may be nil.
-func (b *builder) draw(title string, o outline, marked func(*model.Row) bool) drawing {
+// draw turns an outline into a drawing. If there are marks, each row has one.
+func (b *builder) draw(title string, o outline, marks []mark) drawing {
 	d := drawing{Title: b.texts.add(title), Size: o.size, Rows: make([]row, min(len(o.rows), maxDrawingRows))}
 	for i := range d.Rows {
 		r := &o.rows[i]
@@ -83,8 +83,8 @@ func (b *builder) draw(title string, o outline, marked func(*model.Row) bool) dr
 			rowOffset: int64(r.Offset), rowSize: int64(r.Size), rowName: int64(b.texts.add(r.Name)), rowType: int64(cells.spelling),
 			rowNotes: int64(b.texts.add(b.view.RowNotes(r, 0))), rowLink: int64(cells.link),
 		}
-		if marked != nil && marked(r) {
-			d.Rows[i][rowMarked] = 1
+		if marks != nil {
+			d.Rows[i][rowMark] = int64(marks[i])
 		}
 	}
 	if len(o.rows) > maxDrawingRows {
@@ -111,11 +111,15 @@ func (b *builder) cellsOf(t *model.Type) typeCells {
 	return cells
 }
 
-// linkTo finds the entry of the record that a type holds or points to.
+// linkTo finds the entry of the record or enum that a type holds or points to.
 func (b *builder) linkTo(t *model.Type) entryID {
 	elem, _ := t.Element()
 	for elem.Kind == model.KindPointer || elem.Kind == model.KindReference || elem.Kind == model.KindRValueReference {
-		elem, _ = elem.Elem.Element()
+		t = elem.Elem
+		elem, _ = t.Element()
+	}
+	if elem.Enum != nil && !elem.Enum.Unlisted {
+		return b.enumEntry(t)
 	}
 	if id, known := b.byRecord[elem.Record]; known {
 		return id

@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/check"
 )
 
 // addFinding lists a finding in the summary, and with each type that it is about.
 func (b *builder) addFinding(f finding, about ...entryID) {
-	f.Link = noEntry
+	f.Subject.To = noEntry
 	if len(about) > 0 {
-		f.Link = about[0]
+		f.Subject.To = about[0]
 	}
 	for _, id := range about {
 		b.Types[id].Findings = append(b.Types[id].Findings, len(b.Findings))
@@ -19,12 +18,26 @@ func (b *builder) addFinding(f finding, about ...entryID) {
 	b.Findings = append(b.Findings, f)
 }
 
-func (b *builder) finding(f compare.Finding, message string) finding {
-	return finding{Tag: f.Severity.String(), Rule: string(f.Rule), Type: b.texts.add(f.Type), Location: f.Site.String(), Lines: []string{message}}
+// bySeverity groups and badges the findings of an audit or a check.
+func (b *builder) bySeverity() {
+	b.Groups = []string{groupFindings}
+	b.Badges = []string{compare.Error.String(), compare.Warning.String()}
 }
 
-func isConflict(f compare.Finding) bool {
-	return f.Rule == check.LayoutConflict || f.Rule == check.PackMismatch
+const groupFindings = "Findings"
+
+// addProblem adds a finding of an audit or a check, and badges its types.
+func (b *builder) addProblem(f compare.Finding, message string, about []entryID) *finding {
+	if f.Severity != compare.Note {
+		for _, id := range about {
+			b.Types[id].addBadge(f.Severity.String())
+		}
+	}
+	b.addFinding(finding{
+		Group: groupFindings, Tag: f.Severity.String(), Rule: string(f.Rule),
+		Subject: link{Label: b.texts.add(f.Type)}, Location: f.Site.String(), Lines: []string{message},
+	}, about...)
+	return &b.Findings[len(b.Findings)-1]
 }
 
 // typesOf returns the entries on which a finding is shown, in the order of the list.
@@ -46,7 +59,7 @@ func (b *builder) typesOf(f compare.Finding) []entryID {
 	switch {
 	case len(owners) > 0:
 		return owners
-	case len(there) == 0 || len(there) == 1 && isConflict(f):
+	case len(there) == 0:
 		return named
 	default:
 		return there

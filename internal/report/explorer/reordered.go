@@ -6,8 +6,14 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// addReordered draws a smaller order of the members, if there is one.
+// addReordered adds a view of a smaller order of the members, if there is one.
 func (b *builder) addReordered(e *entry, s subject) {
+	if s.Saving > 0 {
+		e.Facts = append(e.Facts, b.fact("reordering", "would save "+prose.Bytes(s.Saving)))
+	}
+	if s.Withheld != nil {
+		e.Facts = b.appendFacts(e.Facts, []report.Fact{report.WithheldFact(s.Withheld)})
+	}
 	if s.Saving == 0 {
 		return
 	}
@@ -16,14 +22,19 @@ func (b *builder) addReordered(e *entry, s subject) {
 		return
 	}
 	reordered := &model.Record{Name: s.Name, Decl: order.Decl, Layout: order.Shape.Layout}
-	moved := map[*model.Member]bool{}
+	memberMarks := map[*model.Member]mark{}
 	for i, hasMoved := range order.Moved {
 		if hasMoved {
-			moved[&reordered.Decl.Members[i]] = true
+			memberMarks[&reordered.Decl.Members[i]] = markMoved
 		}
 	}
-	d := b.draw("Reordered", b.outline(s.Type, reordered), func(r *model.Row) bool { return moved[r.Member] })
-	d.Mark = b.texts.add("moved")
-	e.Facts = append(e.Facts, b.fact("reordering", "would save "+prose.Bytes(s.Saving)))
-	e.Drawings, e.Declaration = append(e.Drawings, d), report.Declaration(&report.Detail{Type: s.Type, Reordered: order})
+	o := b.outline(s.Type, reordered)
+	marks := make([]mark, len(o.rows))
+	for i := range o.rows {
+		marks[i] = memberMarks[o.rows[i].Member]
+	}
+	e.Views = append(e.Views, view{
+		Key: "reordered", Title: b.texts.add("Reordered"), Drawings: []drawing{b.draw("Reordered", o, marks)},
+		Declaration: report.Declaration(&report.Detail{Type: s.Type, Reordered: order}),
+	})
 }

@@ -8,24 +8,32 @@ const findings = data.findings ?? [];
 
 const typesByName = new Map();
 const types = (data.types ?? []).map((entry) => {
-  const type = { ...entry, name: texts[entry.name], keyword: texts[entry.keyword], tag: texts[entry.tag] };
+  const type = { badges: [], views: [], ...entry, name: texts[entry.name], keyword: texts[entry.keyword], tag: texts[entry.tag] };
   if (!typesByName.has(type.name)) typesByName.set(type.name, []);
   type.variant = typesByName.get(type.name).push(type);
   return type;
 });
 const listedTypes = types.filter((type) => !type.unlisted);
 
-function unpackRow([kind, depth, offset, size, name, type, notes, link, marked]) {
+function unpackRow([kind, depth, offset, size, name, type, notes, link, mark]) {
   return {
     kind: data.kinds[kind], depth, offset, size, end: offset + size,
-    name: texts[name], type: texts[type], notes: texts[notes], link: types[link], marked: marked === 1,
+    name: texts[name], type: texts[type], notes: texts[notes], link: types[link], mark: data.marks[mark],
   };
 }
 
-function unpackDrawing({ title, size, mark = 0, rows }) {
-  return { title: texts[title], bits: size * 8, mark: texts[mark], rows: rows.map(unpackRow) };
+function unpackDrawing({ title, size, rows }) {
+  return { title: texts[title], bits: size * 8, rows: rows.map(unpackRow) };
+}
+
+function unpackFacts(facts) {
+  return (facts ?? []).map(([label, phrase]) => [texts[label], texts[phrase]]);
 }
 
 function isBase(row) {
   return row.kind === "base" || row.kind === "virtual-base";
+}
+
+function isPadding(row) {
+  return row.kind === "hole" || row.kind === "tail";
 }

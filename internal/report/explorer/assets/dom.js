@@ -27,10 +27,29 @@ function definitionList(pairs) {
   ]));
 }
 
+function button(label, onClick, attributes = {}) {
+  const node = element("button", { type: "button", ...attributes }, label);
+  node.addEventListener("click", onClick);
+  return node;
+}
+
 // Draws the first of many items, and the rest when asked.
 function firstOf(items, limit, draw) {
   if (items.length <= limit) return items.map(draw);
-  const more = element("button", { type: "button" }, `Show all ${items.length}`);
-  more.addEventListener("click", () => more.replaceWith(element("div", {}, items.slice(limit).map(draw))));
+  const more = button(`Show all ${items.length}`, () => {
+    const rest = element("div", { class: "rest", tabindex: -1 }, items.slice(limit).map(draw));
+    const hadFocus = document.activeElement === more;
+    more.replaceWith(rest);
+    if (hadFocus) rest.focus({ preventScroll: true });
+  }, { class: "more" });
   return [items.slice(0, limit).map(draw), more];
+}
+
+// Lets a name wrap between its words, before it has to within one.
+function breakable(name) {
+  return name.split(/(?<=[^_]_|::)/).flatMap((part, i) => i > 0 ? [element("wbr"), part] : part);
+}
+
+function hasModifier(event) {
+  return event.altKey || event.ctrlKey || event.metaKey;
 }

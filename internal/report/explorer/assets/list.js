@@ -7,28 +7,30 @@ const SPARE_ITEMS = 10;
 const list = byId("list");
 const search = byId("search");
 
-for (const type of listedTypes) {
-  type.lowerName = type.name.toLowerCase();
-  type.haystack = `${type.lowerName} ${texts[type.keywords].toLowerCase()}`;
-}
-
 const listState = {
   sorted: listedTypes, // at first as the command ranked them
   shown: [],
   tags: new Set(), // empty for all
+  badges: new Set(), // likewise
   system: data.system,
   selected: undefined,
 };
 
+function passesFilters(type) {
+  return [listState.tags, listState.badges].every((chosen) => chosen.size === 0 || [...chosen].some((label) => hasLabel(type, label)));
+}
+
 function filterList() {
-  const query = search.value.trim().toLowerCase();
-  const words = query.split(/\s+/);
-  const { sorted, tags, system } = listState;
-  const matches = sorted.filter((type) => (tags.size === 0 || tags.has(type.tag)) && words.every((word) => type.haystack.includes(word)));
+  const query = parseQuery(search.value);
+  const { sorted, system } = listState;
+  const ranks = new Map(types.map((type) => [type, rankOf(type, query)]));
   // Whoever types a whole name wants that type, wherever it is from.
-  const isNamed = (type) => type.lowerName === query || type.lowerName.endsWith(`::${query}`);
-  const isWanted = (type) => system || !type.system || type.findings;
-  const wanted = matches.filter(isNamed).concat(matches.filter((type) => isWanted(type) && !isNamed(type)));
+  const isNamed = (type) => ranks.get(type) <= NAMED;
+  const candidates = sorted.concat(types.filter((type) => type.unlisted && isNamed(type)));
+  const worstKept = sorted === listedTypes ? ELSEWHERE : IN_NAME; // a sorted column gives way to whole names only
+  const order = (type) => Math.min(ranks.get(type), worstKept);
+  const matches = candidates.filter((type) => ranks.get(type) !== NO_MATCH && passesFilters(type)).sort((a, b) => order(a) - order(b));
+  const wanted = matches.filter((type) => system || !type.system || type.findings || isNamed(type));
   listState.shown = wanted.length > 0 ? wanted : matches;
   const hidden = matches.length - listState.shown.length;
   byId("count").textContent = `${listState.shown.length} of ${count(listedTypes.length, "type")}` + (hidden ? `; ${count(hidden, "system type")} hidden` : "");
@@ -37,13 +39,19 @@ function filterList() {
   drawItems();
 }
 
+// An item has room for one badge, and the usual tag needs none.
+function itemBadge(type) {
+  const label = data.badges.find((other) => type.badges.includes(other)) ?? (type.tag || type.keyword);
+  return label !== data.tags[0] && badge(label);
+}
+
 function drawItem(type, position) {
   const item = element("a", {
     id: `item-${position}`, class: "item", href: urlOf(type), title: type.name, role: "option", tabindex: -1,
     "aria-selected": type === listState.selected, "aria-posinset": position + 1, "aria-setsize": listState.shown.length,
   },
-  element("span", { class: "title" }, element("span", { class: "name" }, type.name), type.tag !== "natural" && badge(type.tag)),
-  type.amounts.map((bits) => element("span", { class: bits > 0 ? "number" : "number faint" }, bits === UNKNOWN ? "–" : sizeText(bits))));
+  element("span", { class: "title" }, element("span", { class: "name" }, type.name), itemBadge(type)),
+  type.amounts?.map((bits) => element("span", { class: bits > 0 ? "number" : "number faint" }, bits === UNKNOWN ? "–" : sizeText(bits))));
   item.style.top = `${position * ITEM_HEIGHT}px`;
   return item;
 }
@@ -63,36 +71,44 @@ function selectInList(type) {
   drawItems();
 }
 
+// On a narrow window the list is folded away, or covers the article.
+function unfoldList(isOpen) {
+  byId("fold").setAttribute("aria-expanded", isOpen);
+  if (isOpen) selectInList(listState.selected);
+}
+
+function isListInTheWay() {
+  return byId("fold").checkVisibility() && list.checkVisibility();
+}
+
 // A column sorts one way, then the other, then gives back the ranking.
 function sortButton(title, className, compare, firstWay) {
-  const button = element("button", { type: "button", class: className }, title);
   const ways = [firstWay, firstWay === "up" ? "down" : "up", ""];
-  button.addEventListener("click", () => {
-    const way = ways[(ways.indexOf(button.dataset.sort) + 1) % ways.length];
+  const column = button(title, () => {
+    const way = ways[(ways.indexOf(column.dataset.sort) + 1) % ways.length];
     for (const other of byId("columns").children) {
-      other.dataset.sort = other === button ? way : "";
+      other.dataset.sort = other === column ? way : "";
       other.setAttribute("aria-pressed", other.dataset.sort !== "");
     }
     listState.sorted = way ? listedTypes.toSorted(way === "up" ? compare : (a, b) => compare(b, a)) : listedTypes;
     filterList();
-  });
-  return button;
+  }, { class: className });
+  return column;
 }
 
 function filterButton(tag, n, pressed, set) {
-  const button = element("button", { type: "button", "data-tag": tag, "aria-pressed": pressed }, `${tag} `, element("span", { class: "faint" }, String(n)));
-  button.addEventListener("click", () => {
+  const filter = button([`${tag} `, element("span", { class: "faint" }, String(n))], () => {
     pressed = !pressed;
-    button.setAttribute("aria-pressed", pressed);
+    filter.setAttribute("aria-pressed", pressed);
     set(pressed);
     filterList();
-  });
-  return button;
+  }, { "data-tag": tag, "aria-pressed": pressed });
+  return filter;
 }
 
 // Calls step with the type that a key moves to, and open with the one that Enter takes.
 function onListKey(event, step, open) {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (hasModifier(event)) return;
   const { shown, selected } = listState;
   const at = shown.indexOf(selected);
   const page = Math.floor(list.clientHeight / ITEM_HEIGHT);
@@ -109,8 +125,10 @@ function startList(step, open) {
   byId("columns").append(
     sortButton("type", "title", byName, "up"),
     ...data.columns.map((title, i) => sortButton(title, "number", (a, b) => a.amounts[i] - b.amounts[i], "down")));
-  for (const [tag, n] of tagCounts()) {
-    byId("tags").append(filterButton(tag, n, false, (on) => on ? listState.tags.add(tag) : listState.tags.delete(tag)));
+  for (const [labels, chosen] of [[data.badges, listState.badges], [data.tags, listState.tags]]) {
+    for (const [label, n] of countsOf(labels)) {
+      byId("tags").append(filterButton(label, n, false, (on) => on ? chosen.add(label) : chosen.delete(label)));
+    }
   }
   const system = listedTypes.filter((type) => type.system).length;
   if (system > 0) byId("tags").append(filterButton("with system types", system, listState.system, (on) => { listState.system = on; }));
@@ -120,7 +138,8 @@ function startList(step, open) {
   });
   for (const owner of [list, search]) owner.addEventListener("keydown", (event) => onListKey(event, step, open));
   // Items come and go, so the list itself keeps the focus.
-  list.addEventListener("click", () => list.focus());
+  list.addEventListener("focusin", () => list.focus());
+  byId("fold").addEventListener("click", () => unfoldList(!isListInTheWay()));
   list.addEventListener("scroll", drawItems);
   new ResizeObserver(drawItems).observe(list);
   filterList();

@@ -1,54 +1,59 @@
-// Starts the page, and shows the view that the URL names.
-
-const main = byId("main");
-let shownHash;
-
-function showRoute() {
-  if (shownHash === location.hash) return;
-  shownHash = location.hash;
-  const { name, type } = currentRoute();
-  const hadFocus = main.contains(document.activeElement);
-  hideTooltip();
-  main.replaceChildren(type ? drawType(type) : drawSummary());
-  if (name !== null && !type) main.prepend(element("p", { class: "finding", role: "alert" }, `This page has no type named ${name}.`));
-  main.scrollTop = 0;
-  document.title = `${type ? type.name : data.subject} – structlens ${data.command}`;
-  selectInList(type);
-  if (hadFocus) focusView();
-}
-
-function focusView() {
-  (main.querySelector(".cell[tabindex='0']") ?? main).focus({ preventScroll: true });
-}
-
-// Moving through the list adds nothing to the browser's history.
-function stepTo(type) {
-  location.replace(urlOf(type));
-  showRoute();
-}
+// Starts the page, and handles the events that belong to no one part of it.
 
 function openType(type) {
-  location.hash = urlOf(type);
-  showRoute();
-  focusView();
+  glanceAt(type);
+  leaveList();
+  focusArticle();
+}
+
+function leaveList() {
+  if (!isListInTheWay()) return;
+  unfoldList(false);
+  focusArticle();
 }
 
 function onPageKey(event) {
-  if (event.target === search || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target === search || hasModifier(event)) return;
   if (event.key === "/") {
     event.preventDefault();
+    unfoldList(true);
     search.focus();
     search.select();
   } else if (event.key === "Escape") {
     hideTooltip();
+    unfoldList(true);
     list.focus();
   }
 }
 
+// The first click of a double click may bring another article, or fold the list away.
+// The second must not act on whatever has come to lie under the pointer.
+function guardDoubleClicks() {
+  let first;
+  const guard = (event) => {
+    if (event.detail === 1) {
+      first = { place: here, wasInList: list.contains(event.target) };
+    } else if (event.detail > 1 && main.contains(event.target) && (first?.place !== here || first.wasInList)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  for (const name of ["mousedown", "click"]) addEventListener(name, guard, { capture: true });
+}
+
+// Paper has no buttons, so it gets all that they would show.
+function showEverything() {
+  for (let more; (more = main.querySelector(".more"));) more.click();
+}
+
 byId("subject").textContent = `${data.command} ${data.subject}`;
 startTheme();
-startList(stepTo, openType);
-addEventListener("hashchange", showRoute);
+startList(glanceAt, openType);
+startHistory();
+guardDoubleClicks();
 addEventListener("keydown", onPageKey);
-main.addEventListener("wheel", hideTooltip, { passive: true });
-showRoute();
+addEventListener("click", (event) => event.target.closest("a") && leaveList());
+addEventListener("popstate", leaveList);
+addEventListener("beforeprint", showEverything);
+addEventListener("resize", placeTooltip);
+main.addEventListener("scroll", placeTooltip);

@@ -1,31 +1,44 @@
-// The first view: what was read, how its types divide, and the findings.
+// The first article: what was read, how its types divide, and the findings.
 
 function drawFinding(finding) {
   const LISTED_LINES = 12;
-  return element("div", { class: "finding", "data-tag": finding.tag },
+  const { label, to } = finding.subject;
+  return element("div", { class: "finding", "data-tag": finding.tag, "data-rule": finding.rule },
     element("div", {},
       badge(finding.tag), " ",
-      element("span", { class: "name" }, linkTo(types[finding.link], texts[finding.type])), " ",
+      element("span", { class: "name" }, linkTo(types[to], texts[label], finding.view)), " ",
       element("span", { class: "faint" }, finding.location, finding.rule && ` [${finding.rule}]`)),
     firstOf(finding.lines ?? [], LISTED_LINES, (line) => element("p", {}, line)));
 }
 
-// Returns each tag that a listed type has, with how many have it.
-function tagCounts() {
-  const byTag = Map.groupBy(listedTypes, (type) => type.tag);
-  return data.tags.filter((tag) => byTag.has(tag)).map((tag) => [tag, byTag.get(tag).length]);
+// Returns those of some tags or badges that listed types have, with how many have each.
+function countsOf(labels) {
+  const counts = labels.map((label) => [label, listedTypes.filter((type) => hasLabel(type, label)).length]);
+  return counts.filter(([, n]) => n > 0);
+}
+
+function hasLabel(type, label) {
+  return type.tag === label || type.badges.includes(label);
+}
+
+function drawGroup(title, i) {
+  const LISTED_FINDINGS = 100;
+  const members = findings.filter((finding) => finding.group === title);
+  return (i === 0 || members.length > 0) && [
+    element("h2", {}, title, " ", element("span", { class: "faint" }, String(members.length))),
+    members.length === 0 && element("p", { class: "faint" }, "None."),
+    firstOf(members, LISTED_FINDINGS, drawFinding),
+  ];
 }
 
 function drawSummary() {
-  const LISTED_FINDINGS = 100;
   const keys = [["/", "search"], ["↑ ↓", "move in the list"], ["Enter", "open"], ["← →", "move in a byte map"], ["Esc", "back to the list"]];
   return element("article", {},
     element("h1", { "data-tone": data.tone }, data.headline),
-    definitionList(data.facts.map(([label, phrase]) => [texts[label], texts[phrase]])),
-    element("ul", { class: "tiles" }, tagCounts().map(([tag, n]) => element("li", { "data-tag": tag }, element("strong", {}, String(n)), tag))),
-    element("h2", {}, data.command === "diff" ? "Root causes" : "Findings", " ", element("span", { class: "faint" }, String(findings.length))),
-    findings.length === 0 && element("p", { class: "faint" }, "None."),
-    firstOf(findings, LISTED_FINDINGS, drawFinding),
-    element("h2", {}, "Keys"),
-    definitionList(keys.map(([key, action]) => [element("kbd", {}, key), action])));
+    definitionList(unpackFacts(data.facts)),
+    element("ul", { class: "tiles" }, countsOf(data.tags).map(([tag, n]) => element("li", { "data-tag": tag }, element("strong", {}, String(n)), tag))),
+    data.groups.map(drawGroup),
+    element("section", { class: "keys" },
+      element("h2", {}, "Keys"),
+      definitionList(keys.map(([key, action]) => [element("kbd", {}, key), action]))));
 }

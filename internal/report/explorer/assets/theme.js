@@ -1,13 +1,29 @@
-// Follows the system's theme until the button picks the other.
+// Follows the system's theme until the button picks one, and remembers that.
+
+const THEME_KEY = "structlens-theme";
+
+// A browser may refuse a local file its storage. The choice then lasts for this visit.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
 
 function startTheme() {
-  const button = byId("theme");
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const setDark = (dark) => {
-    document.documentElement.dataset.theme = dark ? "dark" : "light";
-    button.textContent = dark ? "Light theme" : "Dark theme";
+  let chosen = withStorage((storage) => storage.getItem(THEME_KEY));
+  const isDark = () => chosen ? chosen === "dark" : system.matches;
+  const apply = () => {
+    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+    byId("theme").textContent = isDark() ? "Light theme" : "Dark theme";
   };
-  button.addEventListener("click", () => setDark(document.documentElement.dataset.theme !== "dark"));
-  system.addEventListener("change", () => setDark(system.matches));
-  setDark(system.matches);
+  byId("theme").addEventListener("click", () => {
+    chosen = isDark() ? "light" : "dark";
+    withStorage((storage) => storage.setItem(THEME_KEY, chosen));
+    apply();
+  });
+  system.addEventListener("change", apply);
+  apply();
 }

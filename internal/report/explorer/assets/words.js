@@ -41,3 +41,10 @@ function rowPlace(row) {
 function rowLabel(row) {
   return row.name || kindWords(row.kind);
 }
+
+// "cache line 2, from 128", or "cache lines 2–5, from 128".
+function linesText(from, to) {
+  const first = from / LINE_BITS;
+  const last = Math.ceil(to / LINE_BITS) - 1;
+  return (last > first ? `cache lines ${first}–${last}` : `cache line ${first}`) + `, from ${offsetText(from)}`;
+}
