@@ -1,13 +1,11 @@
 export CGO_ENABLED := 0
 
-COMMIT := $(shell git describe --always --dirty 2>/dev/null)
-BUILD := go build -trimpath -ldflags '-s -w -X main.commit=$(COMMIT)'
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 .PHONY: build demo test test-race test-32bit lint fixtures answers bench dist clean
 
 build:
-	$(BUILD) -o structlens ./cmd/structlens
+	go build -trimpath -ldflags '-s -w' -o structlens ./cmd/structlens
 
 demo: build
 	./structlens audit fixtures/bin/demo
@@ -50,16 +48,7 @@ bench: build
 	.ci/bench
 
 dist:
-	rm -rf dist
-	set -e; for platform in $(PLATFORMS); do \
-		os=$${platform%/*}; arch=$${platform#*/}; name=structlens-$$os-$$arch; \
-		mkdir -p dist/$$name; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/structlens; \
-		cp -R README.md CHANGELOG.md docs dist/$$name/; \
-		tar -C dist -czf dist/$$name.tar.gz $$name; \
-		rm -r dist/$$name; \
-	done
-	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
+	.ci/dist $(PLATFORMS)
 
 clean:
 	rm -rf structlens dist

@@ -127,7 +127,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	result := check.Run(in.auditors, options)
 	out := report.Check{
-		Inputs: in.inputs(), Result: result, PolicyPath: prose.Printable(c.policy), Version: version(),
+		Inputs: in.inputs(), Result: result, PolicyPath: prose.Printable(c.policy), Version: release,
 		WorkingDir: options.Sources.WorkingDir, Repository: repository(cmp.Or(options.Sources.Root, options.Sources.WorkingDir)),
 		Partial: len(in.Losses) > 0,
 	}

@@ -1,18 +1,28 @@
 package main
 
-import (
-	"cmp"
-	"runtime/debug"
-)
+import "runtime/debug"
 
-// commit is set by the Makefile.
-var commit string
+// release is the first heading of the changelog.
+const release = "0.4.0"
 
-// version tells the commit, from the Makefile or from what go install recorded.
+// version tells the release, and the commit if the build was made in a checkout.
 func version() string {
-	var recorded string
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
-		recorded = info.Main.Version
+	const abbreviated = 7
+	info, _ := debug.ReadBuildInfo()
+	if info == nil {
+		return release
 	}
-	return cmp.Or(commit, recorded, "unknown")
+	settings := map[string]string{}
+	for _, setting := range info.Settings {
+		settings[setting.Key] = setting.Value
+	}
+	commit := settings["vcs.revision"]
+	if len(commit) < abbreviated {
+		return release
+	}
+	commit = commit[:abbreviated]
+	if settings["vcs.modified"] == "true" {
+		commit += ", modified"
+	}
+	return release + " (" + commit + ")"
 }
