@@ -27,6 +27,8 @@ type Producer struct {
 	Major    int
 	Std      int      // the year of the C++ standard; zero if not recorded
 	Flags    []string // recorded options that bear on layout, in order
+	// HidesAtomic is set for DWARF before version 5, which cannot say that a type is _Atomic.
+	HidesAtomic bool
 }
 
 var (
@@ -34,13 +36,15 @@ var (
 	clangProducer = regexp.MustCompile(`(?:clang|LLVM) version ((\d+)[\d.]*)`)
 	msvcProducer  = regexp.MustCompile(`^MSVC ((\d+)[\d.]*)`)
 	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|gcodeview|femit-class-debug-always|fstandalone-debug|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
-		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f)|` +
-		`m(96|128)bit-long-double|mabi=ieeelongdouble|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
+		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f|vx)|` +
+		`mmmx|m(96|128)bit-long-double|mabi=ieeelongdouble|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
 )
 
 // BTFProducer is the text of the producer of types that were read from BTF, which names
 // no compiler.
 const BTFProducer = "any compiler, through BTF"
+
+const oldDWARF = "-gdwarf-4"
 
 // ParseProducer reads a compiler's description of itself.
 func ParseProducer(text string) *Producer {
@@ -62,6 +66,7 @@ func ParseProducer(text string) *Producer {
 		if word[0] == '-' && layoutFlag.MatchString(word) {
 			p.Flags = append(p.Flags, word)
 		}
+		p.HidesAtomic = p.HidesAtomic || word == oldDWARF
 	}
 	return p
 }
@@ -93,6 +98,9 @@ func (p *Producer) Brief() string {
 		name = "GNU C " + p.Version
 	case p.Compiler == Clang:
 		name = "clang version " + p.Version
+	}
+	if p.HidesAtomic {
+		name += " " + oldDWARF
 	}
 	return strings.Join(append([]string{name}, p.Flags...), " ")
 }

@@ -32,15 +32,18 @@ type Target struct {
 	MaxAtomicSize   Bytes // clang aligns an _Atomic up to this size to its size
 	MinRecordAlign  Bytes // under GCC; zero for none
 
-	MicrosoftBitFields    bool  // bit-fields of different sizes never share a unit
-	UnnamedBitFieldsAlign bool  // they raise the record's alignment like named ones
-	ClangAlignsUnnamed    bool  // only under clang do they
-	BitFieldsIgnoreType   bool  // they follow each other with no regard to units
-	ZeroWidthAlign        Bytes // what a zero width then aligns to
-	TailPaddingPOD11      bool  // C++11's POD, not C++03's, keeps its tail padding
-	ShortEnums            bool  // GCC makes an enum as small as its values allow
-	StrictAlignment       bool  // an unaligned access faults
-	ShipsWithGCC          bool  // predictions assume GCC, whatever built the input
+	MicrosoftBitFields    bool // bit-fields of different sizes never share a unit
+	UnnamedBitFieldsAlign bool // they raise the record's alignment like named ones
+	ClangAlignsUnnamed    bool // only under clang do they
+	TailPaddingPOD11      bool // C++11's POD, not C++03's, keeps its tail padding
+	ShortEnums            bool // GCC makes an enum as small as its values allow
+	StrictAlignment       bool // an unaligned access faults
+	ShipsWithGCC          bool // predictions assume GCC, whatever built the input
+
+	// BitFieldsIgnoreType is the compiler, if any, under which they follow each other
+	// with no regard to units. A zero width then aligns to ZeroWidthAlign.
+	BitFieldsIgnoreType Compiler
+	ZeroWidthAlign      Bytes
 
 	// NoRules is set for a machine whose layouts are measured, not predicted.
 	NoRules bool

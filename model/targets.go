@@ -159,14 +159,14 @@ func x87(t *Target) {
 
 // apcs is ARM's ABI from before the EABI.
 func apcs(t *Target) {
-	t.Align64, t.LongDoubleAlign, t.MinRecordAlign = 4, 4, 4
-	t.BitFieldsIgnoreType, t.ZeroWidthAlign = true, 4
+	t.Align64, t.LongDoubleAlign, t.MaxScalarAlign, t.MinRecordAlign = 4, 4, 4, 4
+	t.BitFieldsIgnoreType, t.ZeroWidthAlign = Clang, 4
 }
 
 func avr(t *Target) {
 	t.Double, t.LongDouble = 4, 4
 	t.Align64, t.LongDoubleAlign, t.MaxScalarAlign = 1, 1, 1
-	t.BitFieldsIgnoreType, t.ZeroWidthAlign, t.ShipsWithGCC = true, 1, true
+	t.BitFieldsIgnoreType, t.ZeroWidthAlign, t.ShipsWithGCC = GCC, 1, true
 }
 
 func msp430(t *Target) {

@@ -73,7 +73,10 @@ func (b *itanium) placeSystemVBitField(f bitField) model.Bits {
 	alignsRecord := f.named || b.Dialect.UnnamedBitFieldsAlign || ignoresType
 	if f.width == 0 {
 		// It ends the unit whatever the packing.
-		align := max(typeAlign, f.request, b.target.ZeroWidthAlign.Bits(), 8)
+		align := max(typeAlign, f.request, 8)
+		if ignoresType {
+			align = max(align, b.target.ZeroWidthAlign.Bits())
+		}
 		if b.Dialect.GCC {
 			align = capped(align, b.Dialect.PackStruct.Bits())
 		}

@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/structlens/structlens/model"
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
 
 // Dialect settles the points on which compilers, their versions or their
 // options disagree within one ABI.
@@ -14,6 +18,11 @@ type Dialect struct {
 	BitFieldsIgnoreType, UnnamedBitFieldsAlign bool
 	// AlignDouble is -malign-double on i386.
 	AlignDouble bool
+	// VectorUnit says that the machine has one that changes how vectors align: MMX under
+	// GCC on i386, or the vector facility of IBM Z since the z13.
+	VectorUnit bool
+	// AlignedShort aligns short to 2 on AVR, as clang did before version 20.
+	AlignedShort bool
 	// PackNonPOD lets the packed attribute apply to members that are not POD.
 	PackNonPOD bool
 	// WholeEmptyTail counts the trailing empty virtual bases of a
@@ -61,9 +70,11 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	if on, given := p.Switch("-mms-bitfields"); given {
 		d.MicrosoftBitFields = on
 	}
-	d.BitFieldsIgnoreType = t.BitFieldsIgnoreType && (d.GCC || t.Arch != "avr")
+	d.BitFieldsIgnoreType = d.GCC && t.BitFieldsIgnoreType == model.GCC || !d.GCC && t.BitFieldsIgnoreType == model.Clang
 	d.UnnamedBitFieldsAlign = t.UnnamedBitFieldsAlign || t.ClangAlignsUnnamed && !d.GCC
 	d.AlignDouble, _ = p.Switch("-malign-double")
+	d.VectorUnit = slices.Contains(p.Flags, "-mmmx") || slices.Contains(p.Flags, "-mvx")
+	d.AlignedShort = t.Arch == "avr" && p.Compiler == model.Clang && p.Major < 20
 	d.PackStruct = model.Bytes(p.Number("-fpack-struct="))
 
 	clangABI := p.Major
@@ -89,6 +100,19 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 		d.PackNonPOD, d.NonPOD = true, anySpecial
 	}
 	return d
+}
+
+// Peer returns a dialect that is as likely as d, if one could matter to a declaration.
+// Whether the machine has a vector unit is seldom recorded, and distributions differ.
+func (d Dialect) Peer(decl *model.Declaration, t *model.Target) (_ Dialect, exists bool) {
+	if d.VectorUnit || t.Arch != "s390x" && (t.Arch != "i386" || !d.GCC) {
+		return d, false
+	}
+	d.VectorUnit = true
+	return d, slices.ContainsFunc(decl.Members, func(m model.Member) bool {
+		elem, _ := m.Type.Element()
+		return elem.Kind == model.KindVector
+	})
 }
 
 // Variants returns the dialects one rule away from d that could matter to a

@@ -13,7 +13,7 @@ type itaniumFacts struct {
 	keepsTail        bool          // no other object may use its tail padding
 	ownAlignment     bool          // the record itself has an alignment attribute
 	requiredLate     bool          // only its virtual bases have an alignment attribute
-	holdsFloatVector bool
+	vectorMode       vectorMode
 	podFacts
 	emptyFacts
 }
@@ -54,6 +54,10 @@ func (b *itanium) layOut() {
 	if b.Decl.Align != 0 {
 		s.Align, s.ownAlignment, s.Required = b.Decl.Align, true, b.Decl.Align
 	}
+	if b.Dialect.GCC && b.target.MinRecordAlign != 0 && !b.packsVPtr() {
+		least := capped(b.target.MinRecordAlign, b.pack)
+		b.raise(least, least)
+	}
 	b.beginPOD()
 	b.measureEmptySubobjects()
 	b.placeNonVirtualBases()
@@ -79,8 +83,8 @@ func (b *itanium) placeMemberNumber(i int) {
 	x := new(Extent)
 	b.measure(x, m.Type)
 	b.notePODMember(m, x)
-	if b.target.Arch == "i386" && b.err == nil && b.holdsFloatVector(m.Type) {
-		s.holdsFloatVector = true
+	if b.target.Arch == "i386" && b.err == nil {
+		s.vectorMode = max(s.vectorMode, b.vectorModeOf(m.Type))
 	}
 	s.Required = max(s.Required, m.Align, x.Required)
 	if m.BitField {

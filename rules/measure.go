@@ -90,20 +90,36 @@ func (b *builder) measureRecord(x *Extent, t *model.Type) {
 	}
 	// On i386, GCC treats a struct with the size and alignment of a long long as
 	// one, and so aligns it to 4 as a member.
-	likeLongLong := s.Size == 8 && s.Align == 8 && s.Required == 0 && !s.holdsFloatVector
+	likeLongLong := s.Size == 8 && s.Align == 8 && s.Required == 0 && s.vectorMode == asLongLong
 	if likeLongLong && b.Dialect.GCC && !b.Dialect.MicrosoftBitFields && b.target.Arch == "i386" {
 		x.Align = b.integerAlignment(s.Size)
 	}
 }
 
-// holdsFloatVector reports whether a type is or holds a vector of floats. Without
-// SSE, GCC has no register for one, and never treats its holder as a long long.
-func (b *builder) holdsFloatVector(t *model.Type) bool {
-	elem, _ := t.Element()
-	if elem.Record != nil {
-		return b.shapeOf(elem).holdsFloatVector
+// vectorMode is how GCC on i386 keeps a record of eight bytes that holds a vector.
+type vectorMode uint8
+
+const (
+	asLongLong vectorMode = iota
+	inMMX                 // a union around it is a long long again
+	inMemory              // there is no register for floats, whatever holds them
+)
+
+// vectorModeOf returns the mode that a member of a type gives its holder.
+func (b *builder) vectorModeOf(t *model.Type) (mode vectorMode) {
+	switch elem, _ := t.Element(); {
+	case elem.Record != nil:
+		mode = b.shapeOf(elem).vectorMode
+	case elem.Kind != model.KindVector:
+	case elem.Elem.Underlying().Scalar.IsFloat():
+		mode = inMemory
+	case b.Dialect.VectorUnit:
+		mode = inMMX
 	}
-	return elem.Kind == model.KindVector && elem.Elem.Underlying().Scalar.IsFloat()
+	if mode == inMMX && b.isUnion() {
+		return asLongLong
+	}
+	return mode
 }
 
 // ScalarSize returns the size of an arithmetic type on a target. It returns zero
@@ -129,8 +145,8 @@ func (b *builder) scalarAlignment(s model.Scalar, size model.Bytes) model.Bytes 
 		return min(align, t.MaxBitIntAlign)
 	case s == model.LongDouble && size == t.LongDouble:
 		return t.LongDoubleAlign
-	case s == model.Short && t.Arch == "avr" && !b.Dialect.GCC:
-		return size // clang 19 forgets that AVR aligns nothing
+	case s == model.Short && b.Dialect.AlignedShort:
+		return size
 	case size == 8 && !b.Dialect.AlignDouble:
 		return t.Align64
 	default:
@@ -178,9 +194,11 @@ func (b *builder) measureVector(x *Extent, t *model.Type) {
 	size := roundUpToPowerOfTwo(cmp.Or(t.Size, x.Size.Times(t.Count)))
 	b.checkSize(size)
 	align := capped(size, b.target.MaxVectorAlign)
-	// Without MMX, GCC treats eight bytes of integers as one long long.
-	if b.Dialect.GCC && b.target.Arch == "i386" && size == 8 && !t.Elem.Underlying().Scalar.IsFloat() {
-		align = b.integerAlignment(size)
+	switch {
+	case b.Dialect.VectorUnit && b.target.Arch == "s390x":
+		align = min(align, b.target.MaxScalarAlign)
+	case b.Dialect.GCC && b.target.Arch == "i386" && size == 8 && !b.Dialect.VectorUnit && !t.Elem.Underlying().Scalar.IsFloat():
+		align = b.integerAlignment(size) // without MMX, GCC treats these as one long long
 	}
 	x.setPlain(size, align)
 }

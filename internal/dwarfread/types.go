@@ -101,7 +101,7 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 	case model.KindMemberPointer:
 		t.Class = w.typeOf(r.follow(e, slotClass), byReference)
 	case model.KindPointer, model.KindReference, model.KindRValueReference:
-		t.Size = cmp.Or(t.Size, model.Bytes(r.addressSize))
+		t.Size = cmp.Or(t.Size, r.pointerSize())
 	case model.KindTypedef:
 		// GCC repeats on a typedef the alignment of what it names.
 		if t.Align == inheritedAlignment(t.Elem) || v == byReference && t.Declared() != nil {
@@ -115,6 +115,15 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 	default:
 	}
 	return t
+}
+
+// pointerSize is the size of an address, except on a 16-bit machine, whose code may
+// have wider ones.
+func (u *unit) pointerSize() model.Bytes {
+	if size := u.worker.scanner.Target.Pointer; size == 2 {
+		return size
+	}
+	return model.Bytes(u.addressSize)
 }
 
 // inheritedAlignment returns the recorded alignment that t passes on, or zero.

@@ -82,8 +82,9 @@ func (u *unit) describe(root *entry) *model.Unit {
 	described := &model.Unit{
 		Dir:   prose.PrintablePath(u.text(root, slotCompDir)),
 		Input: s.Path, Position: u.key.offset, Language: languageOf(root.number(slotLanguage)),
-		FirstIndex: firstIndexOf(root.number(slotLanguage)), Producer: u.worker.producer(u.text(root, slotProducer)),
+		FirstIndex: firstIndexOf(root.number(slotLanguage)),
 	}
+	described.Producer = u.worker.producer(u.text(root, slotProducer), u.version < 5 && described.Language == model.C)
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
 		described.Dir, described.Position = skeleton.Unit.Dir, skeleton.Unit.Position
 		// A module of clang's has a line table of its own.

@@ -59,10 +59,11 @@ func (w *worker) abort(err error) {
 	}
 }
 
-func (w *worker) producer(text []byte) *model.Producer {
+func (w *worker) producer(text []byte, hidesAtomic bool) *model.Producer {
 	p := w.producers[string(text)]
-	if p == nil {
+	if p == nil || p.HidesAtomic != hidesAtomic {
 		p = model.ParseProducer(printable(text))
+		p.HidesAtomic = hidesAtomic
 		w.producers[string(text)] = p
 	}
 	return p

@@ -59,6 +59,7 @@ func (r snapshotReader) read(_ context.Context, in input) (parts []part, err err
 type builder struct {
 	scanner *dwarfread.Scanner
 	copies  link.Copies
+	detects bool // the target was not given
 
 	mutex   sync.Mutex
 	program *model.Program
@@ -70,17 +71,21 @@ func (l *loader) builderFor(detected *model.Target) *builder {
 	target := cmp.Or(l.Target, detected)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	if l.programs[target.Name] == nil {
+	name := target.Rules().Name
+	if l.programs[name] == nil {
 		options := dwarfread.Options{Target: target, Symbols: l.Symbols, Statics: l.Statics, Progress: func(bytes int64) { l.advance(bytes, 0) }}
-		l.programs[target.Name] = &builder{program: &model.Program{Target: target}, scanner: dwarfread.NewScanner(l.ctx, options)}
+		l.programs[name] = &builder{program: &model.Program{Target: target}, scanner: dwarfread.NewScanner(l.ctx, options), detects: l.Target == nil}
 	}
-	return l.programs[target.Name]
+	return l.programs[name]
 }
 
 func (b *builder) add(added part) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	p := b.program
+	if b.detects && added.target != p.Target { // they share their rules, and one shows a system
+		p.Target = p.Target.Rules()
+	}
 	p.Files, p.Units = append(p.Files, added.file), append(p.Units, added.units...)
 	for _, symbol := range added.exports {
 		symbol.Input = cmp.Or(symbol.Input, added.file.Path)

@@ -22,6 +22,7 @@ var claimFormats = map[fit.Kind]string{
 	fit.RecordAligned:          "the type is aligned to %[2]d, which is not recorded",
 	fit.Aligned:                "%[1]s is aligned to %[2]d, which is not recorded",
 	fit.MemberIsVector:         "%[1]s is a vector, or aligned to %[2]d, which is not recorded",
+	fit.MemberIsAtomic:         "%[1]s is _Atomic, which DWARF before version 5 cannot say",
 	fit.PartAlignedByTypes:     "%[1]s owes its alignment to its types, not to an attribute",
 	fit.PartAlignedByAttribute: "an attribute in %[1]s requires alignment %[2]d, which is not recorded",
 	fit.BitFieldBefore:         "an unnamed bit-field comes before %[1]s",

@@ -61,6 +61,8 @@ const (
 	// MemberIsVector says that the member Subject, which CodeView writes as an
 	// array, is a vector of Number bytes or is aligned like one.
 	MemberIsVector
+	// MemberIsAtomic says that the member Subject is _Atomic.
+	MemberIsAtomic
 	// PartAlignedByTypes says that no attribute causes the alignment of the part Subject.
 	PartAlignedByTypes
 	// PartAlignedByAttribute says that an attribute in the part Subject requires
@@ -145,7 +147,7 @@ func (k Kind) Topic() Topic {
 	switch k {
 	case RecordPacked, MemberPacked, MemberOrTypePacked, PartPackedUnseen:
 		return AboutPacking
-	case RecordAligned, Aligned, MemberIsVector, PartAlignedByTypes, PartAlignedByAttribute:
+	case RecordAligned, Aligned, MemberIsVector, MemberIsAtomic, PartAlignedByTypes, PartAlignedByAttribute:
 		return AboutAlignment
 	case BitFieldBefore, BitFieldAtEnd, BitFieldInPart, FullWidthBitField,
 		MemberOverlaps, AllMembersOverlap, BaseDataEnds, MemberDataEnds:

@@ -30,8 +30,12 @@ func isFiller(m *model.Member) bool {
 }
 
 // byteFillers returns fillers that start at a whole byte and take n of them.
-func byteFillers(n model.Bytes) []model.Member {
+func (s *searcher) byteFillers(n model.Bytes) []model.Member {
 	fillers := slices.Repeat([]model.Member{filler(1, 8)}, int(n)+1)
+	if s.from.Trial.Dialect.BitFieldsIgnoreType && s.Engine.Target().ZeroWidthAlign > 1 {
+		fillers[min(n, 1)].Align = 1 // a zero width would go beyond the next byte
+		return fillers[1:]
+	}
 	fillers[0] = filler(1, 0)
 	return fillers
 }
@@ -43,11 +47,12 @@ func (s *searcher) tryFillers(i int, fillers ...model.Member) {
 // freeByte returns the first whole byte that is free before member i.
 func (s *searcher) freeByte(i int) (model.Bytes, bool) {
 	s.effort -= len(s.decl().Members)
-	probe := s.vary(s.from.Reading, func(r *Reading) { r.fill(i, byteFillers(1)...) })
+	oneByte := s.byteFillers(1)
+	probe := s.vary(s.from.Reading, func(r *Reading) { r.fill(i, oneByte...) })
 	if probe == nil {
 		return 0, false
 	}
-	return probe.Shape.Layout.Members[i+1].Offset.Floor(), true
+	return probe.Shape.Layout.Members[i+len(oneByte)-1].Offset.Floor(), true
 }
 
 // unitOf returns the size of a bit-field's type, and 1 for any other member.
@@ -71,7 +76,7 @@ func (s *searcher) fillGap(i int) {
 	if free, ok := s.freeByte(i); ok && offset.Floor()-free <= maxFiller {
 		earliest := max(free, offset.Floor()-unit+1)
 		for start := offset.Floor(); start >= earliest; start-- {
-			fillers := byteFillers(start - free)
+			fillers := s.byteFillers(start - free)
 			if bits := offset - start.Bits(); bits > 0 {
 				fillers = append(fillers, filler(unit, bits))
 			}
@@ -106,10 +111,10 @@ func (s *searcher) fillEnd() {
 		gap := (s.from.miss.observed - s.from.miss.predicted).Floor()
 		most := min(size-free, maxFiller, gap+shape.Align)
 		for n := max(gap-shape.Align, 0); n <= most; n++ {
-			s.tryFillers(end, byteFillers(n)...)
+			s.tryFillers(end, s.byteFillers(n)...)
 		}
 	case size-free <= maxFiller:
-		s.tryFillers(end, byteFillers(size-free)...)
+		s.tryFillers(end, s.byteFillers(size-free)...)
 	}
 	// Under GCC a class that only a zero width makes larger is still nearly empty.
 	if len(class.Decl.Members) == 0 && shape.Dynamic() {

@@ -98,6 +98,11 @@ func (s *Solver) fitNatural(f *Fit, plain *Reading) bool {
 		return false
 	}
 	f.Readings = s.search(Free, plain)
+	if peer, exists := plain.Trial.Dialect.Peer(&plain.Trial.Decl, s.Engine.Target()); exists {
+		if other := s.vary(plain, func(r *Reading) { r.Trial.Dialect = peer }); other != nil {
+			f.Readings = append(f.Readings, s.search(Free, other)...)
+		}
+	}
 	if len(f.Readings) == 0 {
 		return false
 	}

@@ -20,6 +20,7 @@ func (s *searcher) propose() {
 	case atMember:
 		s.moveMember(miss.member)
 	case atVirtualBase, atSize, atAlignment:
+		s.tryAtomics(0, len(s.decl().Members))
 		if s.recordsAlignment() {
 			s.changeEnd()
 			s.changeAlignment()
@@ -116,6 +117,9 @@ func (s *searcher) moveMember(i int) {
 		s.try(func(r *Reading) { r.restoreAlignment(i, recorded) })
 	}
 	s.varyPart(m.Type.Stored())
+	if miss.predicted < miss.observed {
+		s.tryAtomics(i-1, i+1)
+	}
 	switch {
 	case s.limit != Assumed:
 	case miss.predicted >= miss.observed:
@@ -127,7 +131,7 @@ func (s *searcher) moveMember(i int) {
 		} else if s.mayBeBitField(m) {
 			s.try(func(r *Reading) { r.makeBitField(i) })
 		}
-	case s.recordsAlignment() && !mayBeAtomic(m, miss.observed):
+	case s.recordsAlignment():
 		s.fillGap(i)
 		s.alignMember(i)
 	default:
@@ -143,18 +147,6 @@ func (s *searcher) mayBeBitField(m *model.Member) bool {
 	producer, t := s.decl().Producer, m.Type.Underlying()
 	oldClang := producer != nil && producer.Compiler == model.Clang && producer.Major < 15
 	return oldClang && t.Kind == model.KindScalar && !t.Scalar.IsFloat()
-}
-
-// mayBeAtomic reports whether a member is a small struct at a multiple of its
-// size. Before version 5, DWARF cannot say that a type is _Atomic.
-func mayBeAtomic(m *model.Member, offset model.Bits) bool {
-	const largest = 16
-	part := m.Type.Underlying().Record
-	if part == nil || part.Decl.Language != model.C {
-		return false
-	}
-	size := part.Layout.Size
-	return size.IsAlignment() && size <= largest && offset%size.Bits() == 0
 }
 
 // reuseRoomBefore varies what decides where the data before member i ends.

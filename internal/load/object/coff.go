@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -115,6 +116,9 @@ func ParseCOFF(data []byte) (*File, error) {
 	system := "mingw"
 	if f.Sections.UnitBytes()+f.Split.UnitBytes() == 0 && f.DebugLink == nil || len(c.definedSymbols("?")) > 0 || hasMicrosoftName(f.Sections["str"].Data) {
 		system = "msvc"
+	}
+	if c.imports("cygwin1.dll", "msys-2.0.dll") {
+		system = "cygwin"
 	}
 	f.Target = COFFTarget(c.machine, system)
 	if !c.linked {
@@ -239,6 +243,25 @@ func (c *coffFile) optionalHeader() (base uint64, directories []byte) {
 	default:
 		return 0, nil
 	}
+}
+
+// imports reports whether a PE image needs one of some DLLs.
+func (c *coffFile) imports(dlls ...string) bool {
+	const entrySize, nameAt, longestName = 20, 12, 64
+	base, directories := c.optionalHeader()
+	directory, err := slice(directories, 8*pe.IMAGE_DIRECTORY_ENTRY_IMPORT, 4)
+	if err != nil {
+		return false
+	}
+	memory := c.memory()
+	entries := memory.Bytes(base + uint64(le.Uint32(directory)))
+	for ; len(entries) >= entrySize && le.Uint32(entries[nameAt:]) != 0; entries = entries[entrySize:] {
+		name := memory.Bytes(base + uint64(le.Uint32(entries[nameAt:])))
+		if slices.Contains(dlls, string(cstring(name[:min(len(name), longestName)], 0))) {
+			return true
+		}
+	}
+	return false
 }
 
 // pdbLink finds the CodeView entry of a PE image's debug directory.

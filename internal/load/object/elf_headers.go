@@ -15,6 +15,7 @@ type elfFile struct {
 	Sections []*elfSection
 
 	data        []byte
+	flags       uint32
 	bigEndian   bool
 	wordSize    int
 	ownInfo     []byte      // .debug_info, once it has been copied
@@ -53,6 +54,7 @@ func readELFHeaders(data []byte) (*elfFile, error) {
 	}
 	e.Type, e.Machine = elf.Type(e.u16(data[16:])), elf.Machine(e.u16(data[18:]))
 	tableAt, rest := e.word(data[restAt-e.wordSize:]), data[restAt:]
+	e.flags = e.u32(rest)
 	if tableAt == 0 {
 		return e, nil
 	}

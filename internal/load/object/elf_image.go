@@ -48,7 +48,7 @@ func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
 
 func (e *elfFile) memory() *Memory {
 	m := &Memory{bigEndian: e.bigEndian, pointerSize: e.wordSize}
-	if e.Machine == elf.EM_AVR {
+	if e.Machine == elf.EM_AVR || e.Machine == elf.EM_MSP430 {
 		m.pointerSize = 2
 	}
 	if e.Type != elf.ET_REL {

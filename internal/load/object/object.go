@@ -248,7 +248,8 @@ func guarded[T any](parse func(io.ReaderAt) (T, error), data []byte) (result T, 
 
 // findTarget returns the target for a machine, with or without rules.
 func findTarget(arch, system string, pointer model.Bytes, bigEndian bool) *model.Target {
-	if t := model.FindTarget(arch + "-" + system); t != nil && t.BigEndian == bigEndian && (t.Pointer == pointer || arch == "avr") {
+	const smallestWord = 4 // of a file, also for a 16-bit machine
+	if t := model.FindTarget(arch + "-" + system); t != nil && t.BigEndian == bigEndian && max(t.Pointer, smallestWord) == pointer {
 		return t
 	}
 	return model.UnknownTarget(arch, system, pointer, bigEndian)
