@@ -81,7 +81,7 @@ func (d *description) record(r *Record) {
 	d.numbers(int64(layout.Size), int64(decl.Pack), int64(extendedAlignment(r)))
 	d.numbers(int64(len(decl.Bases)), int64(len(decl.Members)), int64(len(decl.Virtuals)), int64(len(layout.Pointers)))
 	if d.exact {
-		d.numbers(int64(decl.Align), int64(layout.Align))
+		d.numbers(int64(decl.Align), int64(layout.Align), int64(decl.Passing))
 		// Special members come and go with -std, and count only by how the class is passed.
 		d.flags(layout.Packed, decl.Special&(ProvidedDestructor|ProvidedCopyOrMove) != 0)
 	}

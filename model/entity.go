@@ -22,6 +22,8 @@ type Entity struct {
 	Defined, External bool
 	Method            bool // it takes "this"
 	ThreadLocal       bool
+	Access            Access // in its class
+	Align             Bytes  // of a variable, if it is recorded
 	// Symbol is what the linker calls it, if that is known.
 	Symbol string
 
@@ -33,13 +35,34 @@ type Entity struct {
 	Units UnitSet
 }
 
+// Library is a binary that exports something.
+type Library struct {
+	Path string
+	// SOName is the name under which programs ask for it, where it records one.
+	SOName string
+	Linked bool // it is no object
+	// Relocated is set if its relocations were read, which give Unused and PureWords.
+	Relocated bool
+}
+
 // Symbol is something that a binary exports.
 type Symbol struct {
 	Name    string
 	Version string // of an ELF symbol, if it has one
-	Input   string // the binary
+	Library *Library
+	// Aliases are other names at its address. Debug info may know it by one of those.
+	Aliases []string
 	// Size is that of a variable, where the format records it.
-	Size        Bytes
+	Size    Bytes
+	Ordinal int // in a PE file
+	// PureWords counts the words of an Itanium vtable that stand for a pure function.
+	PureWords   []int
 	Code        bool
 	ThreadLocal bool
+	// Superseded is set for a version that new programs no longer get.
+	Superseded bool
+	// Weak is set if a program's own definition would serve as well, as for inline code.
+	Weak bool
+	// Unused is set for a weak symbol to which its own ELF file has no relocation.
+	Unused bool
 }

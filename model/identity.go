@@ -59,7 +59,8 @@ func (id *Identity) HashEntity(e *Entity) uint64 {
 // no allowance for different compilers.
 func (id *Identity) EqualEntities(a, b *Entity) bool {
 	return a.Kind == b.Kind && a.Name == b.Name && a.Symbol == b.Symbol && a.Defined == b.Defined && a.External == b.External &&
-		a.Method == b.Method && a.ThreadLocal == b.ThreadLocal && id.same(comparison{subject{of: a.Type}, subject{of: b.Type}, true})
+		a.Method == b.Method && a.ThreadLocal == b.ThreadLocal && a.Access == b.Access && a.Align == b.Align &&
+		id.same(comparison{subject{of: a.Type}, subject{of: b.Type}, true})
 }
 
 func (id *Identity) hash(s subject, exact bool) uint64 {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
-	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
 )
@@ -53,13 +52,10 @@ cannot be compared; and 2 if nothing could be compared.`,
 
 func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 	paths, types := arguments[:2], arguments[2:]
-	var sides [2]*loaded
-	var failures [2]error
-	parallel.For(len(paths), 1, func(i int) { sides[i], failures[i] = c.input.load(cmd, paths[i]) })
-	if err := errors.Join(failures[:]...); err != nil {
+	older, newer, err := c.input.loadBoth(cmd, paths)
+	if err != nil {
 		return err
 	}
-	older, newer := sides[0], sides[1]
 	c.output.spare(slices.Concat(older.Opened, newer.Opened)...)
 	c.output.skipUnshownSavings(slices.Concat(older.auditors, newer.auditors))
 	for _, text := range types {

@@ -112,6 +112,14 @@ func bytesFlag(into *model.Bytes, least model.Bytes, shown string) *parsedFlag {
 	}}
 }
 
+func pathsFlag(into *[]compare.PathPattern) *parsedFlag {
+	return &parsedFlag{kind: "path", parse: func(text string) error {
+		pattern, err := compare.ParsePathPattern(text)
+		*into = append(*into, pattern)
+		return err
+	}}
+}
+
 func addFilterFlags(cmd *cobra.Command, filter *compare.Filter) {
 	patterns := func(into *[]*compare.Pattern) *parsedFlag {
 		return &parsedFlag{kind: "type", parse: func(text string) error {
@@ -121,11 +129,7 @@ func addFilterFlags(cmd *cobra.Command, filter *compare.Filter) {
 	}
 	addFlag(cmd, "name", "only types with this name or glob (repeatable)", patterns(&filter.Names))
 	addFlag(cmd, "contains", "only types that hold this one by value, as a base or member at any depth", patterns(&filter.Contains))
-	addFlag(cmd, "declared-in", "only types declared in this file, folder or glob (repeatable)", &parsedFlag{kind: "path", parse: func(text string) error {
-		pattern, err := compare.ParsePathPattern(text)
-		filter.DeclaredIn = append(filter.DeclaredIn, pattern)
-		return err
-	}})
+	addFlag(cmd, "declared-in", "only types declared in this file, folder or glob (repeatable)", pathsFlag(&filter.DeclaredIn))
 	verdicts := listFlag(&filter.Verdicts, func(text string) (fit.Verdict, error) { return choose(text, fit.Verdicts) })
 	addFlag(cmd, "verdict", "only types with these verdicts: "+strings.Join(names(fit.Verdicts), ", "), verdicts, names(fit.Verdicts)...)
 	addFlag(cmd, "min-padding", "only types with at least this much padding", bytesFlag(&filter.MinPadding, 0, ""))

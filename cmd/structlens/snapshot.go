@@ -2,20 +2,25 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/compare/compat"
 	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/model"
 )
 
 type snapshotCommand struct {
-	input  inputFlags
-	output outputFlags
-	filter compare.Filter
+	input   inputFlags
+	output  outputFlags
+	filter  compare.Filter
+	exports bool
 }
 
 func newSnapshot() *cobra.Command {
@@ -32,12 +37,17 @@ place of a binary. Filters choose the types; those that they hold come along.`,
 		RunE: c.run,
 	}
 	addFilterFlags(cmd, &c.filter)
+	cmd.Flags().BoolVar(&c.exports, "exports", false, "also save the exports and their types, as a baseline for compat")
 	c.input.add(cmd, "abi")
 	c.output.add(cmd)
 	return cmd
 }
 
 func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
+	if c.exports && c.filter.IsSet() {
+		return usageError(cmd, errors.New("--exports takes no filters, as an export may reach any type"))
+	}
+	c.input.options.Symbols = c.exports
 	in, err := c.input.load(cmd, paths...)
 	if err != nil {
 		return err
@@ -55,8 +65,11 @@ func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
 	var selections []snapshot.Selection
 	for _, auditor := range in.auditors {
 		if records := auditor.Selected(&c.filter); len(records) > 0 || !c.filter.IsSet() {
-			selections = append(selections, snapshot.Selection{Program: auditor.Program, Records: records})
+			selections = append(selections, snapshot.Selection{Program: compat.Baseline(auditor.Program), Records: records})
 		}
+	}
+	if c.exports && !slices.ContainsFunc(in.Programs, func(p *model.Program) bool { return len(p.Exports) > 0 }) {
+		return fmt.Errorf("%s exports nothing, so no snapshot was written; %s", in.paths[0], exportsAdvice)
 	}
 	if len(selections) == 0 {
 		return errors.New("no type passes the filters, so no snapshot was written")

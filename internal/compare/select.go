@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -123,34 +122,4 @@ func (p *Pattern) Near(records []*model.Record) []string {
 		return cmp.Or(distances[a]-distances[b], len(a)-len(b), strings.Compare(a, b))
 	})
 	return names[:min(len(names), shown)]
-}
-
-// PathPattern selects by declaring file: a glob, a file or a folder, matched
-// against the whole path or any tail of it.
-type PathPattern struct {
-	text string
-	glob *glob.Pattern
-}
-
-// ParsePathPattern compiles a pattern, in which * also matches slashes.
-func ParsePathPattern(text string) (PathPattern, error) {
-	text = strings.ReplaceAll(path.Clean(strings.ReplaceAll(text, `\`, "/")), "**/", "*")
-	compiled, err := glob.Compile(text)
-	return PathPattern{text, compiled}, err
-}
-
-// Matches reports whether the record has a declaration site that fits.
-func (p PathPattern) Matches(r *model.Record) bool {
-	return slices.ContainsFunc(r.Sites, func(site model.Site) bool { return p.matchesPath(site.Path()) })
-}
-
-func (p PathPattern) matchesPath(file string) bool {
-	for tail, more := file, true; more; _, tail, more = strings.Cut(tail, "/") {
-		for prefix := tail; prefix != "." && prefix != ""; prefix = prefix[:max(strings.LastIndexByte(prefix, '/'), 0)] {
-			if p.glob.Match(prefix) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -25,7 +25,7 @@ const (
 	slotArtificial
 	slotVariety // encoding, vector, enum class, Objective-C class or "= default"
 	slotExplicit
-	slotManner // a scalar's byte order, or a function's calling convention
+	slotManner // a scalar's byte order, a function's calling convention, or how a class is passed
 	// These are read only if functions and variables are wanted.
 	slotSymbol
 	slotExternal
@@ -148,7 +148,7 @@ func (f format) slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	case dwarf.AttrEndianity:
 		return slotIf(r == roleNamed, slotManner)
 	case dwarf.AttrCalling:
-		return slotIf(tag == dwarf.TagSubroutineType || tag == dwarf.TagSubprogram, slotManner)
+		return slotIf(tag == dwarf.TagSubroutineType || tag == dwarf.TagSubprogram || r == roleRecord, slotManner)
 	case dwarf.AttrName:
 		return slotName
 	case dwarf.AttrType, dwarf.AttrImport:

@@ -74,10 +74,11 @@ func (w *worker) useOfSymbol(r ref) *use {
 	if s.name.unit == nil {
 		return nil
 	}
-	found.External = s.external
+	found.External, found.Access, found.Align = s.external, s.access(), s.align
 	key := mix(mix(s.name.hash(), s.scope.fingerprint(nameOnly)), s.linkage.hash())
 	key = mix(key+uint64(s.site.line), s.site.file.print+s.typed.fingerprint(s.view()))
 	key = mix(s.unit.hashParameters(key, &s.declaration), uint64(s.declaration.number(slotManner)))
+	key = mix(key, uint64(found.Align)<<8|uint64(found.Access))
 	for _, flag := range []bool{found.Defined, found.ThreadLocal, found.External} {
 		key = mix(key, 0)
 		if flag {
@@ -94,6 +95,7 @@ type symbol struct {
 	scope, typed  ref
 	site          declSite
 	external      bool
+	align         model.Bytes
 	// declaration is the last of the entries, which has the parameters.
 	unit        *unit
 	declaration entry
@@ -110,7 +112,7 @@ func (r ref) symbol(e entry) (s symbol) {
 		}
 		// Up to DWARF 4 a static member is declared as a member, which has no node.
 		s.external = s.external || e.flag(slotExternal) || e.tag == dwarf.TagMember
-		s.declaration, s.scope = e, u.enclosing(e.offset)
+		s.declaration, s.scope, s.align = e, u.enclosing(e.offset), cmp.Or(s.align, u.alignment(&e))
 		if !e.holds(slotOrigin) {
 			break
 		}
@@ -121,6 +123,22 @@ func (r ref) symbol(e entry) (s symbol) {
 		s.unit = next
 	}
 	return s
+}
+
+// access takes the default from the class only where the symbol is declared in one.
+func (s *symbol) access() model.Access {
+	if value := s.declaration.number(slotAccess); value >= 1 && value <= 3 {
+		return model.Access(value - 1)
+	}
+	if s.scope.isVoid() || s.scope.node().role != roleRecord || s.unit.version == 2 {
+		return model.Public
+	}
+	var class entry
+	s.scope.read(&class)
+	if class.tag == dwarf.TagClassType {
+		return model.Private
+	}
+	return model.Public
 }
 
 func (s *symbol) view() view {

@@ -65,6 +65,20 @@ func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
 	return e.flag(slotVirtual)
 }
 
+// passing returns what clang says of a class, unless the lack of special members says
+// the same. Clang does not tell "= default" from a body, so nothing else can.
+func (c *classInfo) passing(class *entry) model.Passing {
+	const passByReference, passByValue = 4, 5
+	switch manner := class.number(slotManner); {
+	case manner == passByReference:
+		return model.ByAddress
+	case manner == passByValue && c.special&(model.ProvidedDestructor|model.ProvidedCopyOrMove) != 0:
+		return model.ByValue
+	default:
+		return model.UnknownPassing
+	}
+}
+
 // argument is what a constructor or an assignment takes.
 type argument uint8
 

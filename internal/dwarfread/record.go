@@ -109,7 +109,7 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	if b.variable {
 		return nil
 	}
-	r.Decl.Special = class.special
+	r.Decl.Special, r.Decl.Passing = class.special, class.passing(e)
 	r.NoteUnlistedVirtuals()
 	allowForProducer(r, e)
 	return r

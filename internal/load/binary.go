@@ -34,8 +34,8 @@ func (l *loader) readBinary(in input, data []byte) error {
 		return err
 	}
 	var exports []model.Symbol
-	if l.Symbols && file.Linked {
-		exports = file.Exports()
+	if l.Symbols {
+		exports = file.Exports(in.name)
 	}
 	return l.take(in, r, exports)
 }

@@ -49,7 +49,7 @@ func (r snapshotReader) read(_ context.Context, in input) (parts []part, err err
 	sections, err := snapshot.Read(in.name, r.text)
 	for _, s := range sections {
 		file := in.file("snapshot")
-		file.Snapshot = true
+		file.Snapshot, file.LayoutsOnly = true, s.Version == 1
 		parts = append(parts, part{target: s.Target, file: file, units: s.Units, exports: s.Exports, found: s.Harvest})
 	}
 	return parts, err
@@ -87,10 +87,7 @@ func (b *builder) add(added part) {
 		p.Target = p.Target.Rules()
 	}
 	p.Files, p.Units = append(p.Files, added.file), append(p.Units, added.units...)
-	for _, symbol := range added.exports {
-		symbol.Input = cmp.Or(symbol.Input, added.file.Path)
-		p.Exports = append(p.Exports, symbol)
-	}
+	p.Exports = append(p.Exports, added.exports...)
 	b.tables = append(b.tables, added.tables...)
 	b.found.Add(added.found)
 }
@@ -103,7 +100,7 @@ func (b *builder) finish() (*model.Program, error) {
 	slices.SortStableFunc(p.Files, func(a, b model.File) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(p.Units, model.CompareUnits)
 	slices.SortFunc(p.Exports, func(a, b model.Symbol) int {
-		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version), strings.Compare(a.Input, b.Input))
+		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version), strings.Compare(a.Library.Path, b.Library.Path))
 	})
 	b.found.Add(b.scanner.Finish())
 	if err := link.Program(p, b.found); err != nil {

@@ -92,29 +92,22 @@ func SizeChange(c *diff.Change) string {
 	return "still " + prose.Bytes(c.New.Layout.Size)
 }
 
-func (d *Diff) limit(n int) int {
-	if d.All {
-		return 1 << 30
-	}
-	return n
-}
-
 // Remarks tells why and how a type changed, with names as name writes them.
 func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string) {
 	for _, reason := range Reasons(c.Reasons) {
 		lines = append(lines, "why: "+reason)
 	}
 	if c.CausedBy != nil {
-		lines = append(lines, "it holds "+listSome(c.CausedBy, d.limit(4), name)+", which changed")
+		lines = append(lines, "it holds "+listSome(c.CausedBy, limit(d.All, 4), name)+", which changed")
 	}
 	details := Details(c.Details)
-	shown := min(len(details), d.limit(10))
+	shown := min(len(details), limit(d.All, 10))
 	lines = append(lines, details[:shown]...)
 	if shown < len(details) {
 		lines = append(lines, fmt.Sprintf("and %d more (--all)", len(details)-shown))
 	}
 	if n := len(c.Dependents); n > 0 {
-		lines = append(lines, fmt.Sprintf("it changes %s: %s", prose.Count(n, "more type"), listSome(c.Dependents, d.limit(5), func(holder *diff.Change) string {
+		lines = append(lines, fmt.Sprintf("it changes %s: %s", prose.Count(n, "more type"), listSome(c.Dependents, limit(d.All, 5), func(holder *diff.Change) string {
 			if before, after := holder.Old.Layout.Size, holder.New.Layout.Size; before != after {
 				return fmt.Sprintf("%s (%d → %d)", name(holder.Name), before, after)
 			}
@@ -134,18 +127,10 @@ func unpairedText(c *diff.Change) string {
 // Text writes the root causes, each with the types that it changes.
 func (d *Diff) Text(w io.Writer, style Style) error {
 	p := newPage(w, style)
-	if older, newer := Build(d.Old), Build(d.New); older == newer {
-		p.line(p.paint(d.OldPath+" → "+d.NewPath, text.Bold), ": ", newer)
-	} else {
-		p.paragraph("old ", p.paint(d.OldPath, text.Bold)+": "+older)
-		p.paragraph("new ", p.paint(d.NewPath, text.Bold)+": "+newer)
-	}
+	p.sides(d.OldPath, d.NewPath, d.Old, d.New)
 	name := func(name string) string { return fitName(name, p.Width*2/3) }
 	for _, c := range slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended)) {
-		what := p.paint(string(c.Cause), text.FgYellow)
-		if c.Kind.IsHarmless() {
-			what = "same layout"
-		}
+		what := p.paint(causeText(c), text.FgYellow)
 		p.line()
 		p.line(p.paint(name(c.Name), text.Bold), ": ", SizeChange(c), " [", what, "]  ", p.paint(fitPath(c.New.Site().String(), p.Width/3), text.Faint))
 		for _, remark := range d.Remarks(c, name) {
@@ -184,42 +169,25 @@ var markdownEscaper = func() *strings.Replacer {
 // Markdown writes a comment for a pull request.
 func (d *Diff) Markdown(w io.Writer) error {
 	p, escape := newPage(w, Style{}), markdownEscaper.Replace
-	const longestName = 120
-	name := func(name string) string { return fitName(name, longestName) }
 	p.line("## Layout changes")
 	p.line()
 	p.line("**", d.Summary(), "**")
 	p.line()
-	p.line("- Old: ", escape(d.OldPath+" ("+Build(d.Old)+")"))
-	p.line("- New: ", escape(d.NewPath+" ("+Build(d.New)+")"))
+	p.markdownSides(d.OldPath, d.NewPath, d.Old, d.New)
 	for _, loss := range d.Losses {
 		p.line("- **Unreadable:** ", escape(prose.Printable(loss.Error())))
 	}
 	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended))
-	if len(changes) > 0 {
-		p.line()
-		p.line("| Type | Size | Cause | What changed |")
-		p.line("|---|---|---|---|")
-	}
-	shown := min(len(changes), d.limit(50)) // a comment has a size limit
-	for _, c := range changes[:shown] {
-		remarks := each(d.Remarks(c, name), escape)
-		cause := string(c.Cause)
-		if c.Kind.IsHarmless() {
-			cause = "same layout"
-		}
-		p.line("| **", escape(name(c.Name)), "**<br>", escape(c.New.Site().String()), " | ", SizeChange(c), " | ", cause, " | ", strings.Join(remarks, "<br>"), " |")
-	}
-	if shown < len(changes) {
-		p.line()
-		p.line(fmt.Sprintf("And %d more; `--all` lists them.", len(changes)-shown))
-	}
+	shown := min(len(changes), limit(d.All, markdownRows))
+	p.markdownTable([]string{"Type", "Size", "Cause", "What changed"}, len(changes), each(changes[:shown], func(c *diff.Change) []string {
+		return []string{markdownSubject(c.Name, c.New.Site()), SizeChange(c), causeText(c), strings.Join(each(d.Remarks(c, markdownName), escape), "<br>")}
+	}))
 	unpaired, _ := d.unpaired()
 	if len(unpaired) > 0 {
 		p.line()
 	}
 	for _, c := range unpaired {
-		p.line("- ", escape(name(c.Name)+": "+unpairedText(c)))
+		p.line("- ", escape(markdownName(c.Name)+": "+unpairedText(c)))
 	}
 	return p.Flush()
 }

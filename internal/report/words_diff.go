@@ -165,6 +165,8 @@ func detailText(detail diff.Detail) string {
 		return goes(d.New.Declared, prose.Bits(d.Old.Size), prose.Bits(d.New.Size))
 	case diff.MemberReinterpreted:
 		return retypedText(d.Old.Declared, d.New.Declared, d.Mismatch)
+	case diff.EnumResized:
+		return goes("its size", prose.Bytes(d.Old), prose.Bytes(d.New))
 	case diff.ReserveUsed:
 		return d.Declared + " is new, in reserved space at " + position(d.Offset)
 	case diff.OtherRecord:

@@ -40,7 +40,7 @@ func TestEveryKindOfDataHasItsWords(t *testing.T) {
 	}
 	marker := regexp.MustCompile(`func \((?:\w+ )?(\w+)\) (?:isReason|isDetail|isBreach|Rule)\(\)`)
 	words := read("words_*.go")
-	for name, folder := range map[string]string{"compare": "../compare", "diff": "../compare/diff", "check": "../compare/check"} {
+	for name, folder := range map[string]string{"compare": "../compare", "diff": "../compare/diff", "compat": "../compare/compat", "check": "../compare/check"} {
 		kinds := marker.FindAllStringSubmatch(read(folder+"/*.go"), -1)
 		if len(kinds) == 0 {
 			t.Errorf("%s has no kinds of data", name)

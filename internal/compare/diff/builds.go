@@ -131,7 +131,7 @@ func (c *Comparer) compareRecords(filter *compare.Filter, result *Result) {
 		if m.Old == nil || m.New == nil {
 			change = c.oneSided(m)
 		} else {
-			change = c.noteNewName(m.Pair, c.Records(m.Old, m.New))
+			change = c.NoteNewName(m.Pair, c.Records(m.Old, m.New))
 		}
 		if change == nil || change.Kind.IsCompared() {
 			result.Compared++
@@ -148,8 +148,8 @@ func (c *Comparer) compareRecords(filter *compare.Filter, result *Result) {
 	result.OnlyDeclared = append(result.OnlyDeclared, c.onlyDeclared(filter, wanted)...)
 }
 
-// noteNewName adds to a change that the record has another tag, if it has.
-func (c *Comparer) noteNewName(pair Pair, change *Change) *Change {
+// NoteNewName adds to a change that the record has another tag, if it has.
+func (c *Comparer) NoteNewName(pair Pair, change *Change) *Change {
 	isTagged := func(r *model.Record) bool { return HasStableName(r) && !r.NamedByTypedef }
 	if !isTagged(pair.Old) || !isTagged(pair.New) || slices.Contains(c.named, pair) || c.MeaningsIn(pair).sameName(TypeOf(pair.Old), TypeOf(pair.New)) {
 		return change

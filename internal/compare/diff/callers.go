@@ -3,6 +3,7 @@ package diff
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/model"
 )
@@ -13,6 +14,12 @@ import (
 func (c *Comparer) ForCallers() *Comparer {
 	c.forCallers = true
 	return c
+}
+
+// IsStandard reports whether a record belongs to the C or C++ library that a build has
+// used. Those keep their ABI while they rename and retype their members.
+func IsStandard(r *model.Record) bool {
+	return (strings.HasPrefix(r.Name, "std::") || strings.HasPrefix(r.Name, "_")) && model.IsSystemPath(r.Site().Path())
 }
 
 var (

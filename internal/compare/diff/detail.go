@@ -44,6 +44,8 @@ type (
 	EnumeratorAdded model.Enumerator
 	// EnumeratorRemoved is an enumerator whose value has no name now, or means something else.
 	EnumeratorRemoved model.Enumerator
+	// EnumResized is an enum with another size.
+	EnumResized struct{ Old, New model.Bytes }
 	// ReserveUsed is a new member in the place of a reserved one.
 	ReserveUsed Member
 	// OtherRecord gives the names of two records that their use has paired.
@@ -130,6 +132,7 @@ func (EnumChanged) isDetail()          {}
 func (PassingChanged) isDetail()       {}
 func (VirtualUnpaired) isDetail()      {}
 func (VirtualReplaced) isDetail()      {}
+func (EnumResized) isDetail()          {}
 func (ReserveUsed) isDetail()          {}
 func (OtherRecord) isDetail()          {}
 func (VirtualNowPure) isDetail()       {}

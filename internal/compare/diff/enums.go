@@ -61,6 +61,9 @@ func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
 			added = append(added, EnumeratorAdded(e))
 		}
 	}
+	if was, is := older.RecordedSize(), newer.RecordedSize(); c.forCallers && differ(was, is, model.Unknown) {
+		changed = append(changed, EnumResized{was, is})
+	}
 	change := &Change{Name: cmp.Or(newer.Name, "{...}"), Details: slices.Concat(changed, added, renamed), IsEnum: true, extended: added != nil}
 	switch {
 	case changed != nil:
@@ -78,14 +81,19 @@ func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
 
 // enumAsRecord lets an enum be filtered, listed and drawn as a record is.
 func enumAsRecord(a *compare.Auditor, t *model.Type) *compare.Type {
+	return a.Type(standIn(EnumEntity(a.Program, t)))
+}
+
+// EnumEntity returns an enum with its site, if the program has that.
+func EnumEntity(p *model.Program, t *model.Type) *model.Entity {
 	entity := &model.Entity{Name: cmp.Or(t.Name, "{...}"), Type: t}
-	for _, e := range a.Program.Lookup(model.Enumeration, t.Name) {
-		if slices.Equal(enumeratorsOf(e), t.Enum.Enumerators) {
+	for _, e := range p.Lookup(model.Enumeration, t.Name) {
+		if slices.Equal(enumeratorsOf(e), enumeratorsOf(entity)) {
 			entity.Site, entity.Units = e.Site, e.Units
 			break
 		}
 	}
-	return a.Type(standIn(entity))
+	return entity
 }
 
 func standIn(enum *model.Entity) *model.Record {

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
 )
 
@@ -216,6 +217,8 @@ func (m Meanings) compareNumbers(older, newer *model.Type) Mismatch {
 	a, b := bare(older), bare(newer)
 	bothScalars := a.Kind == model.KindScalar && b.Kind == model.KindScalar
 	switch {
+	case m.forCallers && a.Kind == model.KindEnum && b.Kind == model.KindEnum && a.Enum != nil && b.Enum != nil && a.Name == b.Name:
+		return Mismatch{} // the enum tells of its own size
 	case differ(a.RecordedSize(), b.RecordedSize(), model.Unknown):
 		return mismatch(InSize, a, b)
 	case differ(a.Order, b.Order, model.UnknownOrder):
@@ -349,6 +352,12 @@ func (c *Comparer) knows(side int, name string) bool {
 	}
 	return c.names[side][c.key(name)]
 }
+
+// Alike reports whether one family of compilers wrote both sides, for one language and target.
+func (m Meanings) Alike() bool { return m.alike }
+
+// Auditors returns those of the old side and the new one.
+func (c *Comparer) Auditors() [2]*compare.Auditor { return [2]*compare.Auditor{c.older, c.newer} }
 
 // Programs returns the old program and the new one.
 func (c *Comparer) Programs() [2]*model.Program {

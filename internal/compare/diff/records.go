@@ -58,6 +58,9 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 		if !c.needsNoLook(older, newer) {
 			change = (&comparison{Meanings: c.MeaningsIn(pair), Change: c.newChange(pair)}).run()
 		}
+		if change != nil && c.forCallers && change.Kind != Incomparable && !change.moved && IsStandard(older) {
+			change = nil
+		}
 		c.known[pair] = change
 	}
 	return change

@@ -11,8 +11,8 @@ type Use struct {
 	Old, New *model.Type
 	// Indirect is set if the last step to it went through a pointer or a reference.
 	Indirect bool
-	// Passed is set if a function takes or returns it by value.
-	Passed bool
+	// Passed is set if a function takes or returns it by value, and Returned for the latter.
+	Passed, Returned bool
 }
 
 // Walker follows pairs of types in step. It goes through each pair of function types once.
@@ -55,7 +55,7 @@ func (w *Walker) appendSignature(list []Use, m Meanings, a, b *model.Type) []Use
 		w.seen = map[[2]*model.Type]bool{}
 	}
 	w.seen[[2]*model.Type{a, b}] = true
-	list = w.appendUses(list, m, Use{Old: a.Elem, New: b.Elem, Passed: true}, false)
+	list = w.appendUses(list, m, Use{Old: a.Elem, New: b.Elem, Passed: true, Returned: true}, false)
 	for i := range min(len(a.Params), len(b.Params)) {
 		list = w.appendUses(list, m, Use{Old: a.Params[i], New: b.Params[i], Passed: true}, false)
 	}

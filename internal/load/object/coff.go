@@ -82,7 +82,7 @@ func ParseCOFF(data []byte) (*File, error) {
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
-	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), Exports: c.exports, Map: c.linkMap}
+	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), exporter: c, Map: c.linkMap}
 	f.Image = Image{Symbols: c.definedSymbols, Memory: c.memory, Sections: c}
 	if c.linked {
 		f.Format = "PE"

@@ -17,7 +17,7 @@ func ParseELF(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Format: "ELF", Linked: e.Type != elf.ET_REL, Image: e.image(), Exports: e.exports, Map: e.linkMap}
+	f := &File{Format: "ELF", Linked: e.Type != elf.ET_REL, Image: e.image(), exporter: e, Map: e.linkMap}
 	if f.Target, err = e.target(); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package object
 
 import (
 	"cmp"
-	"debug/elf"
 	"debug/macho"
 	"debug/pe"
 	"slices"
@@ -13,62 +12,35 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// exports reads the dynamic symbols. A debug file has lost those, and has each version
-// in the name of an ordinary symbol.
-func (e *elfFile) exports() (found []model.Symbol) {
-	table := e.sectionOfType(elf.SHT_DYNSYM)
-	if table == nil {
-		table = e.sectionOfType(elf.SHT_SYMTAB)
+// exporter is a file of a format that offers symbols to others.
+type exporter interface {
+	exports() []model.Symbol
+	// library returns all but its path, and whether it is linked.
+	library() model.Library
+}
+
+// Exports lists what a library offers to programs, or an object to the linker.
+func (f *File) Exports(path string) []model.Symbol {
+	if f.exporter == nil {
+		return nil
 	}
-	symbols := e.symbols(uint32(max(slices.Index(e.Sections, table), 0)))
-	versionOf := e.symbolVersions(symbols.names)
-	for i := range symbols.count() {
-		s := symbols.at(i)
-		visibility := elf.ST_VISIBILITY(s.other)
-		if s.section == 0 || elf.ST_BIND(s.info) == elf.STB_LOCAL || visibility != elf.STV_DEFAULT && visibility != elf.STV_PROTECTED {
-			continue
-		}
-		name, version, _ := strings.Cut(prose.Printable(string(cstring(symbols.names, uint64(s.name)))), "@")
-		kind := elf.ST_TYPE(s.info)
-		symbol := model.Symbol{
-			Name: name, Version: cmp.Or(strings.TrimPrefix(version, "@"), versionOf(i)),
-			Code: kind == elf.STT_FUNC || kind == elf.STT_GNU_IFUNC, ThreadLocal: kind == elf.STT_TLS,
-		}
-		if !symbol.Code {
-			symbol.Size = model.Bytes(min(s.size, uint64(model.MaxSize)))
-		}
-		found = append(found, symbol)
+	found, library := f.exporter.exports(), f.exporter.library()
+	library.Path, library.Linked = path, f.Linked
+	for i := range found {
+		found[i].Library = &library
 	}
 	return found
 }
 
-// symbolVersions returns what gives the version of each dynamic symbol.
-func (e *elfFile) symbolVersions(names []byte) func(symbol int) string {
-	const definitionSize, isFileName, hiddenBit = 20, 1, 0x8000
-	byNumber := map[uint16]string{}
-	for rest := e.named(".gnu.version_d"); len(rest) >= definitionSize; {
-		name, err := slice(rest, uint64(e.u32(rest[12:])), 4)
-		if err == nil && e.u16(rest[2:])&isFileName == 0 {
-			byNumber[e.u16(rest[4:])] = prose.Printable(string(cstring(names, uint64(e.u32(name)))))
-		}
-		next := uint64(e.u32(rest[16:]))
-		if next == 0 {
-			break
-		}
-		rest = rest[min(next, uint64(len(rest))):]
-	}
-	numbers := e.named(".gnu.version")
-	return func(symbol int) string {
-		if 2*symbol+2 > len(numbers) {
-			return ""
-		}
-		return byNumber[e.u16(numbers[2*symbol:])&^hiddenBit]
-	}
-}
+// library has no soname, as Windows finds a DLL by the name of its file.
+func (c *coffFile) library() model.Library { return model.Library{} }
 
 // exports reads the export directory. What has only an ordinal is named "#7".
 func (c *coffFile) exports() (found []model.Symbol) {
 	const directorySize = 40
+	if !c.linked {
+		return c.externalSymbols()
+	}
 	base, directories := c.optionalHeader()
 	memory := c.memory()
 	table := func(pointer []byte, count uint32, width uint64) []byte {
@@ -91,29 +63,85 @@ func (c *coffFile) exports() (found []model.Symbol) {
 		namesOf[ordinal] = append(namesOf[ordinal], prose.Printable(string(name)))
 	}
 	for i := range len(addresses) / 4 {
-		address := le.Uint32(addresses[4*i:])
+		address, ordinal := le.Uint32(addresses[4*i:]), int(le.Uint16(directory[16:]))+i
 		if address != 0 && namesOf[i] == nil {
-			namesOf[i] = []string{"#" + strconv.FormatUint(uint64(le.Uint32(directory[16:]))+uint64(i), 10)}
+			namesOf[i] = []string{"#" + strconv.Itoa(ordinal)}
 		}
 		isCode := slices.ContainsFunc(c.sections, func(s coffSection) bool {
 			return address-s.VirtualAddress < s.VirtualSize && s.Characteristics&pe.IMAGE_SCN_MEM_EXECUTE != 0
 		})
 		for _, name := range namesOf[i] {
-			found = append(found, model.Symbol{Name: name, Code: isCode})
+			found = append(found, model.Symbol{Name: name, Code: isCode, Ordinal: ordinal})
 		}
 	}
 	return found
 }
 
-// exports reads the external symbols, less the underscore that each starts with.
-func (m *machOFile) exports() (found []model.Symbol) {
-	const externalInSection, hasInstructions, threadVariables = 0x0f, 0x80000400, 0x13
-	for _, s := range cmp.Or(m.Symtab, new(macho.Symtab)).Syms {
-		if s.Type == externalInSection && s.Sect >= 1 && int(s.Sect) <= len(m.Sections) {
-			flags := m.Sections[s.Sect-1].Flags
-			name := prose.Printable(strings.TrimPrefix(s.Name, "_"))
-			found = append(found, model.Symbol{Name: name, Code: flags&hasInstructions != 0, ThreadLocal: flags&0xff == threadVariables})
+// externalSymbols takes the code in a COMDAT section for inline if its name is mangled.
+func (c *coffFile) externalSymbols() (found []model.Symbol) {
+	const classExternal, classFromEnd = 2, 2
+	for i := 0; i < c.symbolCount(); i += 1 + c.symbol(i).auxiliary {
+		s := c.symbol(i)
+		if s.section == 0 || c.symbols[(i+1)*c.symbolSize-classFromEnd] != classExternal {
+			continue
+		}
+		name, flags := prose.Printable(string(cstring(c.symbolName(i), 0))), c.sections[s.section-1].Characteristics
+		if !strings.HasPrefix(name, ".") { // MinGW's pointers to variables
+			found = append(found, model.Symbol{Name: name, Code: flags&pe.IMAGE_SCN_MEM_EXECUTE != 0, Weak: flags&pe.IMAGE_SCN_LNK_COMDAT != 0})
 		}
 	}
 	return found
+}
+
+func (m *machOFile) library() (library model.Library) {
+	const commandIdentify, nameAt = 0xd, 8
+	for _, command := range m.Loads {
+		if raw := command.Raw(); len(raw) >= nameAt+4 && m.ByteOrder.Uint32(raw) == commandIdentify {
+			library.SOName = prose.Printable(string(cstring(raw, uint64(m.ByteOrder.Uint32(raw[nameAt:])))))
+		}
+	}
+	return library
+}
+
+// exports reads the external symbols, less the underscore that each starts with.
+func (m *machOFile) exports() (found []model.Symbol) {
+	const externalInSection, weakDefinition, hasInstructions, threadVariables = 0x0f, 0x80, 0x80000400, 0x13
+	var exported []macho.Symbol
+	names := namesByAddress{}
+	for _, s := range cmp.Or(m.Symtab, new(macho.Symtab)).Syms {
+		if s.Type == externalInSection && s.Sect >= 1 && int(s.Sect) <= len(m.Sections) {
+			s.Name = prose.Printable(strings.TrimPrefix(s.Name, "_"))
+			exported = append(exported, s)
+			names.add(s.Value, s.Name)
+		}
+	}
+	for _, s := range exported {
+		flags := m.Sections[s.Sect-1].Flags
+		found = append(found, model.Symbol{
+			Name: s.Name, Aliases: names.besides(s.Value, s.Name), Weak: s.Desc&weakDefinition != 0,
+			Code: flags&hasInstructions != 0, ThreadLocal: flags&0xff == threadVariables,
+		})
+	}
+	return found
+}
+
+// namesByAddress holds a few names for each address. A linker that folds equal code can
+// give one thousands.
+type namesByAddress map[uint64][]string
+
+func (n namesByAddress) add(address uint64, name string) {
+	const most = 8
+	if len(n[address]) < most {
+		n[address] = append(n[address], name)
+	}
+}
+
+func (n namesByAddress) besides(address uint64, name string) (others []string) {
+	for _, other := range n[address] {
+		if other != name {
+			others = append(others, other)
+		}
+	}
+	slices.Sort(others)
+	return slices.Compact(others)
 }

@@ -32,7 +32,7 @@ func fuzzParser(f *testing.F, recognises func([]byte) bool, parse func([]byte) (
 			}
 		}
 		readTables(t, file)
-		for _, symbol := range file.Exports() {
+		for _, symbol := range file.Exports("") {
 			if prose.Printable(symbol.Name) != symbol.Name || symbol.Size < 0 {
 				t.Fatalf("an export is %+v", symbol)
 			}

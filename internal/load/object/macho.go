@@ -36,7 +36,7 @@ func ParseMachO(data []byte) (*File, error) {
 	f := &File{
 		Format: "Mach-O", Linked: m.Type != macho.TypeObj, BuildID: m.uuid(), Sections: Sections{},
 		Target: findTarget(arch, "apple", model.Bytes(m.wordSize), data[0] == 0xfe),
-		Image:  Image{Symbols: m.definedSymbols}, Exports: m.exports, Map: m.linkMap,
+		Image:  Image{Symbols: m.definedSymbols}, exporter: m, Map: m.linkMap,
 	}
 	const typeDSYM = 10
 	if m.Type != typeDSYM {

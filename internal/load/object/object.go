@@ -42,10 +42,9 @@ type File struct {
 	Image Image
 	// Map tells where the linker put things. It is nil if the format does not.
 	Map func() *Map
-	// Exports lists what a linked file offers to others.
-	Exports func() []model.Symbol
 
-	ownInfo []byte // .debug_info, if it is a copy
+	exporter exporter // nil for a format that has no exports
+	ownInfo  []byte   // .debug_info, if it is a copy
 }
 
 // BTF is the sections in the BPF Type Format.

@@ -42,7 +42,7 @@ func (r *reader) pointee1(t *model.Type) *model.Type {
 
 // forgetResult serves a virtual function. Format 1 has void where it does not know.
 func (r *reader) forgetResult(function *model.Type) {
-	if r.version == 1 && function.Elem == model.Void {
+	if r.Version == 1 && function.Elem == model.Void {
 		function.Elem = unknownType
 	}
 }

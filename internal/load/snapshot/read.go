@@ -13,6 +13,7 @@ import (
 
 // Part is what a snapshot holds for one ABI.
 type Part struct {
+	Version int // of the format
 	Target  *model.Target
 	Units   []*model.Unit
 	Exports []model.Symbol
@@ -42,7 +43,7 @@ func Read(path string, data []byte) ([]Part, error) {
 	var parts []Part
 	for _, lines := range s.sections {
 		r := &reader{
-			version: version, path: path, input: path, records: map[string]*model.Record{}, blocks: map[string]*typeBlock{},
+			Part: Part{Version: version}, path: path, input: path, records: map[string]*model.Record{}, blocks: map[string]*typeBlock{},
 			units: map[string]*model.Unit{}, producers: map[string]*model.Producer{}, ranks: map[*model.Record][]int64{},
 		}
 		r.read(lines)
@@ -59,7 +60,6 @@ func Read(path string, data []byte) ([]Part, error) {
 
 type reader struct {
 	Part
-	version     int
 	path, input string
 	// These are by label.
 	records map[string]*model.Record
@@ -67,8 +67,9 @@ type reader struct {
 	units   map[string]*model.Unit
 
 	producers map[string]*model.Producer
-	position  int64 // of the last unit
-	depth     int   // of the type being read
+	library   *model.Library // of the exports that follow
+	position  int64          // of the last unit
+	depth     int            // of the type being read
 	block
 	ranks map[*model.Record][]int64 // of its sites, in format 1
 }
@@ -100,7 +101,7 @@ func (r *reader) read(lines []line) {
 		case verb.is("type"):
 			r.declareType(lines[i:])
 		case verb.is("input"):
-			r.input = fmt.Sprintf("%s(%s)", r.path, l.words[min(1, len(l.words)-1)].text)
+			r.input = r.inputPath(l.words[min(1, len(l.words)-1)].text)
 		case verb.is("unit"):
 			headings[l] = block{unit: r.readUnit(l)}
 		}
@@ -138,10 +139,11 @@ func (r *reader) readLine(verb string, l *line) {
 		r.block = block{file: &model.Site{File: l.name()}}
 	case verb == "function" || verb == "variable":
 		r.readSymbol(verb, l)
+	case verb == "library":
+		r.readLibrary(l)
 	case verb == "export":
-		symbol := model.Symbol{Name: l.name(), Version: l.name(), Code: l.flag("code"), ThreadLocal: l.flag("thread-local"), Size: l.bytes("size")}
-		r.block, r.Exports = block{}, append(r.Exports, symbol)
-	case r.version == 1 && r.readFormat1(verb, l):
+		r.readExport(l)
+	case r.Version == 1 && r.readFormat1(verb, l):
 	case verb == "down" && r.file != nil:
 		r.placeSite(l)
 	case r.record != nil && r.readPart(verb, l):
@@ -174,7 +176,7 @@ func (r *reader) readUnit(l *line) *model.Unit {
 		Name: label, Input: r.input, Position: r.position, Producer: r.producers[producer],
 		Language: l.language(), HasTypes: !l.flag("no-types"), Merged: l.flag("merged"),
 	}
-	if r.version > 1 {
+	if r.Version > 1 {
 		unit.Name, r.units[label] = unlabel(label), unit
 	}
 	if !l.flag("unlisted") {
@@ -207,7 +209,7 @@ func (r *reader) placeSite(l *line) {
 func (r *reader) readSymbol(verb string, l *line) {
 	e := &model.Entity{
 		Kind: model.Variable, Name: l.name(), Defined: !l.flag("elsewhere"), External: !l.flag("static"), Method: l.flag("method"),
-		ThreadLocal: l.flag("thread-local"), Type: r.parseType(l, false),
+		ThreadLocal: l.flag("thread-local"), Access: l.access(), Align: l.bytes("alignas"), Type: r.parseType(l, false),
 	}
 	if verb == "function" {
 		e.Kind = model.Function

@@ -16,6 +16,11 @@ func (r *reader) declare(kind model.RecordKind, l *line) *model.Record {
 		Layout: model.Layout{Size: l.required("size"), Packed: l.flag("packed"), NoVirtualBases: l.flag("no-virtual-bases")},
 	}
 	record.Decl.Align, record.Layout.Align = l.alignment()
+	if l.flag("by-value") {
+		record.Decl.Passing = model.ByValue
+	} else if l.flag("by-address") {
+		record.Decl.Passing = model.ByAddress
+	}
 	if r.records[label] != nil {
 		l.fail("the record is defined twice")
 	}

@@ -159,7 +159,7 @@ func (r *reader) parseLeaf(l *line, first token, byValue bool) *model.Type {
 	}
 	switch {
 	case declared:
-	case !byValue && r.version == 1:
+	case !byValue && r.Version == 1:
 		return r.pointee1(t)
 	case !isRecord:
 		return r.defined(l, t.Name)
@@ -224,7 +224,7 @@ func (r *reader) defined(user *line, label string) *model.Type {
 	}
 	if len(l.typed) > 0 && t.Kind != model.KindOpaque && t.Kind != model.KindScalar || t.Kind == model.KindComplex {
 		b.open = true
-		t.Elem = r.parseType(&l, r.version == 1)
+		t.Elem = r.parseType(&l, r.Version == 1)
 	}
 	l.finish()
 	b.built, b.open = t, false
@@ -237,10 +237,10 @@ func (r *reader) completeEnum(t *model.Type, l *line, enumerators []model.Enumer
 		t.Keyword, t.Name = "enum", strings.TrimSpace(strings.TrimPrefix(t.Name, "enum"))
 	}
 	t.Sign = model.Sign(max(slices.IndexFunc(signWords, l.flag), 0))
-	if order, _ := l.value("order"); r.version > 1 {
+	if order, _ := l.value("order"); r.Version > 1 {
 		t.Order = model.ByteOrder(l.index(orderWords, order))
 	}
 	if !l.flag("declared") {
-		t.Enum = &model.Enum{Enumerators: enumerators, Least: l.bytes("needs"), Unlisted: l.flag("unlisted") || r.version == 1}
+		t.Enum = &model.Enum{Enumerators: enumerators, Least: l.bytes("needs"), Unlisted: l.flag("unlisted") || r.Version == 1}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,7 +158,7 @@ func (w *writer) rest() {
 			continue
 		}
 		w.heading(e.Kind.String(), word(e.Name), when(!e.Defined, "elsewhere"), when(!e.External, "static"), when(e.Method, "method"),
-			when(e.ThreadLocal, "thread-local"), ":", w.spell(e.Type, false))
+			when(e.ThreadLocal, "thread-local"), access(e.Access), setting("alignas", e.Align), ":", w.spell(e.Type, false))
 		if e.Symbol != "" {
 			w.line("symbol", word(e.Symbol))
 		}
@@ -170,10 +169,7 @@ func (w *writer) rest() {
 	for _, d := range w.program.Undefined {
 		w.writeDefinition(w.undefined[d.Name])
 	}
-	for _, s := range w.program.Exports {
-		w.heading("export", word(s.Name), word(s.Version), when(s.Code, "code"), when(s.ThreadLocal, "thread-local"), setting("size", s.Size))
-		w.endBlock()
-	}
+	w.exports()
 }
 
 // files lists, for each source file, its records by line. A change to one record moves
@@ -253,7 +249,7 @@ func (w *writer) units() {
 	several := slices.ContainsFunc(units, func(u *model.Unit) bool { return u.Input != units[0].Input })
 	for i, u := range units {
 		if several && (i == 0 || u.Input != units[i-1].Input) {
-			w.heading("input", word(path.Base(strings.ReplaceAll(u.Input, `\`, "/"))))
+			w.heading("input", inputName(u.Input))
 		}
 		w.heading("unit", word(w.unitLabels[u]), word(u.Producer.Brief()), u.Language.String(),
 			when(!u.HasTypes, "no-types"), when(u.Merged, "merged"), when(!listed[u], "unlisted"))

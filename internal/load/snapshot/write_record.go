@@ -28,7 +28,8 @@ func (w *writer) record(r *model.Record) {
 	d, layout := &r.Decl, &r.Layout
 	w.heading(d.Kind.String(), word(w.labels[r]), distance("size", layout.Size.Bits()), d.Language.String(), alignment(d.Align, layout.Align),
 		when(layout.Packed, "packed"), when(r.Anonymous, "anonymous"), when(r.NamedByTypedef, "typedef-named"), when(r.Local, "local"),
-		when(layout.NoVirtualBases, "no-virtual-bases"), when(r.SometimesDeclared, "sometimes-declared"))
+		when(layout.NoVirtualBases, "no-virtual-bases"), when(r.SometimesDeclared, "sometimes-declared"),
+		when(d.Passing == model.ByValue, "by-value"), when(d.Passing == model.ByAddress, "by-address"))
 	for _, p := range layout.Pointers {
 		w.line(p.Kind.String(), distance("at", p.Offset.Bits()))
 	}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/structlens/structlens/internal/compare/compat"
+	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/parallel"
+	"github.com/structlens/structlens/model"
+)
+
+// loadBoth reads OLD and NEW. A binary that has debug info on one side only is a loss:
+// nothing in it can be compared.
+func (f *inputFlags) loadBoth(cmd *cobra.Command, paths []string) (older, newer *loaded, err error) {
+	var sides [2]*loaded
+	var failures [2]error
+	parallel.For(len(sides), 1, func(i int) { sides[i], failures[i] = f.load(cmd, paths[i]) })
+	if err := errors.Join(failures[:]...); err != nil {
+		return nil, nil, err
+	}
+	for i, side := range sides {
+		read := sides[1-i].stems()
+		for _, stripped := range side.Stripped {
+			if stem := compat.Stem(stripped.Path); read[stem] && !side.stems()[stem] {
+				cause := fmt.Errorf("%w, so it was not compared with its namesake in %s; build with -g and do not strip, or give --debug-dir", load.ErrNoDebugInfo, sides[1-i].paths[0])
+				side.Losses = append(side.Losses, &load.InputError{Path: stripped.Path, Err: cause})
+			}
+		}
+	}
+	return sides[0], sides[1], nil
+}
+
+// stems names the binaries whose types were read, also through a snapshot.
+func (in *loaded) stems() map[string]bool {
+	inputs := map[string]bool{}
+	for _, program := range in.Programs {
+		for _, u := range program.Units {
+			inputs[u.Input] = inputs[u.Input] || u.HasTypes
+		}
+	}
+	stems := map[string]bool{}
+	for input, hasTypes := range inputs {
+		stems[compat.Stem(input)] = stems[compat.Stem(input)] || hasTypes
+	}
+	return stems
+}
+
+func (in *loaded) isSnapshot() bool {
+	return slices.ContainsFunc(in.Programs, func(p *model.Program) bool { return p.Files[0].Snapshot })
+}

@@ -1,0 +1,146 @@
+package compat
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/model"
+)
+
+// audience tells what the users of a library can see.
+type audience struct{ headers []compare.PathPattern }
+
+func isSource(file string) bool {
+	return slices.Contains([]string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm"}, strings.ToLower(path.Ext(file)))
+}
+
+// offers reports whether a site lies in one of the library's own public headers. A source
+// file is one only if a pattern names it as such.
+func (a audience) offers(site model.Site) bool {
+	if len(a.headers) == 0 {
+		return site.File != "" && !isSource(site.File) && !model.IsSystemPath(site.Path())
+	}
+	return slices.ContainsFunc(a.headers, func(p compare.PathPattern) bool {
+		return p.MatchesSite(site) && (!isSource(site.File) || isSource(p.String()))
+	})
+}
+
+// seesSite takes what has no site for visible: nothing shows that it is private.
+func (a audience) seesSite(site model.Site) bool {
+	return site.File == "" || a.offers(site) || model.IsSystemPath(site.Path()) && !isSource(site.File)
+}
+
+func (a audience) sees(r *model.Record) bool {
+	return len(r.Sites) == 0 || slices.ContainsFunc(r.Sites, a.seesSite)
+}
+
+// usesHeaders reports whether any type is declared in the public headers.
+func (r *release) usesHeaders() bool {
+	return slices.ContainsFunc(r.Records, func(record *model.Record) bool { return slices.ContainsFunc(record.Sites, r.offers) }) ||
+		slices.ContainsFunc(r.Entities, func(e *model.Entity) bool { return r.offers(e.Site) })
+}
+
+// usage tells which exports a program may depend on.
+type usage struct {
+	*release
+	// hidesClasses is set if a class outside the headers is meant to be private. A library
+	// that has none in any header may leave it to its users to declare them.
+	hidesClasses bool
+	// instances tallies the weak functions of each template instance.
+	instances map[string]tally
+	// anchored holds the classes with a virtual function that is not inline. Programs take
+	// the tables of those from the library.
+	anchored map[*model.Record]bool
+}
+
+type tally struct{ unused, all int }
+
+func newUsage(r *release) *usage {
+	u := &usage{release: r, instances: map[string]tally{}, anchored: map[*model.Record]bool{}}
+	u.hidesClasses = len(r.headers) > 0 || slices.ContainsFunc(r.Records, func(record *model.Record) bool { return r.offers(record.Site()) })
+	callsItself, hasPlainInline := false, false
+	for _, e := range r.exports {
+		if !e.Code || e.entity == nil || !isMangled(e.Name) {
+			continue
+		}
+		name := model.Unqualified(e.entity.Name)
+		switch instance := e.instance(); {
+		case !e.Weak:
+			class := r.classOf(e)
+			if class != nil && slices.ContainsFunc(class.Decl.Virtuals, func(v model.Virtual) bool { return v.Name == name }) {
+				u.anchored[class] = true
+			}
+		case instance == "":
+			hasPlainInline = true
+		case !e.isStructor(): // a compiler emits the variants of those together, used or not
+			count := u.instances[instance]
+			count.all++
+			if e.Unused {
+				count.unused++
+			}
+			u.instances[instance] = count
+		}
+		callsItself = callsItself || e.Weak && !e.Unused
+	}
+	// Under -Bsymbolic a library has no relocations to its own functions.
+	if hasPlainInline && !callsItself {
+		clear(u.instances)
+	}
+	return u
+}
+
+// instance names the instance of one of the library's own templates that an export belongs to.
+func (e *export) instance() string {
+	if e.entity == nil || !strings.Contains(e.entity.Name, "<") || model.IsSystemPath(e.entity.Site.Path()) {
+		return ""
+	}
+	if scope := e.scope(); strings.Contains(scope, "<") {
+		return scope
+	}
+	if strings.HasSuffix(e.entity.Name, ">") && !strings.HasSuffix(e.entity.Name, "operator<=>") {
+		return e.entity.Name
+	}
+	return ""
+}
+
+func (e *export) isStructor() bool {
+	class, _, _ := strings.Cut(model.Unqualified(e.scope()), "<")
+	own, _, _ := strings.Cut(model.Unqualified(e.label()), "<")
+	return strings.TrimPrefix(own, "~") == class
+}
+
+// isOffered reports whether a program may depend on an export.
+func (u *usage) isOffered(e *export) bool {
+	if !isMangled(e.Name) {
+		return true
+	}
+	// A program calls the initialiser of a thread-local variable only if there is one.
+	if strings.HasPrefix(e.Name, "_ZTH") || e.Weak && !e.isTable() && e.instance() == "" {
+		return false
+	}
+	// MinGW exports all that it has compiled, unless it is told what to.
+	if u.Target.System == "mingw" && e.entity != nil && model.IsSystemPath(e.entity.Site.Path()) {
+		return false
+	}
+	class := u.classOf(e)
+	switch {
+	case class != nil && u.hidesClasses && !u.sees(class):
+		return false
+	case !e.Weak:
+		return true
+	case e.isTable():
+		return class != nil && (u.anchored[class] || u.isInstantiated(class.Name))
+	default:
+		// Users cannot compile a template for themselves if a source file has its body.
+		return u.isInstantiated(e.instance()) || class != nil && u.offers(class.Site()) && isSource(e.entity.Site.File)
+	}
+}
+
+// isInstantiated tells an explicit instance, which is there for others, from the inline
+// code that a library has compiled for its own use.
+func (u *usage) isInstantiated(instance string) bool {
+	count := u.instances[instance]
+	return count.unused > 0 && 2*count.unused >= count.all
+}
