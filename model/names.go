@@ -26,6 +26,7 @@ var sameMeaning = strings.NewReplacer(
 	"{anonymous}", "(anonymous namespace)", "`anonymous namespace'", "(anonymous namespace)",
 	"`anonymous-namespace'", "(anonymous namespace)", "decltype(nullptr)", "std::nullptr_t",
 	"__int64", "long long", "(void)", "()", "__cdecl", "", "__ptr64", "",
+	"typedef __va_list_tag __va_list_tag", "__va_list_tag",
 )
 
 // qualifiers holds back the const and volatile of the type being read, which

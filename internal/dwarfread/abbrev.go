@@ -19,6 +19,7 @@ type abbrev struct {
 	role       role
 	children   bool
 	prototyped bool
+	deleted    bool // it tells "= delete" from "= default", which share a slot
 	// jump is set if the children can hold no type and the entry's last value
 	// points to its sibling. That has siblingWidth bytes, or is a ULEB if it has none.
 	jump         bool
@@ -114,6 +115,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		case form == formFlagPresent:
 			s.implicit = 1
 		}
+		a.deleted = a.deleted || attr == dwarf.AttrDeleted
 		a.prototyped = a.prototyped || attr == dwarf.AttrPrototyped
 		hasExpression = hasExpression || attr == dwarf.AttrLocation && s.class == classBlock
 		endsInSibling = attr == dwarf.AttrSibling && s.class == classUnitRef

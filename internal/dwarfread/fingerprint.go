@@ -176,7 +176,7 @@ func (r ref) hashRecord(e *entry) uint64 {
 			h = mix(h, r.hashParameters(r.hashPart(&child.entry, byReference), &child.entry))
 		}
 	}
-	return mix(h, uint64(class.special))
+	return mix(h, uint64(class.special)<<8|uint64(class.passing(e)))
 }
 
 // habits sums up what the builders ask about a unit's compiler.

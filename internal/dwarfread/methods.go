@@ -17,7 +17,9 @@ const (
 type classInfo struct {
 	ref
 	special model.Special
-	ownName []byte // as its constructors have it; looked up for the first method
+	// These are set once a copy or move constructor is met that is deleted, or is not.
+	forbidsCopies, allowsCopies bool
+	ownName                     []byte // as its constructors have it; looked up for the first method
 }
 
 // addMethod notes a member function, and reports whether it is virtual. Implicit ones
@@ -49,6 +51,7 @@ func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
 			c.special |= either(model.ProvidedDefaultOrCopy, 0)
 		case copiedInstance, movedInstance:
 			c.special |= either(model.ProvidedDefaultOrCopy|model.ProvidedCopyOrMove, 0)
+			c.forbidsCopies, c.allowsCopies = c.forbidsCopies || e.deleted, c.allowsCopies || !e.deleted
 		default:
 		}
 	case name[0] == '~':
@@ -65,12 +68,12 @@ func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
 	return e.flag(slotVirtual)
 }
 
-// passing returns what clang says of a class, unless the lack of special members says
-// the same. Clang does not tell "= default" from a body, so nothing else can.
+// passing returns what the special members alone would not tell: clang's own answer, as
+// it does not tell "= default" from a body, and that a class cannot be copied or moved.
 func (c *classInfo) passing(class *entry) model.Passing {
 	const passByReference, passByValue = 4, 5
 	switch manner := class.number(slotManner); {
-	case manner == passByReference:
+	case manner == passByReference, manner == 0 && c.forbidsCopies && !c.allowsCopies:
 		return model.ByAddress
 	case manner == passByValue && c.special&(model.ProvidedDestructor|model.ProvidedCopyOrMove) != 0:
 		return model.ByValue

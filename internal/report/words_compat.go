@@ -25,6 +25,8 @@ func compatText(detail compat.Detail, most int) string {
 		return d.Declared + " is gone"
 	case compat.VersionGone:
 		return "the version is gone, with " + prose.Count(len(d.Exports), "export") + ": " + listSome(d.Exports, most, plain)
+	case compat.TypeInfoGone:
+		return "it is gone, as under -fno-rtti, for " + listSome(d.Classes, most, plain)
 	case compat.CodeChanged:
 		return "it is " + now(d.IsCode) + " a function, and " + now(!d.IsCode) + " a variable"
 	case compat.ThisChanged:

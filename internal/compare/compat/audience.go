@@ -108,7 +108,7 @@ func (e *export) instance() string {
 func (e *export) isStructor() bool {
 	class, _, _ := strings.Cut(model.Unqualified(e.scope()), "<")
 	own, _, _ := strings.Cut(model.Unqualified(e.label()), "<")
-	return strings.TrimPrefix(own, "~") == class
+	return strings.HasPrefix(e.Name, "_Z") && strings.TrimPrefix(own, "~") == class
 }
 
 // isOffered reports whether a program may depend on an export.
@@ -116,8 +116,9 @@ func (u *usage) isOffered(e *export) bool {
 	if !isMangled(e.Name) {
 		return true
 	}
-	// A program calls the initialiser of a thread-local variable only if there is one.
-	if strings.HasPrefix(e.Name, "_ZTH") || e.Weak && !e.isTable() && e.instance() == "" {
+	// A program calls the initialiser of a thread-local variable only if there is one, and
+	// reaches the name in a type info only through that.
+	if strings.HasPrefix(e.Name, "_ZTH") || strings.HasPrefix(e.Name, "_ZTS") || e.Weak && !e.isTable() && e.instance() == "" {
 		return false
 	}
 	// MinGW exports all that it has compiled, unless it is told what to.

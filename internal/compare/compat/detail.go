@@ -46,6 +46,9 @@ type ExportGone struct {
 // VersionGone is a symbol version that the new release does not define.
 type VersionGone struct{ Exports []string }
 
+// TypeInfoGone lists the classes that keep their vtable and lose their type info.
+type TypeInfoGone struct{ Classes []string }
+
 // Retyped is a function or variable that is declared with another type.
 type Retyped struct {
 	Old, New string
@@ -66,6 +69,7 @@ func (SONameChanged) isDetail()    {}
 func (ExportAdded) isDetail()      {}
 func (ExportGone) isDetail()       {}
 func (VersionGone) isDetail()      {}
+func (TypeInfoGone) isDetail()     {}
 func (CodeChanged) isDetail()      {}
 func (ThisChanged) isDetail()      {}
 func (ConstChanged) isDetail()     {}

@@ -153,6 +153,7 @@ func (e *export) isVariantOf(other *export) bool {
 
 func (c *comparison) reportGone(gone []*export, pairing *pairing, added map[string][]*export) {
 	byVersion, told := map[string][]string{}, map[string]bool{}
+	var withoutTypeInfo []string
 	for _, e := range gone {
 		variant := demangled(e.Name) + "@" + e.Version
 		if told[variant] {
@@ -161,6 +162,10 @@ func (c *comparison) reportGone(gone []*export, pairing *pairing, added map[stri
 		told[variant] = true
 		if e.Version != "" && !pairing.versions[e.Version] {
 			byVersion[e.Version] = append(byVersion[e.Version], e.label())
+			continue
+		}
+		if strings.HasPrefix(e.Name, "_ZTI") && pairing.byName["_ZTV"+e.Name[len("_ZTI"):]] != nil {
+			withoutTypeInfo = append(withoutTypeInfo, e.scope())
 			continue
 		}
 		detail := ExportGone{Declared: e.declaration()}
@@ -174,6 +179,10 @@ func (c *comparison) reportGone(gone []*export, pairing *pairing, added map[stri
 			}
 		}
 		c.add(changeOf(e, KindRemoved, Breaks, detail))
+	}
+	if withoutTypeInfo != nil {
+		slices.Sort(withoutTypeInfo)
+		c.add(&Change{Subject: "typeinfo", Kind: KindRemoved, Effect: Breaks, ReachedBy: withoutTypeInfo[:1], Details: []Detail{TypeInfoGone{withoutTypeInfo}}})
 	}
 	for _, version := range slices.Sorted(maps.Keys(byVersion)) {
 		exports := byVersion[version]

@@ -167,7 +167,7 @@ func (e *export) versioned() string {
 }
 
 func (e *export) declaration() string {
-	if e.entity != nil && !e.isTable() {
+	if e.entity != nil && !e.isTable() && !e.isStructor() {
 		return e.entity.Type.Declare(e.label())
 	}
 	return demangled(e.Name)

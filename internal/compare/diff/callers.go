@@ -80,3 +80,33 @@ func isGrownCounter(e, now model.Enumerator, older, newer *model.Enum) bool {
 	isLast := func(enum *model.Enum) bool { return enum.Enumerators[len(enum.Enumerators)-1].Name == e.Name }
 	return now.Value > e.Value && isLast(older) && isLast(newer) && len(newer.Enumerators) > len(older.Enumerators) && counterName.MatchString(e.Name)
 }
+
+// isRegrouped reports whether a member has become a struct of the same scalars, or the
+// reverse, as "void *links[2]" may become a struct with two pointers.
+func (c *comparison) isRegrouped(a, b *leaf) bool {
+	if (a.Type.Stored() == nil) == (b.Type.Stored() == nil) || a.opened || b.opened || a.Size == model.Unknown {
+		return false
+	}
+	older, newer := scalarsOf(c.Old.Flattener, a), scalarsOf(c.New.Flattener, b)
+	return len(older) > 0 && slices.EqualFunc(older, newer, func(x, y cell) bool {
+		return x.Span == y.Span && !x.loose && !y.loose && !c.Compare(x.Type, y.Type).Found()
+	})
+}
+
+// scalarsOf takes a member apart, arrays too. It returns nil for one that has too many parts.
+func scalarsOf(f *model.Flattener, l *leaf) (scalars []cell) {
+	member := *l
+	member.Offset, member.union = 0, nil
+	for _, c := range appendLeaf(nil, f, cell{member, l.BitField}) {
+		elem, count := c.Type.Element()
+		if int64(len(scalars))+count > maxCells {
+			return nil
+		}
+		size := c.scalarSize()
+		for i := range model.Bits(count) {
+			part := leaf{Span: model.Span{Offset: c.Offset + i*size, Size: size}, Member: &model.Member{Type: elem}}
+			scalars = append(scalars, cell{part, c.loose})
+		}
+	}
+	return scalars
+}

@@ -323,13 +323,10 @@ func isStableType(t *model.Type) bool {
 
 func (m Meanings) sameName(a, b *model.Type) bool {
 	older, newer := recordName(a), recordName(b)
-	if older == newer {
+	if older == newer || m.key(older) == m.key(newer) {
 		return true
 	}
-	if templateOf(model.Unqualified(older)) != templateOf(model.Unqualified(newer)) {
-		return false
-	}
-	return !m.alike || m.key(older) == m.key(newer)
+	return !m.alike && templateOf(model.Unqualified(older)) == templateOf(model.Unqualified(newer))
 }
 
 // The sides of a comparison.

@@ -45,6 +45,10 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 	}
 	resized := sizesKnown && a.Size != b.Size
 	sameText := c.key(a.Type.String()) == c.key(b.Type.String())
+	if c.forCallers && !resized && c.isRegrouped(a, b) {
+		c.renamed = true
+		return MemberRetyped{a.member(), b.member()}
+	}
 	if c.isRedeclared(a, b, resized, sameText) {
 		c.own, c.moved = append(c.own, CauseMembers), c.moved || resized
 		if sameText && !a.BitField && !b.BitField {

@@ -35,21 +35,25 @@ func cellsOf(t *compare.Type) []cell {
 
 func appendCells(cells []cell, f *model.Flattener, r *model.Record, outer cell) []cell {
 	for _, l := range leaves(f.Layouts, r, outer.leaf, true, nil) {
-		elem, count := l.Type.Element()
-		c, inner := cell{l, outer.loose || l.union != nil || l.BitField}, elem.Record
-		switch {
-		case l.Size <= 0 || l.opened && count == 1:
-		case inner == nil || len(inner.Decl.Members)+len(inner.Decl.Bases) == 0 || len(cells) > maxCells || count > maxCells:
-			c.loose = c.loose || storageOf(l.Type) == asRecord
-			cells = append(cells, c)
-		default:
-			// The members of an opened type follow for its first element.
-			for i := when[int64](l.opened, 1, 0); i < count; i++ {
-				element := c
-				element.path += when(count > 1, "["+strconv.FormatInt(i, 10)+"].", ".")
-				element.Offset += model.Bits(i) * inner.Layout.Size.Bits()
-				cells = appendCells(cells, f, inner, element)
-			}
+		cells = appendLeaf(cells, f, cell{l, outer.loose || l.union != nil || l.BitField})
+	}
+	return cells
+}
+
+func appendLeaf(cells []cell, f *model.Flattener, c cell) []cell {
+	elem, count := c.Type.Element()
+	switch inner := elem.Record; {
+	case c.Size <= 0 || c.opened && count == 1:
+	case inner == nil || len(inner.Decl.Members)+len(inner.Decl.Bases) == 0 || len(cells) > maxCells || count > maxCells:
+		c.loose = c.loose || storageOf(c.Type) == asRecord
+		cells = append(cells, c)
+	default:
+		// The members of an opened type follow for its first element.
+		for i := when[int64](c.opened, 1, 0); i < count; i++ {
+			element := c
+			element.path += when(count > 1, "["+strconv.FormatInt(i, 10)+"].", ".")
+			element.Offset += model.Bits(i) * inner.Layout.Size.Bits()
+			cells = appendCells(cells, f, inner, element)
 		}
 	}
 	return cells

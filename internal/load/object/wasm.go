@@ -96,7 +96,7 @@ func ParseWasm(data []byte) (*File, error) {
 	if hasWideAddresses(f.Sections["info"].Data) || hasWideAddresses(f.Split["info"].Data) {
 		f.Target = findTarget("wasm64", "none", 8, false)
 	}
-	f.Exports = func() []model.Symbol { return wasmSymbols(exports) }
+	f.exporter = wasmExportSection(exports)
 	return f, nil
 }
 
@@ -114,12 +114,17 @@ func hasWideAddresses(info []byte) bool {
 	}
 }
 
-// wasmSymbols lists the exported functions, and the globals, which hold the addresses
+// wasmExportSection is the export section of a module.
+type wasmExportSection []byte
+
+func (wasmExportSection) library() model.Library { return model.Library{} }
+
+// exports lists the exported functions, and the globals, which hold the addresses
 // of exported variables.
-func wasmSymbols(exports []byte) (found []model.Symbol) {
+func (exports wasmExportSection) exports() (found []model.Symbol) {
 	const function, global = 0, 3
 	_, n := binary.Uvarint(exports) // their number
-	for rest := exports; n > 0; {
+	for rest := []byte(exports); n > 0; {
 		name, after, err := cutWasmBytes(rest[n:])
 		if err != nil || len(after) == 0 {
 			break
