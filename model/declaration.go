@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // RecordKind is the keyword that introduces a record.
 type RecordKind uint8
 
@@ -153,7 +155,30 @@ func (v *Virtual) HasSignatureOf(other *Virtual) bool {
 	if v.Name != other.Name {
 		return v.IsDestructor() && other.IsDestructor()
 	}
-	return v.parameters() == other.parameters()
+	if v.Type == nil || other.Type == nil || v.IsDestructor() {
+		return v.parameters() == other.parameters()
+	}
+	a, b := v.Type, other.Type
+	return a.Const == b.Const && a.Variadic == b.Variadic && slices.EqualFunc(a.Params, b.Params, sameParameter)
+}
+
+// sameParameter looks through typedefs, and through qualifiers on the parameter itself.
+func sameParameter(a, b *Type) bool {
+	for {
+		a, b = a.Underlying(), b.Underlying()
+		switch {
+		case a.Kind != b.Kind || a.Count != b.Count:
+			return false
+		case a.Kind == KindFunction || a.Kind == KindMemberPointer:
+			return a.String() == b.String()
+		case a.Elem == nil || b.Elem == nil || a.Kind == KindEnum:
+			return a.Name == b.Name
+		}
+		a, b = a.Elem, b.Elem
+		if a.IsQualified("const") != b.IsQualified("const") || a.IsQualified("volatile") != b.IsQualified("volatile") {
+			return false
+		}
+	}
 }
 
 func (v *Virtual) parameters() string {

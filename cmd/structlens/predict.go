@@ -86,6 +86,10 @@ func (c *predictCommand) predict(out detailWriter, what chosen) {
 			return
 		}
 		d := &report.Detail{Type: p.Type, Prediction: p, Offset: model.Unknown}
+		d.MovedSlots = p.CompareSlots(what.auditor)
+		if c.vtable {
+			d.VTables = new(p.VTables())
+		}
 		if c.explain {
 			d.Steps = predictor.Explain(p)
 		}

@@ -22,12 +22,14 @@ type detailFlags struct {
 	output  outputFlags
 	expand  uint8
 	explain bool
+	vtable  bool
 	// prepare does on all cores what the command needs of each record.
 	prepare func(*compare.Auditor, []*model.Record)
 }
 
 func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
 	cmd.Flags().BoolVar(&f.explain, "explain", false, "work through the layout step by step")
+	cmd.Flags().BoolVar(&f.vtable, "vtable", false, "list each virtual slot with its function and the class that supplies it")
 	cmd.Flags().Uint8Var(&f.expand, "expand", 0, "open nested members; --expand=2 stops at that `depth`")
 	cmd.Flags().Lookup("expand").NoOptDefVal = "255"
 	cmd.Flags().BoolVar(&f.output.view.Hex, "hex", false, "print offsets and sizes in hexadecimal")
@@ -191,6 +193,9 @@ func (c *showCommand) show(out detailWriter, what chosen) {
 		d.Occupants = d.Flattener.OccupantsAt(d.Record, c.offset)
 	} else if c.output.format == formatText {
 		d.Rows = d.Outline(int(c.expand))
+	}
+	if c.vtable {
+		d.VTables = new(d.Type.VTables())
 	}
 	if c.explain {
 		d.Steps = a.Explain(d.Type)

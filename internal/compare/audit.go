@@ -52,6 +52,7 @@ type Type struct {
 	faults      []Finding      // the errors and warnings
 	alignedTail model.Bits     // the part of AlignedPadding at the end
 	hazard      hazard
+	slots       *slotFinder
 }
 
 // Fields lists the direct parts of the complete object, in order of offset.
@@ -90,6 +91,7 @@ type Auditor struct {
 	solver    *fit.Solver
 	flattener *model.Flattener
 	types     model.PerRecord[*Type]
+	slots     *slotFinder
 	hasSites  bool
 	// byHead gives the structs that start alike.
 	byHead   func() map[headKey][]*model.Record
@@ -99,13 +101,15 @@ type Auditor struct {
 // NewAuditor returns an auditor, which leaves the program as it is.
 func NewAuditor(program *model.Program) *Auditor {
 	solver := fit.NewSolver(program)
-	return &Auditor{
+	a := &Auditor{
 		Program: program, solver: solver, flattener: model.NewFlattener(solver.Layout, program.Records...),
 		types:    model.NewPerRecord[*Type](program.Records),
 		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
 		byHead:   sync.OnceValue(func() map[headKey][]*model.Record { return groupByHead(program.Records) }),
 		variants: sync.OnceValue(func() map[*model.Record]string { return variantLabels(program) }),
 	}
+	a.slots = a.newSlotFinder(program.Target, solver.Layout)
+	return a
 }
 
 // Solver returns the solver behind the verdicts.
@@ -131,7 +135,7 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	t := &Type{
 		Record: r, Layout: &f.Layout, Flattener: a.flattener, Object: a.flattener.Object(r), Target: a.Program.Target,
 		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(),
-		System: a.isSystem(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program,
+		System: a.isSystem(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program, slots: a.slots,
 	}
 	a.types.Set(r, t)
 	if !r.Anonymous {

@@ -65,6 +65,7 @@ type Predictor struct {
 	flattener  *model.Flattener
 	parts      model.PerRecord[*Prediction]
 	producers  map[*model.Producer]*model.Producer
+	slots      *slotFinder
 	spare      rules.Shape
 }
 
@@ -76,6 +77,7 @@ func (a *Auditor) NewPredictor(target *model.Target, packing Packing) *Predictor
 		auditor: a, packing: packing, engine: rules.New(target), flattener: model.NewFlattener(model.Recorded),
 		parts: model.NewPerRecord[*Prediction](a.Program.Records), producers: map[*model.Producer]*model.Producer{},
 	}
+	p.slots = a.newSlotFinder(target, model.Recorded)
 	p.retargeter = rules.Retargeter{
 		From: a.Program.Target, To: target,
 		Record: func(r *model.Record) *model.Record { return p.part(r).trial.Class },
@@ -132,7 +134,7 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 	p.engine.Adopt(shape)
 	result.Type = &Type{
 		Record: class, Layout: &class.Layout, Flattener: p.flattener, Object: p.flattener.Object(class), Target: result.ABI,
-		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1, VariantName: r.Name, fit: f,
+		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1, VariantName: r.Name, slots: p.slots, fit: f,
 	}
 	p.judge(result, f, shape)
 	p.addDoubts(result, f, shape)

@@ -92,10 +92,13 @@ type typeJSON struct {
 	Anonymous   bool             `json:"anonymous,omitempty"`
 	System      bool             `json:"system,omitempty"`
 
-	Variables []variableJSON `json:"variables,omitempty"`
-	Steps     []stepJSON     `json:"steps,omitempty"`
-	Reordered *reorderJSON   `json:"reordered,omitempty"`
-	AtOffset  []fieldJSON    `json:"at_offset,omitzero"`
+	Variables      []variableJSON  `json:"variables,omitempty"`
+	VTables        []vtableJSON    `json:"vtables,omitzero"`
+	MovedSlots     []movedSlotJSON `json:"moved_slots,omitempty"`
+	UnseenVirtuals []string        `json:"unseen_virtuals,omitempty"`
+	Steps          []stepJSON      `json:"steps,omitempty"`
+	Reordered      *reorderJSON    `json:"reordered,omitempty"`
+	AtOffset       []fieldJSON     `json:"at_offset,omitzero"`
 }
 
 type findingJSON struct {
@@ -177,6 +180,7 @@ func (j *JSON) Add(d *Detail) {
 		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), Doubts(d.Prediction.Doubts)
 	}
 	t.Variables = each(d.Variables, variableToJSON)
+	t.addSlots(d)
 	for _, step := range d.Steps {
 		t.Steps = append(t.Steps, stepJSON(step))
 	}

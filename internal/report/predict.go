@@ -32,7 +32,10 @@ func (s *Show) AddComparison(columns []*Detail) {
 	s.separate()
 	same := !slices.ContainsFunc(columns, func(d *Detail) bool { return !compare.SameLayout(d.Type, first.Type) })
 	answer := p.paint("the layout differs", text.FgRed)
-	if same {
+	moved := compare.CompareSlots(each(columns, func(d *Detail) *compare.Type { return d.Type })...)
+	if same && moved != nil {
+		answer = p.paint("the same layout in every column, but the virtual slots differ", text.FgRed)
+	} else if same {
 		answer = p.paint("the same layout in every column", text.FgGreen)
 	}
 	if slices.ContainsFunc(columns, func(d *Detail) bool { return len(d.Prediction.Doubts) > 0 }) {
@@ -51,12 +54,18 @@ func (s *Show) AddComparison(columns []*Detail) {
 			p.paragraph("  "+p.paint("!", text.FgYellow)+" ", fmt.Sprintf("%s and %s differ in byte order and in the order of bit-fields", first.Target.Name, d.Target.Name))
 		}
 	}
+	if moved != nil {
+		s.movedSlots(moved)
+	}
 	for _, d := range columns {
-		if len(d.Steps) > 0 {
+		if len(d.Steps) > 0 || d.VTables != nil {
 			p.line()
 			p.line("  ", p.paint("On "+columnTitle(d.Prediction), text.Bold))
-			p.steps(d.Steps)
 		}
+		if d.VTables != nil {
+			s.vtables(d.VTables)
+		}
+		p.steps(d.Steps)
 	}
 }
 

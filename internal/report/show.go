@@ -9,6 +9,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/reorder"
+	"github.com/structlens/structlens/internal/compare/slots"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -20,6 +21,9 @@ type Detail struct {
 	Variables  []*model.Static     // by which the type was asked for
 	Rows       []model.Row         // for text
 	Steps      []compare.Step
+	VTables    *slots.Tables // if they were asked for
+	// MovedSlots are those in which a prediction differs from the binary.
+	MovedSlots *compare.SlotDifferences
 	// Reordered is nil if no order is smaller, or if AskedReorder is not set.
 	Reordered    *reorder.Result
 	AskedReorder bool
@@ -76,6 +80,12 @@ func (s *Show) Add(d *Detail) {
 	s.totals(d)
 	if d.Predicted != nil {
 		s.sideBySide(d.Type)
+	}
+	if d.VTables != nil {
+		s.vtables(d.VTables)
+	}
+	if d.MovedSlots != nil {
+		s.movedSlots(d.MovedSlots)
 	}
 	p.steps(d.Steps)
 	if d.AskedReorder {

@@ -1,9 +1,9 @@
 package diff
 
 import (
-	"iter"
 	"slices"
 
+	"github.com/structlens/structlens/internal/compare/slots"
 	"github.com/structlens/structlens/model"
 )
 
@@ -48,8 +48,8 @@ func (m Meanings) pairVirtuals(a, b *model.Record) (pairs []VirtualPair, older, 
 		newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return taken[v] })
 		// An override that comes or goes must not be taken for another function.
 		if i == 0 {
-			older = slices.DeleteFunc(older, func(v *model.Virtual) bool { return m.inheritsSlot(a, v) })
-			newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return m.inheritsSlot(b, v) })
+			older = slices.DeleteFunc(older, func(v *model.Virtual) bool { return slots.IsInherited(a, v) })
+			newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return slots.IsInherited(b, v) })
 		}
 	}
 	return pairs, older, newer
@@ -67,53 +67,11 @@ func (m Meanings) sameParameters(a, b *model.Virtual) bool {
 		slices.EqualFunc(a.Type.Params, b.Type.Params, func(x, y *model.Type) bool { return !m.Compare(x, y).Found() })
 }
 
-// ancestors yields the bases of a class at any depth, and nil for one that is only declared.
-func ancestors(r *model.Record) iter.Seq[*model.Record] {
-	bases := func(r *model.Record) iter.Seq[*model.Record] {
-		return func(yield func(*model.Record) bool) {
-			for i := 0; r != nil && i < len(r.Decl.Bases) && yield(r.Decl.Bases[i].Type.Record); {
-				i++
-			}
-		}
-	}
-	return model.PostOrder(bases, slices.Collect(bases(r))...)
-}
-
-// inheritsSlot reports whether v only fills a slot that a base of its class has made.
-func (m Meanings) inheritsSlot(class *model.Record, v *model.Virtual) bool {
-	overridden := func(other model.Virtual) bool {
-		if v.IsDestructor() {
-			return other.IsDestructor()
-		}
-		return other.Name == v.Name && (other.Slot == v.Slot || v.Slot == model.Unknown)
-	}
-	for base := range ancestors(class) {
-		if base != nil && slices.ContainsFunc(base.Decl.Virtuals, overridden) {
-			return true
-		}
-	}
-	return false
-}
-
-// mayInheritUnseen reports whether a class has a base whose virtual functions are not known.
-func mayInheritUnseen(class *model.Record) bool {
-	for base := range ancestors(class) {
-		if base == nil || hasUnlistedVirtuals(base) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasUnlistedVirtuals(r *model.Record) bool {
-	return len(r.Decl.Virtuals) == 1 && r.Decl.Virtuals[0].Name == ""
-}
-
 // compareVirtuals finds the slots that hold something else. The functions that come and
 // go are told first, as they push the others.
 func (c *comparison) compareVirtuals() {
 	older, newer := c.Old.Record, c.New.Record
-	if len(older.Decl.Virtuals)+len(newer.Decl.Virtuals) == 0 || hasUnlistedVirtuals(older) || hasUnlistedVirtuals(newer) {
+	if len(older.Decl.Virtuals)+len(newer.Decl.Virtuals) == 0 || slots.HasUnlisted(older) || slots.HasUnlisted(newer) {
 		return
 	}
 	pairs, removed, added := c.pairVirtuals(older, newer)
@@ -153,7 +111,7 @@ func (c *comparison) inheritsChangedSlots() bool {
 // reportVirtuals describes the functions that only one side has.
 func (c *comparison) reportVirtuals(list []*model.Virtual, class *model.Record, added, othersMove bool) {
 	for _, v := range list {
-		if !othersMove && mayInheritUnseen(class) {
+		if !othersMove && slots.MayInheritUnseen(class) {
 			c.unseen = appendOnce(c.unseen, Unseen{Override: virtualName(v)})
 		} else {
 			c.blame(CauseVTable, VirtualUnpaired{virtualName(v), v.Slot, added})
@@ -170,7 +128,7 @@ func virtualName(v *model.Virtual) string {
 
 func (c *comparison) compareVirtual(pair VirtualPair, baseChanged bool) {
 	a, b := pair.Old, pair.New
-	if a.Type == nil || b.Type == nil || a.IsDestructor() || baseChanged && c.inheritsSlot(c.New.Record, b) {
+	if a.Type == nil || b.Type == nil || a.IsDestructor() || baseChanged && slots.IsInherited(c.New.Record, b) {
 		return
 	}
 	found := c.Compare(a.Type, b.Type)
