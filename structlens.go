@@ -28,10 +28,14 @@ type Options struct {
 	Target *model.Target
 	// Symbols also reads functions, variables and exports into the programs.
 	Symbols bool
+	// Compile lets [Open] run $CC or $CXX, with CompilerFlags, on each C or C++ source or
+	// header among its paths. Without it those are refused, and no program is run.
+	Compile       bool
+	CompilerFlags []string
 }
 
 func (o Options) forLoad() load.Options {
-	return load.Options{DebugDirs: o.DebugDirs, Target: o.Target, Symbols: o.Symbols}
+	return load.Options{DebugDirs: o.DebugDirs, Target: o.Target, Symbols: o.Symbols, Compile: o.Compile, CompilerFlags: o.CompilerFlags}
 }
 
 // Open reads binaries, archives, snapshots and folders of them. If only some of that

@@ -11,6 +11,7 @@ import (
 type Program struct {
 	Target  *Target
 	Files   []File
+	Sources []Source  // the Files that were compiled
 	Units   []*Unit   // in input order
 	Records []*Record // by name, then by site and layout
 	// Entities are by kind and name. Functions and variables are read only on request,
@@ -66,6 +67,7 @@ type File struct {
 	Archive, Member string
 	Format          string // for a reader: "ELF, DWARF 5"
 	DebugFile       string // where the debug info was found, if elsewhere
+	Command         string // that compiled it, if it is a source
 	Snapshot        bool
 	Linked          bool // not an object
 	// HasStatics is set if its statics were asked for, and its format lists them.

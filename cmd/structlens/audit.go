@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
@@ -131,6 +132,12 @@ func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, 
 	}
 	if target := c.input.options.Target; target != nil {
 		words = append(words, "--abi", target.Name)
+	}
+	if flags := c.input.options.CompilerFlags; flags != nil {
+		words = append(words, "--cflags="+shellquote.Join(flags...))
+	}
+	if base := c.input.options.BTFBase; base != "" {
+		words = append(words, "--btf-base", base)
 	}
 	if c.input.options.Debuginfod {
 		words = append(words, "--debuginfod")

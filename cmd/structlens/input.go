@@ -5,14 +5,19 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"slices"
 	"sync"
+	"syscall"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/load/compile"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
@@ -29,17 +34,27 @@ func (f *inputFlags) add(cmd *cobra.Command, abiFlag string) {
 	cmd.Flags().StringArrayVar(&f.options.DebugDirs, "debug-dir", nil, "also look for debug files, .dwo files and PDBs in this `folder` (repeatable)")
 	cmd.Flags().BoolVar(&f.options.Debuginfod, "debuginfod", false, "fetch missing debug files with debuginfod-find, from the servers in DEBUGINFOD_URLS")
 	cmd.Flags().StringVar(&f.options.BTFBase, "btf-base", "", "the kernel's vmlinux or BTF, as the `file` that a module's BTF continues")
+	f.options.Compile = true
+	addFlag(cmd, "cflags", "compile a source with these flags, such as '-Iinclude -DNDEBUG' (repeatable)", &parsedFlag{kind: "flags", parse: func(text string) error {
+		flags, err := shellquote.Split(text)
+		f.options.CompilerFlags = append(f.options.CompilerFlags, flags...)
+		return err
+	}})
 	addFlag(cmd, abiFlag, "take the input as built for this ABI, whatever it says", &parsedFlag{kind: "abi", parse: func(text string) (err error) {
 		f.options.Target, err = model.ParseTarget(text)
 		return err
 	}}, model.TargetNames()...)
 }
 
+var errInterrupted = errors.New("interrupted")
+
 // loaded is the input of a command.
 type loaded struct {
 	*load.Result
 	paths    []string
 	auditors []*compare.Auditor
+	// uncompiled lists the ABIs that were asked for, and that a source was not compiled for.
+	uncompiled []report.Uncompiled
 }
 
 func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) {
@@ -54,8 +69,17 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 		defer meter.clear()
 		options.Progress = meter.update
 	}
-	result, err := load.Paths(cmd.Context(), paths, options)
-	if err != nil {
+	ctx := cmd.Context()
+	if slices.ContainsFunc(paths, compile.IsSource) {
+		// An interrupt then ends the compiler, and leaves no temporary folder.
+		var stop func()
+		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		defer stop()
+	}
+	result, err := load.Paths(ctx, paths, options)
+	if ctx.Err() != nil {
+		return nil, errInterrupted
+	} else if err != nil {
 		return nil, err
 	}
 	collectAfterReading()

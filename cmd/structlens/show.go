@@ -59,6 +59,11 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 	if err != nil {
 		return err
 	}
+	return f.eachIn(cmd, in, arguments, write)
+}
+
+// eachIn is each for a PATH that has been loaded.
+func (f *detailFlags) eachIn(cmd *cobra.Command, in *loaded, arguments []string, write func(detailWriter, chosen)) error {
 	f.output.spare(in.Opened...)
 	records, misses := in.choose(arguments[0], arguments[1:])
 	if len(records) == 0 {
@@ -71,13 +76,16 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 	for auditor, own := range byAuditor {
 		f.prepare(auditor, own)
 	}
-	err = f.output.write(cmd, func(w io.Writer, style report.Style) error {
+	err := f.output.write(cmd, func(w io.Writer, style report.Style) error {
 		var out detailWriter
 		if f.output.format == formatJSON {
-			out = report.NewJSON(w, in.Programs)
+			document := report.NewJSON(w, in.Programs)
+			document.NoteUncompiled(in.uncompiled)
+			out = document
 		} else {
 			show := report.NewShow(w, style, f.output.view)
 			show.NameABI = len(in.Programs) > 1
+			show.Introduce(in.Programs, in.uncompiled)
 			out = show
 		}
 		for _, c := range records {
@@ -90,7 +98,8 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 
 func (in *loaded) choose(path string, types []string) (records []chosen, misses error) {
 	if len(types) == 0 {
-		types = []string{"*"}
+		records, misses = in.choose(path, []string{"*"})
+		return ownFirst(records), misses
 	}
 	places := map[*model.Record]int{}
 	for _, text := range types {
@@ -137,6 +146,9 @@ func (in *loaded) miss(path string, pattern *compare.Pattern) error {
 		near = append(near, pattern.Near(program.Records)...)
 	}
 	advice := "compilers leave out unused types unless given -fno-eliminate-unused-debug-types"
+	if len(in.Programs[0].Sources) > 0 {
+		advice = "a template needs an instance, and what #ifdef leaves out may need a -D in --cflags"
+	}
 	if _, err := os.Stat(pattern.Text); err == nil {
 		advice = "the command takes one PATH, which may be a folder"
 	} else if near != nil {

@@ -22,6 +22,8 @@ type Type struct {
 	Verdict   fit.Verdict
 	// System is set for a type from a system header or the standard library.
 	System bool
+	// InSource is set if a source among the inputs declares it, and not what that includes.
+	InSource bool
 	// Proven is set if the debug info itself shows packing.
 	Proven bool
 	// Saving is what the best safe order of the members would save.
@@ -135,7 +137,7 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	t := &Type{
 		Record: r, Layout: &f.Layout, Flattener: a.flattener, Object: a.flattener.Object(r), Target: a.Program.Target,
 		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(),
-		System: a.isSystem(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program, slots: a.slots,
+		System: a.isSystem(r), InSource: a.Program.IsInSource(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program, slots: a.slots,
 	}
 	a.types.Set(r, t)
 	if !r.Anonymous {

@@ -105,6 +105,11 @@ func Sort(types []*Type, order Order) {
 		}
 	}
 	slices.SortStableFunc(types, func(a, b *Type) int {
+		if a.InSource && !b.InSource {
+			return -1
+		} else if b.InSource && !a.InSource {
+			return 1
+		}
 		firstA, secondA := key(a)
 		firstB, secondB := key(b)
 		if firstA != firstB || secondA != secondB {

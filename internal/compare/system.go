@@ -25,5 +25,5 @@ func (a *Auditor) isSystem(r *model.Record) bool {
 	if len(r.Sites) == 0 {
 		return a.Program.Target.Microsoft() && a.hasSites
 	}
-	return model.IsSystemPath(r.Sites[0].File)
+	return model.IsSystemPath(r.Sites[0].File) && !a.Program.IsInSource(r)
 }

@@ -22,13 +22,17 @@ func (l *loader) readBinary(in input, data []byte) error {
 	if err != nil {
 		return err
 	}
-	b := &binary{loader: l, in: in, file: file}
-	defer b.close()
-	defer file.Release()
 	// An object of any format ends in a table.
 	if (!file.Linked || in.inNamedArchive) && mapped.IsZeroFilled(data) {
 		return mapped.ErrZeroFilled
 	}
+	return l.readParsed(in, file)
+}
+
+func (l *loader) readParsed(in input, file *object.File) error {
+	b := &binary{loader: l, in: in, file: file}
+	defer b.close()
+	defer file.Release()
 	r, err := b.reader()
 	if err != nil {
 		return err

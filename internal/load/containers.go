@@ -13,6 +13,7 @@ import (
 	"github.com/ulikunitz/xz"
 
 	"github.com/structlens/structlens/internal/load/btf"
+	"github.com/structlens/structlens/internal/load/compile"
 	"github.com/structlens/structlens/internal/load/object"
 	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/mapped"
@@ -72,6 +73,8 @@ func (l *loader) readContents(in input, data []byte) error {
 	switch {
 	case l.ctx.Err() != nil:
 		return l.ctx.Err()
+	case open == nil && l.mayCompile(in):
+		return l.readSource(in, data)
 	case open == nil:
 		return describeOther(in.name, data)
 	case in.depth >= maxContainerDepth && parserFor(data) == nil:
@@ -82,8 +85,6 @@ func (l *loader) readContents(in input, data []byte) error {
 }
 
 var errEmpty = errors.New("the file is empty; build it again")
-
-var sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx"}
 
 func isNamedAsObject(name string) bool {
 	return slices.Contains([]string{".o", ".obj", ".ko"}, filepath.Ext(strings.TrimSuffix(name, ")")))
@@ -97,7 +98,7 @@ func describeOther(name string, data []byte) error {
 		return errEmpty
 	case len(data) == 0:
 		return fmt.Errorf("%w: %s", ErrNotBinary, errEmpty.Error())
-	case slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(name))):
+	case compile.IsSource(name):
 		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
 	case mapped.IsZeroFilled(data) && isNamedAsObject(name):
 		return mapped.ErrZeroFilled

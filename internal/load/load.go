@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/structlens/structlens/internal/load/compile"
 	"github.com/structlens/structlens/internal/mapped"
 	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/prose"
@@ -29,7 +30,11 @@ type Options struct {
 	// BTFBase is the kernel whose BTF that of a module continues. If it is empty, one is
 	// looked for.
 	BTFBase string
-	// Target replaces the ABI detected in each file.
+	// Compile allows running a compiler, with CompilerFlags, on each source among the
+	// paths. One that is found in a folder is never compiled.
+	Compile       bool
+	CompilerFlags []string
+	// Target replaces the ABI detected in each file. A source is compiled for it.
 	Target *model.Target
 	// Symbols asks for functions, variables and exports too.
 	Symbols bool
@@ -62,7 +67,14 @@ type InputError struct {
 	Err  error
 }
 
-func (e *InputError) Error() string { return prose.Printable(e.Path + ": " + e.Err.Error()) }
+// Error has one line, unless it passes on a compiler's message.
+func (e *InputError) Error() string {
+	if refusal, ok := errors.AsType[*compile.Error](e.Err); ok {
+		return prose.Printable(e.Path) + ": " + refusal.Error()
+	}
+	return prose.Printable(e.Path + ": " + e.Err.Error())
+}
+
 func (e *InputError) Unwrap() error { return e.Err }
 
 var (
@@ -89,7 +101,7 @@ func Paths(ctx context.Context, paths []string, options Options) (*Result, error
 // looked for as if the file had that path.
 func Bytes(ctx context.Context, path string, data []byte, options Options) (*Result, error) {
 	l, in := newLoader(ctx, options), input{name: prose.Printable(path), path: path}
-	l.alone = true
+	l.alone, l.Compile = true, false // a compiler would read the file at that path
 	l.settle(in, mapped.Guard(func() error { return l.readContents(in, data) }))
 	return l.finish(path)
 }
@@ -147,13 +159,15 @@ func (l *loader) whyNothing(paths string) error {
 	switch r := &l.result; {
 	case len(r.Losses) > 0:
 		return errors.Join(r.Losses...)
+	case len(r.Programs) > 0 && len(r.Programs[0].Sources) > 0:
+		return &InputError{paths, errors.New("it defines no types; a template needs an instance, and what #ifdef leaves out may need a -D in --cflags")}
 	case len(r.Programs) > 0:
 		return &InputError{paths, errors.New("the debug info describes no types; " +
 			"build with -g (not -g1 or -gline-tables-only), /Z7 or /Zi, and add -fno-eliminate-unused-debug-types to keep unused types")}
 	case len(r.Stripped) > 0:
 		return &InputError{paths, fmt.Errorf("%w in any of its %d binaries; build with -g and do not strip, or give --debug-dir", ErrNoDebugInfo, len(r.Stripped))}
 	default:
-		return &InputError{paths, errors.New("it holds no binaries; give the folder or file that the build writes")}
+		return &InputError{paths, errors.New("it holds no binaries; give the folder or file that the build writes, or name a source file")}
 	}
 }
 

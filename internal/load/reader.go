@@ -88,6 +88,9 @@ func (b *builder) add(added part) {
 	}
 	p.Files, p.Units = append(p.Files, added.file), append(p.Units, added.units...)
 	p.Exports = append(p.Exports, added.exports...)
+	if added.file.Command != "" {
+		p.Sources = append(p.Sources, sourceOf(added))
+	}
 	b.tables = append(b.tables, added.tables...)
 	b.found.Add(added.found)
 }
@@ -98,6 +101,7 @@ func (b *builder) finish() (*model.Program, error) {
 		return p, nil
 	}
 	slices.SortStableFunc(p.Files, func(a, b model.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(p.Sources, func(a, b model.Source) int { return cmp.Compare(a.Path, b.Path) })
 	slices.SortStableFunc(p.Units, model.CompareUnits)
 	slices.SortFunc(p.Exports, func(a, b model.Symbol) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version), strings.Compare(a.Library.Path, b.Library.Path))

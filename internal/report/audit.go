@@ -96,6 +96,7 @@ func (p *page) inputs(in Inputs) {
 			p.line("  debug info from ", file.DebugFile)
 		}
 	}
+	p.compilations(in.Programs...)
 	if passed := in.PassedOver(); passed != "" {
 		p.line("Passed over ", passed, ".")
 	}

@@ -56,6 +56,7 @@ func (c *Check) Text(w io.Writer, style Style) error {
 	if len(c.Findings) > 0 {
 		p.line()
 	}
+	p.compilations(c.Programs...)
 	p.paragraph("Coverage: ", c.CoverageSummary())
 	for _, gap := range c.Coverage.Gaps {
 		p.paragraph("  "+p.paint("gap", text.FgYellow)+": ", GapText(gap))

@@ -128,6 +128,7 @@ func unpairedText(c *diff.Change) string {
 func (d *Diff) Text(w io.Writer, style Style) error {
 	p := newPage(w, style)
 	p.sides(d.OldPath, d.NewPath, d.Old, d.New)
+	p.compilations(slices.Concat(d.Old, d.New)...)
 	name := func(name string) string { return fitName(name, p.Width*2/3) }
 	for _, c := range slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended)) {
 		what := p.paint(causeText(c), text.FgYellow)

@@ -15,6 +15,7 @@ type fileJSON struct {
 	ABI       string `json:"abi"`
 	Format    string `json:"format"`
 	DebugFile string `json:"debug_file,omitempty"`
+	Command   string `json:"command,omitempty"`
 }
 
 type spanJSON struct {
@@ -119,7 +120,7 @@ type unpredictedJSON struct {
 func filesJSON(programs []*model.Program) (files []fileJSON) {
 	for _, program := range programs {
 		for _, f := range program.Files {
-			files = append(files, fileJSON{f.Path, program.Target.Name, f.Format, f.DebugFile})
+			files = append(files, fileJSON{f.Path, program.Target.Name, f.Format, f.DebugFile, f.Command})
 		}
 	}
 	return files
@@ -137,6 +138,7 @@ type JSON struct {
 	types       []*compare.Type
 	unpredicted []unpredictedJSON
 	memory      []memoryJSON
+	uncompiled  []uncompiledJSON
 }
 
 // NewJSON starts a document about some programs.
@@ -150,6 +152,9 @@ func NewJSON(w io.Writer, programs []*model.Program) *JSON {
 // Close ends the document with the findings of its types.
 func (j *JSON) Close() error {
 	j.document.shut()
+	if j.uncompiled != nil {
+		addList(j.document, "uncompiled", j.uncompiled)
+	}
 	if j.unpredicted != nil {
 		addList(j.document, "unpredicted", j.unpredicted)
 	}

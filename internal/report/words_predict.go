@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/model"
 )
 
 // ObstacleText words why a type cannot be predicted.
@@ -12,6 +14,8 @@ func ObstacleText(o *compare.Obstacle) string {
 	switch {
 	case o.Foreign:
 		return "there are no rules for its language or machine"
+	case o.Undefined != nil:
+		return "the source does not define it for " + prose.Join(each(o.Undefined, func(t *model.Target) string { return t.Name }), "or")
 	case o.Part != "":
 		return "it holds " + o.Part + ", which cannot be predicted"
 	default:
