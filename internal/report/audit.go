@@ -246,7 +246,7 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 		value func(*compare.Type) string
 	}
 	aligned := slices.ContainsFunc(types, func(t *compare.Type) bool { return t.AlignedPadding > 0 })
-	counted := a.showsTotals()
+	counted := a.ShowsTotals()
 	columns := slices.DeleteFunc([]column{
 		{"in all", counted, func(t *compare.Type) string { return orDash(t.TotalSaving().Bits()) }},
 		{"instances", counted, func(t *compare.Type) string { return cmp.Or(instancesText(t), "?") }},

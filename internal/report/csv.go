@@ -18,7 +18,7 @@ var csvHeader = []string{
 // CSV writes one row for each type of the audit.
 func (a *Audit) CSV(w io.Writer) error {
 	out, header := csv.NewWriter(w), csvHeader
-	if a.showsTotals() {
+	if a.ShowsTotals() {
 		header = append(slices.Clip(header), "instances", "total_saving")
 	}
 	_ = out.Write(header) // an error surfaces after Flush

@@ -12,8 +12,8 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// showsTotals reports whether tables have columns for instances.
-func (a *Audit) showsTotals() bool {
+// ShowsTotals reports whether tables have columns for instances.
+func (a *Audit) ShowsTotals() bool {
 	return a.Order == compare.ByTotal || slices.ContainsFunc(a.Memory, func(m *compare.Memory) bool { return m.Counted.Size > 0 })
 }
 
@@ -50,8 +50,8 @@ func unlistedText(program *model.Program) string {
 	return " The variables of " + listSome(unlisted, 2, func(f model.File) string { return f.Path }) + " are not known."
 }
 
-// WorstVariables names those with the most padding in a section.
-func WorstVariables(s *compare.Section, width int) string {
+// worstVariables names those with the most padding in a section.
+func worstVariables(s *compare.Section, width int) string {
 	return listSome(s.Worst, len(s.Worst), func(v compare.Variable) string {
 		return fitName(v.Name, width) + " (" + digits(v.Padding.Floor()) + ")"
 	})
@@ -93,17 +93,27 @@ func (p *page) largestTotals(types, ranked []*compare.Type) {
 	}
 }
 
-func (p *page) sections(sections []*compare.Section, all bool) {
-	const listed = 3
-	var rows [][]string
+// SectionColumns are the titles of the cells in SectionRows.
+var SectionColumns = []string{"saves", "padding", "size", "section", "most padding in"}
+
+// SectionRows lists the sections that have padding. It shortens names to a width, unless that is zero.
+func SectionRows(sections []*compare.Section, width int) (rows [][]string) {
 	for _, s := range sections {
-		if s.Padding >= 8 && (all || len(rows) < listed) {
-			worst := WorstVariables(s, max(p.Width-64, 0)/3)
-			rows = append(rows, []string{orDash(s.Saving.Bits()), digits(s.Padding.Floor()), digits(s.Size), cmp.Or(s.Name, "-"), worst})
+		if s.Padding >= 8 {
+			rows = append(rows, []string{orDash(s.Saving.Bits()), digits(s.Padding.Floor()), digits(s.Size), cmp.Or(s.Name, "-"), worstVariables(s, width)})
 		}
 	}
+	return rows
+}
+
+func (p *page) sections(sections []*compare.Section, all bool) {
+	const listed = 3
+	rows := SectionRows(sections, max(p.Width-64, 0)/3)
+	if !all {
+		rows = rows[:min(len(rows), listed)]
+	}
 	if rows != nil {
-		p.table([]string{"saves", "padding", "size", "section", "most padding in"}, rows, 0, 1, 2)
+		p.table(SectionColumns, rows, 0, 1, 2)
 	}
 }
 

@@ -15,7 +15,14 @@ func Audit(w io.Writer, audit *report.Audit, auditors []*compare.Auditor, view r
 	b := newBuilder("audit", view, auditors)
 	b.Headline, b.System = audit.Total()+".", audit.System
 	b.addInputs(audit.Inputs)
+	b.addMemory(audit)
 	b.addRanking(audit.Types)
+	if audit.ShowsTotals() {
+		b.Columns = append(b.Columns, "in all")
+		for i, t := range audit.Types {
+			b.Types[i].Amounts = append(b.Types[i].Amounts, t.TotalSaving().Bits())
+		}
+	}
 	b.bySeverity()
 	for _, f := range compare.Findings(audit.Types, compare.Warning) { // what reordering saves is a column
 		b.addProblem(f, report.AuditMessage(f), b.typesOf(f))
@@ -33,6 +40,26 @@ func (b *builder) addInputs(in report.Inputs) {
 		b.Facts = append(b.Facts, b.fact("passed over", passed))
 	}
 	b.addLosses(in.Losses)
+}
+
+// addMemory tells how much of the programs' objects is padding, and where.
+func (b *builder) addMemory(audit *report.Audit) {
+	for _, m := range audit.Memory {
+		for _, f := range audit.MemoryFacts(m) {
+			b.Facts = append(b.Facts, b.fact(strings.ToLower(f.Label), f.Text))
+		}
+		title := "Sections with padding"
+		if b.nameABI {
+			title += " on " + m.Program.Target.Name
+		}
+		sections := b.newListing(title, 3, report.SectionColumns...)
+		for _, row := range report.SectionRows(m.Sections, 0) {
+			b.addRow(sections, row...)
+		}
+		if sections.Cells != nil {
+			b.Listings = append(b.Listings, sections)
+		}
+	}
 }
 
 // addLosses keeps a page that is passed on from looking complete.

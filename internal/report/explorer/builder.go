@@ -56,7 +56,7 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 	id := entryID(len(b.Types))
 	e := &entry{
 		Name: b.texts.add(s.Name), Keyword: b.texts.add(s.Decl.Kind.String()), Tag: b.texts.add(tag), Amounts: amounts, System: s.System,
-		File: b.texts.add(s.Site().File), Aliases: b.texts.add(strings.Join(s.Aliases, "\n")),
+		Label: b.texts.add(labelOf(s.Type)), File: b.texts.add(s.Site().File), Aliases: b.texts.add(strings.Join(s.Aliases, "\n")),
 	}
 	b.Types, b.subjects = append(b.Types, e), append(b.subjects, s)
 	b.byRecord[s.Record], b.byName[s.Name] = id, append(b.byName[s.Name], id)
@@ -67,6 +67,10 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 		b.adoptEnum(id, s.change)
 	}
 	return e
+}
+
+func labelOf(t *compare.Type) string {
+	return strings.TrimSpace(strings.TrimPrefix(t.VariantName, t.Name))
 }
 
 // addParts adds the types that others hold by value, where they are not listed.

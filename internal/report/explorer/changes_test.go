@@ -45,7 +45,7 @@ func TestFindingOpensThePairOfLayoutsThatItNames(t *testing.T) {
 
 func TestListHasABadgeAndAFilterForErrors(t *testing.T) {
 	b := open(t, threeLayouts(t).writeCheck)
-	b.expect(".item .title:has(.name)", "messageerror", "messageerror", "messageerror", "sound")
+	b.expect(".item .title:has(.name)", "message[a.c]error", "message[e.c]error", "message[f.c]error", "sound")
 	b.click("#tags [data-tag=error]")
 	b.expect(listed, "message", "message", "message")
 }

@@ -66,7 +66,6 @@ func (b *builder) drawConflict(c conflict, own *compare.Type) view {
 		rival = left
 	}
 	v := b.contrast(c.titles[0], b.outline(left, left.Record), c.titles[1], b.outline(right, right.Record), c.change)
-	variant := 1 + slices.Index(b.byName[rival.Name], b.byRecord[rival.Record])
-	v.Key, v.Title = c.key, b.texts.add("Beside variant "+strconv.Itoa(variant))
+	v.Key, v.Title = c.key, b.texts.add("Beside "+cmp.Or(labelOf(rival), rival.Name))
 	return v
 }

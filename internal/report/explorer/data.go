@@ -11,10 +11,11 @@ type data struct {
 	Command string `json:"command"`
 	Subject string `json:"subject"`
 	// Headline is the result in a sentence. Tone is "good", "bad" or empty.
-	Headline string    `json:"headline"`
-	Tone     string    `json:"tone"`
-	Facts    []fact    `json:"facts"`
-	Findings []finding `json:"findings"`
+	Headline string     `json:"headline"`
+	Tone     string     `json:"tone"`
+	Facts    []fact     `json:"facts"`
+	Findings []finding  `json:"findings"`
+	Listings []*listing `json:"listings,omitempty"`
 	// Groups are the headings of the findings, in order. The first is shown even if empty.
 	Groups []string `json:"groups"`
 	// Tags are the verdicts or kinds of change that types may have, the usual one first.
@@ -60,7 +61,9 @@ type link struct {
 
 // entry is one type.
 type entry struct {
-	Name    text         `json:"name"`
+	Name text `json:"name"`
+	// Label tells it from others of its name, as "[list.c]".
+	Label   text         `json:"label,omitempty"`
 	Keyword text         `json:"keyword"`
 	Tag     text         `json:"tag"`
 	Badges  []string     `json:"badges,omitempty"`
@@ -77,8 +80,7 @@ type entry struct {
 	// Related are the types whose change causes this one's, or follows from it.
 	Related []entryID `json:"related,omitempty"`
 	// Views are what a switch chooses between, the default first.
-	Views    []view    `json:"views,omitempty"`
-	Listings []listing `json:"listings,omitempty"`
+	Views []view `json:"views,omitempty"`
 }
 
 func (e *entry) addBadge(badge string) {
@@ -87,11 +89,12 @@ func (e *entry) addBadge(badge string) {
 	}
 }
 
-// view is one layout, or two side by side.
+// view is one layout, two side by side, or a listing.
 type view struct {
 	Key         string    `json:"key,omitempty"` // its name in a URL
 	Title       text      `json:"title"`
-	Drawings    []drawing `json:"drawings"`
+	Drawings    []drawing `json:"drawings,omitempty"`
+	Listing     *listing  `json:"listing,omitempty"`
 	Declaration string    `json:"declaration,omitempty"`
 }
 
@@ -99,17 +102,6 @@ type drawing struct {
 	Title text        `json:"title"`
 	Size  model.Bytes `json:"size"`
 	Rows  []row       `json:"rows"`
-}
-
-// listing is a table of what a type has beside its bytes, such as enumerators.
-type listing struct {
-	Title text `json:"title"`
-	// Columns are its titles. The first Numbers of them hold figures.
-	Columns []text `json:"columns"`
-	Numbers int    `json:"numbers"`
-	// Cells has a text for each column, row after row.
-	Cells []text `json:"cells"`
-	Marks []mark `json:"marks,omitempty"` // one for each row, if any
 }
 
 // row is a model.Row, as a tuple to keep the file small.

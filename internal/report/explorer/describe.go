@@ -31,6 +31,7 @@ func (b *builder) describe(e *entry, s subject) {
 	}
 	own := b.outline(s.Type, s.Record)
 	e.Facts = b.appendFacts(e.Facts, b.view.Totals(s.Type, own.rows))
+	e.Facts = b.appendFacts(e.Facts, report.UsageFacts(s.Type))
 	if s.older != nil {
 		e.Views = []view{b.contrast("Old", b.outline(s.older, s.older.Record), "New", own, s.change)}
 		return

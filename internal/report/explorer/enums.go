@@ -26,9 +26,9 @@ func (b *builder) enumEntry(t *model.Type) entryID {
 	}
 	enumerators := b.newListing("Enumerators", 1, "value", "name")
 	for _, e := range enum.Enum.Enumerators {
-		enumerators.Cells = append(enumerators.Cells, b.texts.add(valueText(enum, e)), b.texts.add(e.Name))
+		b.addRow(enumerators, valueText(enum, e), e.Name)
 	}
-	e := &entry{Name: b.texts.add(enumName(t, enum)), Keyword: b.texts.add(enumKeyword), Unlisted: true, Listings: []listing{enumerators}}
+	e := &entry{Name: b.texts.add(enumName(t, enum)), Keyword: b.texts.add(enumKeyword), Unlisted: true, Views: []view{enumerators.view("")}}
 	if size := enum.RecordedSize(); size != model.Unknown {
 		e.Facts = []fact{b.fact("size", prose.Bytes(size))}
 	}
@@ -53,14 +53,6 @@ func valueText(enum *model.Type, e model.Enumerator) string {
 		return strconv.FormatUint(uint64(e.Value), 10)
 	}
 	return strconv.FormatInt(e.Value, 10)
-}
-
-func (b *builder) newListing(title string, numbers int, columns ...string) listing {
-	l := listing{Title: b.texts.add(title), Numbers: numbers}
-	for _, column := range columns {
-		l.Columns = append(l.Columns, b.texts.add(column))
-	}
-	return l
 }
 
 // enumIn returns the enum of one side of a change, which holds it as its only member.
@@ -89,10 +81,10 @@ func (b *builder) describeChangedEnum(e *entry, s subject) {
 		}
 	}
 	for _, name := range newNames {
-		l.Cells = append(l.Cells, b.texts.add(oldValues[name]), b.texts.add(newValues[name]), b.texts.add(name))
+		b.addRow(l, oldValues[name], newValues[name], name)
 		l.Marks = append(l.Marks, marks[name])
 	}
-	e.Listings = []listing{l}
+	e.Views = []view{l.view("")}
 }
 
 // valuesOf returns the enumerators of one side of a change, which may be nil.

@@ -29,7 +29,12 @@ type input struct {
 
 func read(t testing.TB, paths ...string) input {
 	t.Helper()
-	result, err := load.Paths(t.Context(), paths, load.Options{})
+	return readWith(t, load.Options{}, paths...)
+}
+
+func readWith(t testing.TB, options load.Options, paths ...string) input {
+	t.Helper()
+	result, err := load.Paths(t.Context(), paths, options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/report/explorer"
 )
 
 func TestEveryByteMapAgreesWithTheJSON(t *testing.T) {
@@ -249,4 +252,19 @@ func TestMemberLeadsToItsEnumerators(t *testing.T) {
 	b.expect(".listing td", "-1", "LOW", "7", "HIGH")
 	b.search("enum mask", kb.Enter)
 	b.expect(".listing td", "18446744073709551615", "ALL")
+}
+
+func TestPageCountsInstancesAndThePaddingInStaticMemory(t *testing.T) {
+	objects := build(t, ".c", "struct loose { long a; char b; long c; char d; } table[100] = {1};")
+	in := readWith(t, load.Options{Statics: true}, objects...)
+	audit := in.audit(compare.Filter{})
+	census := in.auditors[0].TakeCensus(nil)
+	census.Weigh(audit.Types[0])
+	audit.Order, audit.Memory = compare.ByTotal, []*compare.Memory{census.Memory(audit.Types)}
+	b := open(t, func(w io.Writer) error { return explorer.Audit(w, audit, in.auditors, view) })
+	b.expectWithin("dl", "1400 of 3200 bytes are padding")
+	b.expect(".listing td", "800", "1400", "3200", "-", "table (1400)")
+	b.expect("#item-0 .number", "32", "14", "8", "800")
+	b.show("loose")
+	b.expectWithin("dl", "100 in static memory")
 }

@@ -25,6 +25,7 @@ function drawCell(row, { from, to, bits }) {
   cell.classList.toggle("linked", row.link !== undefined);
   cell.classList.toggle("continued", start > row.offset);
   cell.classList.toggle("continues", end < row.end);
+  cell.classList.toggle("tight", !isMagnified && columns < 16);
   cell.classList.toggle("upright", isMagnified && columns <= WIDEST_UPRIGHT && row.name !== "");
   cell.style.gridColumn = `${start - from + 1} / span ${columns}`;
   rowOfNode.set(cell, row);

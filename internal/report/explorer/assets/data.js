@@ -8,7 +8,7 @@ const findings = data.findings ?? [];
 
 const typesByName = new Map();
 const types = (data.types ?? []).map((entry) => {
-  const type = { badges: [], views: [], ...entry, name: texts[entry.name], keyword: texts[entry.keyword], tag: texts[entry.tag] };
+  const type = { badges: [], views: [], ...entry, name: texts[entry.name], label: texts[entry.label ?? 0], keyword: texts[entry.keyword], tag: texts[entry.tag] };
   if (!typesByName.has(type.name)) typesByName.set(type.name, []);
   type.variant = typesByName.get(type.name).push(type);
   return type;

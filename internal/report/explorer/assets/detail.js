@@ -1,4 +1,4 @@
-// The article about one type: its facts, findings, views and listings.
+// The article about one type: its facts, findings and views.
 
 function linkList(links) {
   const LISTED_LINKS = 12;
@@ -8,24 +8,24 @@ function linkList(links) {
 function drawType(type, viewKey) {
   const facts = unpackFacts(type.facts);
   const namesakes = typesByName.get(type.name).filter((other) => other !== type);
-  if (namesakes.length > 0) facts.push(["same name", linkList(namesakes.map((other) => [other, `variant ${other.variant}`]))]);
+  if (namesakes.length > 0) facts.push(["same name", linkList(namesakes.map((other) => [other, other.label || `variant ${other.variant}`]))]);
   if (type.related) facts.push(["changes with", linkList(type.related.map((id) => [types[id], types[id].name]))]);
 
   // A finding about two layouts is shown with those two.
   const own = (type.findings ?? []).map((id) => findings[id]);
   const findingsBox = element("div");
   const showFindings = (view) => {
-    const isInView = (finding) => !view || !finding.view || finding.view === view.key || view.drawings.length === 1;
-    findingsBox.replaceChildren(...own.filter(isInView).map(drawFinding));
+    const isInView = (finding) => !view || !finding.view || finding.view === view.key || view.drawings?.length !== 2;
+    fill(findingsBox, own.filter(isInView).map(drawFinding));
   };
   if (type.views.length === 0) showFindings();
 
   return element("article", {},
     element("h1", {},
       element("span", { class: "faint" }, type.keyword), " ", element("span", { class: "name" }, type.name),
+      type.label && [" ", element("span", { class: "faint" }, type.label)],
       [type.tag, ...type.badges].filter(Boolean).map((tag) => [" ", badge(tag)])),
     definitionList(facts),
     findingsBox,
-    type.views.length > 0 && drawViews(type, viewKey, showFindings),
-    type.listings?.map(drawListing));
+    type.views.length > 0 && drawViews(type, viewKey, showFindings));
 }

@@ -5,6 +5,12 @@ function element(tag, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined) node.setAttribute(name, value);
   }
+  return fill(node, children);
+}
+
+// Replaces the children of a node. Lists may nest, and whatever is false or empty is left out.
+function fill(node, ...children) {
+  node.replaceChildren();
   for (const child of children.flat(Infinity)) {
     if (child) node.append(child);
   }

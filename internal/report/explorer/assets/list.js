@@ -47,10 +47,11 @@ function itemBadge(type) {
 
 function drawItem(type, position) {
   const item = element("a", {
-    id: `item-${position}`, class: "item", href: urlOf(type), title: type.name, role: "option", tabindex: -1,
+    id: `item-${position}`, class: "item", href: urlOf(type), title: `${type.name} ${type.label}`.trim(), role: "option", tabindex: -1,
     "aria-selected": type === listState.selected, "aria-posinset": position + 1, "aria-setsize": listState.shown.length,
   },
-  element("span", { class: "title" }, element("span", { class: "name" }, type.name), itemBadge(type)),
+  element("span", { class: "title" },
+    element("span", { class: "name" }, type.name), type.label && element("span", { class: "faint" }, type.label), itemBadge(type)),
   type.amounts?.map((bits) => element("span", { class: bits > 0 ? "number" : "number faint" }, bits === UNKNOWN ? "–" : sizeText(bits))));
   item.style.top = `${position * ITEM_HEIGHT}px`;
   return item;

@@ -21,6 +21,6 @@ function rankOf(type, { name, lower, words }) {
   const isNamed = (other) => other === lower || other.endsWith(`::${lower}`);
   if (isNamed(type.lowerName) || aliases.includes(lower) && aliases.split("\n").some(isNamed)) return NAMED;
   if (words.every((word) => type.lowerName.includes(word))) return IN_NAME;
-  const haystack = `${type.lowerName} ${aliases} ${texts[type.file].toLowerCase()}`;
+  const haystack = `${type.lowerName} ${type.label.toLowerCase()} ${aliases} ${texts[type.file].toLowerCase()}`;
   return words.every((word) => haystack.includes(word)) ? ELSEWHERE : NO_MATCH;
 }

@@ -38,6 +38,7 @@ function drawSummary() {
     definitionList(unpackFacts(data.facts)),
     element("ul", { class: "tiles" }, countsOf(data.tags).map(([tag, n]) => element("li", { "data-tag": tag }, element("strong", {}, String(n)), tag))),
     data.groups.map(drawGroup),
+    data.listings?.map((listing) => [listingTitle(listing), drawListing(listing)]),
     element("section", { class: "keys" },
       element("h2", {}, "Keys"),
       definitionList(keys.map(([key, action]) => [element("kbd", {}, key), action]))));

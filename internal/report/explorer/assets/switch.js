@@ -26,29 +26,37 @@ function copyButton(declaration) {
   return copy;
 }
 
-// Calls onShow with each view that comes to be shown, the first too.
-function drawViews(type, viewKey, onShow) {
-  const actions = element("div", { class: "actions" });
-  const titles = element("div");
-  const body = element("div");
-  const section = element("section", { class: "view" });
-
-  const show = (view) => {
-    const drawings = view.drawings.map(unpackDrawing);
-    const isComparison = drawings.length > 1;
-    const bands = drawBands(drawings);
-    const declaration = view.declaration && element("pre", {}, view.declaration);
-    // A narrow window has room for only one side of a comparison.
-    const showSide = (side) => { section.dataset.shownSide = side; };
-    showSide(drawings.length - 1);
-    section.classList.toggle("pair", isComparison);
-    actions.replaceChildren(...[
+// Returns the parts of a view of layouts. A narrow window has room for only one side of
+// a comparison, which is the one that showSide is called with.
+function drawLayoutView(type, view, showSide) {
+  const drawings = view.drawings.map(unpackDrawing);
+  const isComparison = drawings.length > 1;
+  const bands = drawBands(drawings);
+  const declaration = view.declaration && element("pre", {}, view.declaration);
+  showSide(drawings.length - 1);
+  return {
+    actions: [
       isComparison && drawSwitch("for-sides", drawings.map((drawing) => drawing.title), 1, showSide),
       nextChangeButton(bands, isComparison),
       declaration && copyButton(declaration),
-    ].filter(Boolean));
-    titles.replaceChildren(drawTitles(type, drawings, bands));
-    body.replaceChildren(element("div", {}, bands, drawLegend(drawings), declaration && [element("h2", {}, "Declaration"), declaration]));
+    ],
+    title: drawTitles(type, drawings, bands),
+    body: [bands, drawLegend(drawings), declaration && [element("h2", {}, "Declaration"), declaration]],
+  };
+}
+
+function drawListingView({ listing }) {
+  return { title: element("div", { class: "heading" }, listingTitle(listing)), body: drawListing(listing) };
+}
+
+// Calls onShow with each view that comes to be shown, the first too.
+function drawViews(type, viewKey, onShow) {
+  const slots = { actions: element("div", { class: "actions" }), title: element("div"), body: element("div") };
+  const section = element("section", { class: "view" });
+  const show = (view) => {
+    const parts = view.listing ? drawListingView(view) : drawLayoutView(type, view, (side) => { section.dataset.shownSide = side; });
+    for (const [name, slot] of Object.entries(slots)) fill(slot, parts[name]);
+    section.classList.toggle("pair", view.drawings?.length === 2);
     hideTooltip();
     onShow(view);
   };
@@ -58,9 +66,9 @@ function drawViews(type, viewKey, onShow) {
     show(type.views[i]);
     renamePlace(urlOf(type, i > 0 && type.views[i].key));
   });
-  const toolbar = element("div", { class: "toolbar" }, element("div", { class: "controls" }, viewSwitch, actions), titles);
+  const toolbar = element("div", { class: "toolbar" }, element("div", { class: "controls" }, viewSwitch, slots.actions), slots.title);
   new ResizeObserver(() => section.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`)).observe(toolbar);
-  section.append(toolbar, body);
+  section.append(toolbar, slots.body);
   show(type.views[first]);
   return section;
 }

@@ -31,8 +31,16 @@ function drawFields(rows, label, withHeadings) {
     element("tbody", {}, rows.map(drawFieldRow)));
 }
 
-function drawListing({ title, columns, numbers, cells, marks }) {
-  const rows = (cells?.length ?? 0) / columns.length;
+function listingLength({ columns, cells }) {
+  return (cells?.length ?? 0) / columns.length;
+}
+
+function listingTitle(listing) {
+  return element("h2", {}, texts[listing.title], " ", element("span", { class: "faint" }, String(listingLength(listing))));
+}
+
+function drawListing(listing) {
+  const { columns, numbers, cells, marks } = listing;
   const classOf = (column) => column < numbers ? "number" : "name";
   const drawRow = (_, row) => {
     const mark = data.marks[marks?.[row] ?? 0];
@@ -40,9 +48,7 @@ function drawListing({ title, columns, numbers, cells, marks }) {
       columns.map((_, column) => element("td", { class: classOf(column) }, texts[cells[row * columns.length + column]])),
       marks && element("td", {}, markLabel(mark)));
   };
-  return element("section", { class: "listing" },
-    element("h2", {}, texts[title], " ", element("span", { class: "faint" }, String(rows))),
-    element("table", {},
-      element("thead", {}, element("tr", {}, columns.map((heading, column) => element("th", { class: classOf(column) }, texts[heading])))),
-      element("tbody", {}, Array.from({ length: rows }, drawRow))));
+  return element("div", { class: "listing" }, element("table", {},
+    element("thead", {}, element("tr", {}, columns.map((heading, column) => element("th", { class: classOf(column) }, texts[heading])))),
+    element("tbody", {}, Array.from({ length: listingLength(listing) }, drawRow))));
 }
