@@ -119,13 +119,13 @@ func (a *Auditor) Solver() *fit.Solver { return a.solver }
 
 // Prepare judges some of the program's records on all cores, for Type to find.
 func (a *Auditor) Prepare(records []*model.Record) {
-	a.bottomUp(records, func(r *model.Record) { a.Type(r) })
+	a.BottomUp(records, func(r *model.Record) { a.Type(r) })
 }
 
 // PrepareFits is Prepare for a caller that needs no more than the solver gives, as a
 // [Predictor] does.
 func (a *Auditor) PrepareFits(records []*model.Record) {
-	a.bottomUp(records, func(r *model.Record) { a.solver.Solve(r) })
+	a.BottomUp(records, func(r *model.Record) { a.solver.Solve(r) })
 }
 
 // Type judges a record.

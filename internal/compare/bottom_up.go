@@ -7,9 +7,9 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// bottomUp calls visit, on all cores, once for each of some of the program's
+// BottomUp calls visit, on all cores, once for each of some of the program's
 // records and of those that they hold. It is done with a record's parts first.
-func (a *Auditor) bottomUp(records []*model.Record, visit func(*model.Record)) {
+func (a *Auditor) BottomUp(records []*model.Record, visit func(*model.Record)) {
 	// A core that needs a part which another core is visiting waits in Do. No record
 	// holds itself, so two cores never wait for each other.
 	visited := make([]sync.Once, len(a.Program.Records))

@@ -24,6 +24,9 @@ type alternative struct {
 // is the shape that the engine knows. They are worked out when a record that holds r
 // first fails to match.
 func (s *Solver) alternatives(r *model.Record) []alternative {
+	if s.settled {
+		return nil
+	}
 	f := s.fits.Get(r)
 	if f.alternatives.Load() == nil {
 		c := collector{Solver: s, record: r, best: f.Best}

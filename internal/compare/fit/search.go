@@ -120,7 +120,7 @@ func (s *searcher) try(change func(*Reading)) {
 	change(r)
 	added := r.Assumptions[len(s.from.Assumptions):]
 	tooHeavy := func(a Assumption) bool { return a.Weight > s.limit }
-	if len(added) == 0 || slices.ContainsFunc(added, tooHeavy) {
+	if len(added) == 0 || slices.ContainsFunc(added, tooHeavy) || s.settled && len(r.Trial.StandIns) > 0 {
 		r.discard()
 		return
 	}

@@ -13,6 +13,8 @@ type Solver struct {
 	// Engine knows each solved record by its best reading.
 	Engine *rules.Engine
 	fits   model.PerRecord[*Fit]
+	// settled is set if no part may have another shape than the engine knows.
+	settled bool
 }
 
 // NewSolver returns a solver for a program, whose target need not have rules.

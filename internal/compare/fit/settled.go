@@ -1,0 +1,49 @@
+package fit
+
+import (
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+// Two holders may each read a part in their own way, but source text declares it only
+// once. This file serves those who have to settle on one reading of each record.
+
+// Variants returns the readings of an explained record that its holders can tell
+// apart, the likeliest first.
+func (s *Solver) Variants(r *model.Record) (readings []*Reading) {
+	for _, alt := range s.alternatives(r) {
+		if alt.reading != nil {
+			readings = append(readings, alt.reading)
+		}
+	}
+	return readings
+}
+
+// Match returns the shape of a trial if that gives the observed layout of its class, and
+// otherwise nil.
+func Match(engine *rules.Engine, trial *rules.Trial) *rules.Shape {
+	shape, err := engine.Try(trial)
+	if err != nil || !(&Reading{Trial: *trial, Shape: shape}).matches() {
+		return nil
+	}
+	return shape
+}
+
+// Refit returns the readings of a record in which each part keeps the shape that the
+// engine has for it, the likeliest first. They all start from a change to what is recorded.
+func Refit(engine *rules.Engine, r *model.Record, change func(*rules.Trial)) []*Reading {
+	s := &Solver{Engine: engine, settled: true}
+	plain, err := s.plainReading(r)
+	if err != nil {
+		return nil
+	}
+	plain = s.vary(plain, func(changed *Reading) { change(&changed.Trial) })
+	var f Fit
+	if plain != nil && (s.fitNatural(&f, plain) || s.fitPacked(&f, plain) || s.fitAdjusted(&f, plain)) {
+		s.doubtRecordedAlignment(&f)
+	}
+	return f.Readings
+}
+
+// Reserve returns unnamed bit-fields that start at a whole byte, and take n of them.
+func Reserve(n model.Bytes) []model.Member { return byteFillers(n) }

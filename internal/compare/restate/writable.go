@@ -1,0 +1,180 @@
+package restate
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
+)
+
+const (
+	constructor = model.ProvidedConstructor | model.ProvidedDefaultOrCopy
+	written     = constructor | model.ProvidedCopyOrMove | model.ProvidedDestructor | model.ProvidedCopyAssignment
+)
+
+// makeWritable rids a trial of what the language lacks, and of what needs a compiler
+// option. It reports whether that could change the layout.
+func (d *Definitions) makeWritable(t *rules.Trial) (changed bool) {
+	changed = t.Decl.Language != d.Language || t.Dialect.AlignDouble || t.Dialect.PackStruct != 0
+	t.Decl.Language, t.Dialect.AlignDouble, t.Dialect.PackStruct = d.Language, false, 0
+	t.Decl.Special = d.writtenSpecials(t)
+	isAtomic := func(m model.Member) bool { return m.Type.IsAtomic() }
+	if d.Language == model.C || !slices.ContainsFunc(t.Decl.Members, isAtomic) {
+		return changed
+	}
+	t.Decl.Members = slices.Clone(t.Decl.Members)
+	for i := range t.Decl.Members {
+		t.Decl.Members[i].Type = withoutAtomic(t.Decl.Members[i].Type)
+	}
+	return true
+}
+
+// writtenSpecials puts a constructor in place of the special members whose effect on
+// layout depends on the compiler.
+func (d *Definitions) writtenSpecials(t *rules.Trial) model.Special {
+	all := t.Decl.Special
+	if all == 0 || d.Language == model.C {
+		return 0
+	}
+	kept, matters := all&written, t.Dialect.NonPOD
+	switch {
+	case d.Target.Microsoft():
+		matters = model.ProvidedConstructor | model.DefaultedConstructor | model.DefaultedDestructor
+	case d.Target.TailPaddingPOD11:
+		matters = model.ProvidedDefaultOrCopy | model.ProvidedMoveAssignment | model.MemberInitializer
+		kept &^= model.ProvidedConstructor
+	}
+	if all&matters&^(model.ProvidedDestructor|model.ProvidedCopyAssignment) != 0 {
+		kept |= constructor
+	}
+	return kept
+}
+
+func withoutAtomic(t *model.Type) *model.Type {
+	if !t.IsAtomic() {
+		return t
+	}
+	if t.Kind == model.KindAtomic {
+		return t.Elem
+	}
+	copied := *t
+	copied.Elem = withoutAtomic(t.Elem)
+	return &copied
+}
+
+// isUnwritable reports whether no type of the language is known to take a member's room.
+func (d *Definitions) isUnwritable(m model.Member) bool {
+	switch elem, _ := m.Type.Element(); elem.Kind {
+	case model.KindScalar:
+		return d.ScalarName(elem) == ""
+	case model.KindComplex, model.KindVector:
+		return d.ScalarName(elem.Elem.Underlying()) == ""
+	case model.KindEnum:
+		return d.IntegerName(elem.RecordedSize(), elem.Sign) == ""
+	case model.KindPointer, model.KindReference, model.KindRValueReference:
+		return elem.Size != 0 && elem.Size != d.Target.Pointer
+	case model.KindMemberPointer:
+		return d.Language == model.C || d.Target.Microsoft() && !d.hasUsualSize(elem)
+	default:
+		return !m.Type.IsDefined()
+	}
+}
+
+// hasUsualSize reports whether a member pointer is as large as the bases of its class make it.
+func (d *Definitions) hasUsualSize(pointer *model.Type) bool {
+	unsized := *pointer
+	unsized.Size = 0
+	extent, err := d.engine.Measure(&rules.Trial{}, &unsized)
+	return err == nil && (pointer.Size == 0 || pointer.Size == extent.Size)
+}
+
+// ScalarName returns a type of the language that holds the same as an arithmetic type,
+// or "" if it has none.
+func (d *Definitions) ScalarName(t *model.Type) string {
+	isCPlusPlus := d.Language == model.CPlusPlus
+	usual := rules.ScalarSize(t.Scalar, d.Target)
+	switch {
+	case t.Kind != model.KindScalar:
+		return ""
+	case t.Scalar == model.Bool && t.Size <= 1 && isCPlusPlus:
+		return "bool"
+	case t.Scalar == model.Bool && t.Size <= 1:
+		return "_Bool"
+	case t.Scalar == model.BitInt:
+		return signed("_BitInt("+strconv.FormatInt(int64(t.Size.Bits()), 10)+")", t.Sign)
+	case t.Size == 0 && t.Scalar == model.Char:
+		return "char"
+	case (t.Name == "char16_t" && t.Size == 2 || t.Name == "char32_t" && t.Size == 4) && isCPlusPlus:
+		return t.Name
+	case model.ScalarNamed(t.Name, t.Scalar.IsFloat()) == t.Scalar && usual != 0 && (t.Size == usual || t.Size == 0) && isStandard(t.Name, isCPlusPlus):
+		return t.Name
+	case t.Scalar.IsFloat():
+		return d.floatName(t)
+	default:
+		return d.IntegerName(t.Size, t.Sign)
+	}
+}
+
+func isStandard(name string, isCPlusPlus bool) bool {
+	switch name {
+	case "char", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned int", "long", "unsigned long",
+		"long long", "unsigned long long", "float", "double", "long double":
+		return true
+	default:
+		return name == "wchar_t" && isCPlusPlus
+	}
+}
+
+func signed(name string, sign model.Sign) string {
+	if sign == model.Unsigned {
+		return "unsigned " + name
+	}
+	return name
+}
+
+// IntegerName returns the integer type of a size, or "" if the target has none.
+func (d *Definitions) IntegerName(size model.Bytes, sign model.Sign) string {
+	switch {
+	case size == 1 && sign != model.Unsigned:
+		return "signed char"
+	case size == 1:
+		return "unsigned char"
+	case size == 2:
+		return signed("short", sign)
+	case size == 4 && (d.Target.Int == 2 || d.Target.Pointer == 2):
+		return signed("long", sign)
+	case size == 4:
+		return signed("int", sign)
+	case size == 8:
+		return signed("long long", sign)
+	case size == 16 && (d.Target.Pointer == 8 || d.Target.Arch == "x32" || d.Target.Arch == "wasm32"):
+		return signed("__int128", sign)
+	default:
+		return ""
+	}
+}
+
+func (d *Definitions) floatName(t *model.Type) string {
+	isX86 := d.Target.Arch == "x86_64" || d.Target.Arch == "i386" || d.Target.Arch == "x32"
+	switch {
+	case t.Format == model.Decimal:
+		return ""
+	case t.Format == model.BFloat:
+		return "__bf16"
+	case t.Size == 2 && t.Name == "__fp16":
+		return t.Name
+	case t.Size == 2:
+		return "_Float16"
+	case t.Size == 4:
+		return "float"
+	case t.Size == 8 && d.Target.Double != 4:
+		return "double"
+	case t.Size == 16 && t.Format == model.IEEE && isX86 && !d.Target.Microsoft():
+		return "__float128"
+	case t.Size == d.Target.LongDouble:
+		return "long double"
+	default:
+		return ""
+	}
+}
