@@ -35,6 +35,11 @@ func (p *Program) Named(name string) []*Record {
 	return EqualRange(p.Records, func(r *Record) int { return strings.Compare(r.Name, name) })
 }
 
+// HasClass reports whether the program defines or declares a record with a qualified name.
+func (p *Program) HasClass(name string) bool {
+	return len(p.Named(name)) > 0 || len(EqualRange(p.Undefined, func(d Declared) int { return strings.Compare(d.Name, name) })) > 0
+}
+
 // All returns the entities of one kind, by name.
 func (p *Program) All(kind EntityKind) []*Entity {
 	return EqualRange(p.Entities, func(e *Entity) int { return cmp.Compare(e.Kind, kind) })

@@ -107,6 +107,17 @@ func (r *Record) Needs() iter.Seq[*Record] {
 	}
 }
 
+// BaseClasses yields the direct bases that are defined.
+func (r *Record) BaseClasses() iter.Seq[*Record] {
+	return func(yield func(*Record) bool) {
+		for _, base := range r.Decl.Bases {
+			if base.Type.Record != nil && !yield(base.Type.Record) {
+				return
+			}
+		}
+	}
+}
+
 // VirtualBaseTypes returns the direct and indirect virtual bases of d in
 // inheritance graph order.
 func (d *Declaration) VirtualBaseTypes() []*Type {

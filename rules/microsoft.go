@@ -169,7 +169,7 @@ func (b *microsoft) finalize() {
 func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) (size, align model.Bytes) {
 	const intSize = 4
 	size, align = intSize, intSize
-	adjustments := inheritanceModel(t.Class.Underlying().Record)
+	adjustments := InheritanceModel(t.Class.Underlying().Record)
 	if isFunction {
 		size, align = b.target.Pointer, b.target.Pointer
 	} else {
@@ -185,9 +185,9 @@ func (b *builder) microsoftMemberPointer(t *model.Type, isFunction bool) (size, 
 	return size, align
 }
 
-// inheritanceModel returns how many ints a pointer to a member function of the
+// InheritanceModel returns how many ints a pointer to a member function of the
 // class needs beside the function's address.
-func inheritanceModel(class *model.Record) model.Bytes {
+func InheritanceModel(class *model.Record) model.Bytes {
 	const single, multiple, virtual, unknown = 0, 1, 2, 3
 	if class == nil {
 		return unknown

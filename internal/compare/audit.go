@@ -137,7 +137,7 @@ func (a *Auditor) Type(r *model.Record) *Type {
 	t := &Type{
 		Record: r, Layout: &f.Layout, Flattener: a.flattener, Object: a.flattener.Object(r), Target: a.Program.Target,
 		Verdict: f.Verdict, Pack: f.Pack, Proven: f.Proven, Alignments: f.Alignments(),
-		System: a.isSystem(r), InSource: a.Program.IsInSource(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program, slots: a.slots,
+		System: a.IsSystem(r), InSource: a.Program.IsInSource(r), Variants: 1, VariantName: r.Name, fit: f, program: a.Program, slots: a.slots,
 	}
 	a.types.Set(r, t)
 	if !r.Anonymous {

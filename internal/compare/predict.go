@@ -88,7 +88,7 @@ func (a *Auditor) NewPredictor(target *model.Target, packing Packing) *Predictor
 
 // Predict lays out one record.
 func (p *Predictor) Predict(r *model.Record) *Prediction {
-	if p.packing != OwnPacking && p.auditor.isSystem(r) {
+	if p.packing != OwnPacking && p.auditor.IsSystem(r) {
 		return p.predict(r, p.packing)
 	}
 	return p.part(r)
@@ -98,7 +98,7 @@ func (p *Predictor) part(r *model.Record) *Prediction {
 	result := p.parts.Get(r)
 	if result == nil {
 		packing := p.packing
-		if p.auditor.isSystem(r) {
+		if p.auditor.IsSystem(r) {
 			packing = OwnPacking
 		}
 		if packing == OwnPacking {
@@ -135,7 +135,7 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 	p.engine.Adopt(shape)
 	result.Type = &Type{
 		Record: class, Layout: &class.Layout, Flattener: p.flattener, Object: p.flattener.Object(class), Target: result.ABI,
-		Alignments: []model.Bytes{shape.Align}, System: p.auditor.isSystem(r), Variants: 1, VariantName: r.Name, slots: p.slots, fit: f,
+		Alignments: []model.Bytes{shape.Align}, System: p.auditor.IsSystem(r), Variants: 1, VariantName: r.Name, slots: p.slots, fit: f,
 	}
 	p.judge(result, f, shape)
 	p.addDoubts(result, f, shape)

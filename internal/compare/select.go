@@ -91,6 +91,18 @@ func (p *Pattern) selectBy(records []*model.Record, matches func(string) bool) (
 	return found
 }
 
+// SelectEntities is Select for typedefs, enums and the like.
+func (p *Pattern) SelectEntities(entities []*model.Entity) (found []*model.Entity) {
+	namesakes := make([]*model.Record, len(entities))
+	for i, e := range entities {
+		namesakes[i] = &model.Record{Name: e.Name, Number: uint32(i)}
+	}
+	for _, r := range p.Select(namesakes) {
+		found = append(found, entities[r.Number])
+	}
+	return found
+}
+
 // Near returns a few names like the pattern, the nearest first.
 func (p *Pattern) Near(records []*model.Record) []string {
 	const shown = 5

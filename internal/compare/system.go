@@ -13,9 +13,9 @@ var (
 	rustPrefixes   = []string{"core::", "alloc::"}
 )
 
-// isSystem reports whether a record comes from a system header, the standard
+// IsSystem reports whether a record comes from a system header, the standard
 // library or the compiler's runtime, which the user cannot change.
-func (a *Auditor) isSystem(r *model.Record) bool {
+func (a *Auditor) IsSystem(r *model.Record) bool {
 	startsName := func(prefix string) bool { return strings.HasPrefix(r.Name, prefix) }
 	mayBeRust := r.Decl.Language == model.OtherLanguage
 	if slices.ContainsFunc(systemPrefixes, startsName) || mayBeRust && slices.ContainsFunc(rustPrefixes, startsName) {

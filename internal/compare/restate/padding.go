@@ -274,7 +274,7 @@ func (p *placer) placeBitField(m model.Member, offset model.Bits) bool {
 		}
 		filler.Type = byteType
 	case p.unit.Size != unit || offset+m.Width > p.unit.End():
-		start := max(offset/unit*unit, p.closedEnd(), (offset + m.Width).Ceil().Bits()-unit)
+		start := max(offset/unit*unit, p.closedEnd(), (offset+m.Width).Ceil().Bits()-unit)
 		if start > offset {
 			return false
 		}

@@ -46,6 +46,11 @@ type Definition struct {
 	asFitted bool
 }
 
+// IsSameUnder reports whether a pack value is known to move nothing in the record.
+func (d *Definition) IsSameUnder(pack model.Bytes) bool {
+	return d.asFitted && !d.Decl.Packed && slices.Contains(d.Fit.Pack, pack)
+}
+
 // Definitions holds one for each record of a program, in C or in C++.
 type Definitions struct {
 	Language model.Language

@@ -63,7 +63,9 @@ func withoutAtomic(t *model.Type) *model.Type {
 	return &copied
 }
 
-// isUnwritable reports whether no type of the language is known to take a member's room.
+// IsWritable reports whether some type of the language is known to take the room of t.
+func (d *Definitions) IsWritable(t *model.Type) bool { return !d.isUnwritable(model.Member{Type: t}) }
+
 func (d *Definitions) isUnwritable(m model.Member) bool {
 	switch elem, _ := m.Type.Element(); elem.Kind {
 	case model.KindScalar:
@@ -83,6 +85,9 @@ func (d *Definitions) isUnwritable(m model.Member) bool {
 
 // hasUsualSize reports whether a member pointer is as large as the bases of its class make it.
 func (d *Definitions) hasUsualSize(pointer *model.Type) bool {
+	if class := pointer.Class.Underlying().Record; class != nil && !d.solver.Solve(class).Verdict.IsExplained() {
+		return false
+	}
 	unsized := *pointer
 	unsized.Size = 0
 	extent, err := d.engine.Measure(&rules.Trial{}, &unsized)
@@ -103,8 +108,6 @@ func (d *Definitions) ScalarName(t *model.Type) string {
 		return "_Bool"
 	case t.Scalar == model.BitInt:
 		return signed("_BitInt("+strconv.FormatInt(int64(t.Size.Bits()), 10)+")", t.Sign)
-	case t.Size == 0 && t.Scalar == model.Char:
-		return "char"
 	case (t.Name == "char16_t" && t.Size == 2 || t.Name == "char32_t" && t.Size == 4) && isCPlusPlus:
 		return t.Name
 	case model.ScalarNamed(t.Name, t.Scalar.IsFloat()) == t.Scalar && usual != 0 && (t.Size == usual || t.Size == 0) && isStandard(t.Name, isCPlusPlus):
