@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"slices"
+
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
 )
@@ -45,5 +47,7 @@ func Refit(engine *rules.Engine, r *model.Record, change func(*rules.Trial)) []*
 	return f.Readings
 }
 
-// Reserve returns unnamed bit-fields that start at a whole byte, and take n of them.
-func Reserve(n model.Bytes) []model.Member { return byteFillers(n) }
+// Reserve returns unnamed bit-fields that take n more bytes.
+func Reserve(n model.Bytes) []model.Member {
+	return slices.Repeat([]model.Member{filler(1, 8)}, int(n))
+}

@@ -125,7 +125,7 @@ func (d *Definitions) declare(r *model.Record, f *fit.Fit) (rules.Trial, *rules.
 		d.makeWritable(plain)
 	}
 	for _, reading := range fit.Refit(d.engine, r, restart) {
-		if !reading.Trial.Dialect.AlignDouble && (shape == nil || likeness(reading.Shape, wanted) > likeness(shape, wanted)) {
+		if changed := d.makeWritable(&reading.Trial); !changed && (shape == nil || likeness(reading.Shape, wanted) > likeness(shape, wanted)) {
 			trial, shape = reading.Trial, reading.Shape
 		}
 	}

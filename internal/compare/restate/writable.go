@@ -16,8 +16,10 @@ const (
 // makeWritable rids a trial of what the language lacks, and of what needs a compiler
 // option. It reports whether that could change the layout.
 func (d *Definitions) makeWritable(t *rules.Trial) (changed bool) {
-	changed = t.Decl.Language != d.Language || t.Dialect.AlignDouble || t.Dialect.PackStruct != 0
-	t.Decl.Language, t.Dialect.AlignDouble, t.Dialect.PackStruct = d.Language, false, 0
+	usual := t.Dialect
+	usual.AlignDouble, usual.VectorUnit, usual.PackStruct = false, false, 0
+	changed = t.Decl.Language != d.Language || t.Dialect != usual
+	t.Decl.Language, t.Dialect = d.Language, usual
 	t.Decl.Special = d.writtenSpecials(t)
 	isAtomic := func(m model.Member) bool { return m.Type.IsAtomic() }
 	if d.Language == model.C || !slices.ContainsFunc(t.Decl.Members, isAtomic) {
@@ -151,7 +153,7 @@ func (d *Definitions) IntegerName(size model.Bytes, sign model.Sign) string {
 		return signed("int", sign)
 	case size == 8:
 		return signed("long long", sign)
-	case size == 16 && (d.Target.Pointer == 8 || d.Target.Arch == "x32" || d.Target.Arch == "wasm32"):
+	case size == 16 && (d.Target.Int128 || d.Target.NoRules && d.Target.Pointer == 8):
 		return signed("__int128", sign)
 	default:
 		return ""

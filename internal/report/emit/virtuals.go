@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -12,6 +13,9 @@ var takesNothing = &model.Type{Kind: model.KindFunction, Elem: model.Void}
 func (g *gatherer) lowerVirtuals(it *item) {
 	decl := &it.class.decl
 	decl.Virtuals = slices.Clone(decl.Virtuals)
+	if g.Target.Microsoft() {
+		orderOverloads(decl.Virtuals)
+	}
 	for i := range decl.Virtuals {
 		v := &decl.Virtuals[i]
 		switch {
@@ -28,6 +32,17 @@ func (g *gatherer) lowerVirtuals(it *item) {
 			v.Type.Const = isConst
 		}
 	}
+}
+
+// orderOverloads undoes Microsoft's rule that gives the last of some overloads the first slot.
+func orderOverloads(virtuals []model.Virtual) {
+	first := map[string]int{}
+	for i, v := range slices.Backward(virtuals) {
+		first[v.Name] = i
+	}
+	slices.SortStableFunc(virtuals, func(a, b model.Virtual) int {
+		return cmp.Or(cmp.Compare(first[a.Name], first[b.Name]), cmp.Compare(b.Slot, a.Slot))
+	})
 }
 
 // classOfResult returns the record type that a function's result points to, or nil.
