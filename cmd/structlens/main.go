@@ -95,7 +95,7 @@ Exit status: 0 on success, 1 if diff or check found something, 2 on any failure.
 		},
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
-	root.AddCommand(newAudit(), newShow(), newPredict(), newDiff(), newCompat(), newSnapshot(), newCheck(), newEmit(), newMan())
+	root.AddCommand(newAudit(), newShow(), newPredict(), newDiff(), newCompat(), newSnapshot(), newDecode(), newCheck(), newEmit(), newMan())
 	return root
 }
 

@@ -27,3 +27,12 @@ func collectAfterReading() {
 		runtime.GC()
 	}
 }
+
+// collectAsUsual suits the collector to a stream, whose garbage must not pile up.
+func collectAsUsual() {
+	if ballast != nil {
+		ballast = nil
+		debug.SetGCPercent(100)
+		runtime.GC()
+	}
+}
