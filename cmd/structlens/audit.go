@@ -44,7 +44,7 @@ html is one page, for use offline, with a byte map of each.`,
   structlens audit build/ --verdict packed --top 0
   structlens audit app.dll --format json -o layouts.json
   structlens audit build/app --format html -o layouts.html`,
-		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
 		RunE: c.run,
 	}
 	addFilterFlags(cmd, &c.filter)

@@ -15,6 +15,7 @@ import (
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/load/compile"
 	"github.com/structlens/structlens/model"
 )
 
@@ -94,6 +95,9 @@ func docPlay(t *testing.T, steps []docStep) {
 		case step.command == "echo $?":
 			output.WriteString(strconv.Itoa(status) + "\n")
 		case words[0] == "structlens":
+			if len(words) > 2 && compile.IsSource(words[2]) {
+				oracle.Need(t, "cc")
+			}
 			status = run(words[1:], &output, &output)
 		default:
 			output.Write(oracle.Run(t, dir, words...))

@@ -41,7 +41,7 @@ and are included after your own header. With no TYPE, all types are written.`,
 		Example: `  structlens emit /sys/kernel/btf/vmlinux -o vmlinux.h
   structlens emit app.pdb net::Session -o session.h
   structlens emit build/app --declared-in wire.h --as asserts -o wire_layout.h`,
-		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
 		RunE: c.run,
 	}
 	addChoice(cmd, &c.as, "as", "what to write", asHeader, asAsserts)

@@ -78,12 +78,13 @@ func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "structlens",
 		Short: "Read struct and class layouts out of compiled binaries",
-		Long: `structlens reads struct and class layouts out of compiled binaries (DWARF in ELF,
-PE and Mach-O, and PDB), holds them against the rules of their ABI, and reports
-padding, vptr placement and packing.
+		Long: `structlens reads struct and class layouts out of headers and compiled binaries
+(DWARF in ELF, PE, Mach-O and WebAssembly; PDB; BTF), holds them against the rules of
+their ABI, and reports padding, vptr placement and packing.
 
 Exit status: 0 on success, 1 if diff or check found something, 2 on any failure.`,
-		Example: `  structlens audit build/app
+		Example: `  structlens show wire.h --explain
+  structlens audit build/app
   structlens show build/app net::Header --explain
   structlens predict build/app net::Header --abi arm-none,x86_64-msvc`,
 		Version:       version(),

@@ -47,7 +47,7 @@ first column, and a ? what the binary cannot tell.`,
 		Example: `  structlens predict build/app net::Header --abi x86_64-linux,arm-none,i386-msvc
   structlens predict build/app net::Header --pack 1,2,none
   structlens predict build/app Widget --abi x86_64-pc-windows-msvc --explain`,
-		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
 		RunE: c.run,
 	}
 	addFlag(cmd, "abi", "targets, as short names or triples (default: the binary's own)", listFlag(&c.targets, model.ParseTarget), model.TargetNames()...)

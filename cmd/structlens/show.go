@@ -183,7 +183,7 @@ all are shown.`,
   structlens show build/app 'net::*' --hex
   structlens show build/app Session --reorder
   structlens show vmlinux task_struct --offset 0x9c8`,
-		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
 		RunE: func(cmd *cobra.Command, arguments []string) error { return c.each(cmd, arguments, c.show) },
 	}
 	addFlag(cmd, "offset", "name the field at this offset", bytesFlag(&c.offset, 0, ""))

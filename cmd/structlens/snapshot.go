@@ -33,7 +33,7 @@ place of a binary. Filters choose the types; those that they hold come along.`,
 		Example: `  structlens snapshot build/app -o layouts.snapshot
   structlens snapshot build/ --declared-in include -o api.snapshot
   structlens diff api.snapshot build/`,
-		Args: needs(1, "a PATH: a binary with debug info, or a folder"),
+		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
 		RunE: c.run,
 	}
 	addFilterFlags(cmd, &c.filter)
