@@ -11,6 +11,7 @@ import (
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/compat"
 	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/internal/report/explorer"
 )
 
 type compatCommand struct {
@@ -40,7 +41,7 @@ and 2 if that cannot be told.`,
 	addFlag(cmd, "headers", "the public headers: a folder, file or glob (repeatable; default every header)", pathsFlag(&c.headers))
 	cmd.Flags().BoolVar(&c.all, "all", false, "list additions, private changes and what was not seen too, and cut nothing short")
 	c.input.add(cmd, "abi")
-	c.output.add(cmd, formatText, formatJSON, formatMarkdown)
+	c.output.add(cmd, formatText, formatJSON, formatMarkdown, formatHTML)
 	return cmd
 }
 
@@ -69,6 +70,8 @@ func (c *compatCommand) run(cmd *cobra.Command, paths []string) error {
 			return out.JSON(w)
 		case formatMarkdown:
 			return out.Markdown(w)
+		case formatHTML:
+			return explorer.Compat(w, &out, older.auditors, newer.auditors, c.output.view)
 		default:
 			return out.Text(w, style)
 		}

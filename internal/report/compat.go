@@ -96,6 +96,11 @@ func (c *Compat) Title(change *compat.Change) string {
 	return "[" + string(change.Kind) + "]"
 }
 
+// PathText tells how programs reach a change.
+func PathText(change *compat.Change, name func(string) string) string {
+	return "reached by " + strings.Join(each(change.ReachedBy, name), " → ")
+}
+
 // Remarks tells what changed and how programs reach it, with names as name writes them.
 func (c *Compat) Remarks(change *compat.Change, name func(string) string) (lines []string) {
 	if change.Type != nil {
@@ -105,7 +110,7 @@ func (c *Compat) Remarks(change *compat.Change, name func(string) string) (lines
 		lines = append(lines, compatText(detail, limit(c.All, 4)))
 	}
 	if len(change.ReachedBy) > 1 {
-		lines = append(lines, "reached by "+strings.Join(each(change.ReachedBy, name), " → "))
+		lines = append(lines, PathText(change, name))
 	} else if change.Kind == compat.KindEnum && change.Effect != compat.Private {
 		lines = append(lines, "no export names it, but its header is public")
 	}

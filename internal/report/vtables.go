@@ -60,7 +60,7 @@ func (s *Show) vtables(tables *slots.Tables) {
 		}
 		p.line("  ", title, ":")
 		p.table([]string{"  slot", "function", "from"}, each(table.Slots, func(slot slots.Slot) []string {
-			return []string{SlotIndex(slot), fitName(SlotFunction(slot), p.Width/2), fitName(supplier(slot), p.Width/3)}
+			return []string{SlotIndex(slot), fitName(SlotFunction(slot), p.Width/2), fitName(SlotSupplier(slot), p.Width/3)}
 		}), 0)
 	}
 	if tables.Guessed {
@@ -109,7 +109,8 @@ func (s *Show) slotPlace(place compare.SlotPlace) string {
 	return strconv.Itoa(place.Index) + " of " + fitName(place.Base, s.page.Width/6)
 }
 
-func supplier(slot slots.Slot) string {
+// SlotSupplier names the class that declares what lies in a slot, if that is known.
+func SlotSupplier(slot slots.Slot) string {
 	if slot.Class == nil {
 		return ""
 	}
@@ -138,7 +139,7 @@ func vtablesJSON(tables *slots.Tables) []vtableJSON {
 }
 
 func slotToJSON(slot slots.Slot) slotJSON {
-	out := slotJSON{Class: supplier(slot), Destructor: [...]string{"", "complete", "deleting"}[slot.Role]}
+	out := slotJSON{Class: SlotSupplier(slot), Destructor: [...]string{"", "complete", "deleting"}[slot.Role]}
 	if slot.Index != model.Unknown {
 		out.Index = &slot.Index
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/model"
 )
 
 // Audit writes the page of an audit. The auditors are those that judged its types.
@@ -36,10 +37,17 @@ func (b *builder) addInputs(in report.Inputs) {
 		described := in.Describe(program)
 		b.Facts = append(b.Facts, b.fact("input", described.Label+": "+described.Text))
 	}
+	b.addCompilations(in.Programs)
 	if passed := in.PassedOver(); passed != "" {
 		b.Facts = append(b.Facts, b.fact("passed over", passed))
 	}
 	b.addLosses(in.Losses)
+}
+
+func (b *builder) addCompilations(programs []*model.Program) {
+	for _, line := range report.Compilations(programs...) {
+		b.Facts = append(b.Facts, b.fact("source", line))
+	}
 }
 
 // addMemory tells how much of the programs' objects is padding, and where.
@@ -72,6 +80,7 @@ func (b *builder) addLosses(losses []error) {
 // addRanking lists types by verdict, with what they waste.
 func (b *builder) addRanking(types []*compare.Type) {
 	b.Columns = []string{"size", "padding", "saves"}
+	b.UsualTag = fit.Natural.String()
 	for _, verdict := range fit.Verdicts {
 		b.Tags = append(b.Tags, verdict.String())
 	}

@@ -14,20 +14,21 @@ import (
 // drawn, so that rows can link to them.
 type builder struct {
 	data
-	view     report.View
-	texts    *textTable
-	subjects []subject // one for each of Types, but for the enums at their end
-	byRecord map[*model.Record]entryID
-	byName   map[string][]entryID
-	auditors map[*model.Record]*compare.Auditor
-	nameABI  bool
-	types    map[*model.Type]typeCells
-	enums    map[uint64]entryID // by their hash, as each unit may have a copy
-	identity model.Identity
-	rowsLeft int
+	view      report.View
+	texts     *textTable
+	subjects  []subject // one for each of Types
+	byRecord  map[*model.Record]entryID
+	byName    map[string][]entryID
+	auditors  map[*model.Record]*compare.Auditor
+	nameABI   bool
+	types     map[*model.Type]typeCells
+	enums     map[uint64]entryID // by their hash, as each unit may have a copy
+	slotTexts map[slotKey]text
+	identity  model.Identity
+	rowsLeft  int
 }
 
-// subject is what an entry draws.
+// subject is what an entry draws. It has no Type if the entry is complete as it is added.
 type subject struct {
 	*compare.Type
 	older     *compare.Type // in a diff, if both builds have the type
@@ -41,7 +42,7 @@ func newBuilder(command string, view report.View, auditors []*compare.Auditor) *
 	b := &builder{
 		data: data{Command: command, CacheLine: view.CacheLine, Kinds: kindNames[:], Marks: markNames[:]}, view: view, texts: newTextTable(),
 		byRecord: map[*model.Record]entryID{}, byName: map[string][]entryID{}, auditors: map[*model.Record]*compare.Auditor{},
-		types: map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, rowsLeft: maxPageRows,
+		types: map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, slotTexts: map[slotKey]text{}, rowsLeft: maxPageRows,
 	}
 	for _, a := range auditors {
 		b.nameABI = b.nameABI || a.Program.Target.Name != auditors[0].Program.Target.Name
@@ -69,6 +70,21 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 	return e
 }
 
+// addComplete adds an entry for something other than a record.
+func (b *builder) addComplete(e *entry) entryID {
+	b.Types, b.subjects = append(b.Types, e), append(b.subjects, subject{})
+	return entryID(len(b.Types) - 1)
+}
+
+// reach returns the entry of a record, and adds one that is not listed if it has none.
+func (b *builder) reach(r *model.Record) entryID {
+	if _, known := b.byRecord[r]; !known {
+		t := b.auditors[r].Type(r)
+		b.add(subject{Type: t}, t.Verdict.String()).Unlisted = true
+	}
+	return b.byRecord[r]
+}
+
 func labelOf(t *compare.Type) string {
 	return strings.TrimSpace(strings.TrimPrefix(t.VariantName, t.Name))
 }
@@ -76,10 +92,12 @@ func labelOf(t *compare.Type) string {
 // addParts adds the types that others hold by value, where they are not listed.
 func (b *builder) addParts() {
 	for i := 0; i < len(b.subjects); i++ { // the list grows
+		if b.subjects[i].Type == nil {
+			continue
+		}
 		for part := range b.subjects[i].Decl.Parts() {
-			if _, known := b.byRecord[part]; !known && b.auditors[part] != nil {
-				t := b.auditors[part].Type(part)
-				b.add(subject{Type: t}, t.Verdict.String()).Unlisted = true
+			if b.auditors[part] != nil {
+				b.reach(part)
 			}
 		}
 	}
@@ -99,7 +117,9 @@ func (b *builder) appendFacts(list []fact, facts []report.Fact) []fact {
 func (b *builder) write(w io.Writer) error {
 	b.addParts()
 	for i, s := range b.subjects {
-		b.describe(b.Types[i], s)
+		if s.Type != nil {
+			b.describe(b.Types[i], s)
+		}
 	}
 	b.Texts = b.texts.list
 	return writeDocument(w, &b.data)

@@ -2,10 +2,16 @@ package explorer_test
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+	"github.com/structlens/structlens/internal/compare/compat"
 	"github.com/structlens/structlens/internal/fixture/oracle"
+	"github.com/structlens/structlens/internal/load"
+	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/internal/report/explorer"
 )
 
 func TestUnexplainedTypeIsDrawnBesideItsPrediction(t *testing.T) {
@@ -120,4 +126,42 @@ func TestChangedEnumListsItsOldAndNewValues(t *testing.T) {
 	b.expectMarks(1, "mode changed")
 	b.click("table a")
 	b.expect(".listing tbody tr", "00OFF", "1IDLEnew", "12ONchanged", "9LOSTgone")
+}
+
+func TestSlotsAreListedOldBesideNew(t *testing.T) {
+	const source = `struct Base { virtual void first(); %s virtual void last(); };
+		struct Derived : Base { void last() override; } derived;`
+	side := func(virtuals string) input { return read(t, build(t, ".cpp", fmt.Sprintf(source, virtuals))...) }
+	b := open(t, writeDiff(side("virtual int size();"), side("virtual float size(); virtual void inserted();")))
+	for _, name := range []string{"Base", "Derived"} {
+		b.show(name)
+		b.click(".for-views button:last-child")
+		b.expect("[data-side='0'] tbody tr", "0first()Base", "1size()Baseretyped", "2last()"+name+"moved")
+		b.expect("[data-side='1'] tbody tr", "0first()Base", "1size()Baseretyped", "2inserted()Basenew", "3last()"+name+"moved")
+	}
+}
+
+func TestCompatShowsThePathFromAnExportToABreak(t *testing.T) {
+	release := func(limits, functions string) input {
+		header := oracle.Write(t, t.TempDir(), "net.h", "struct limits { "+limits+" }; struct config { struct limits *limits; };")
+		source := fmt.Sprintf("#include %q\nint net_open(struct config *c) { return 0; }\n%s", header, functions)
+		return readWith(t, load.Options{Symbols: true}, build(t, ".c", source)...)
+	}
+	older, newer := release("int ratio;", "void net_close(void) {}"), release("float ratio;", "void net_flush(void) {}")
+	result, err := compat.Releases(older.auditors, newer.auditors, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := open(t, func(w io.Writer) error {
+		return explorer.Compat(w, &report.Compat{Result: result}, older.auditors, newer.auditors, view)
+	})
+	b.expect("h1[data-tone=bad]", "Not compatible: 2 breaks.")
+	b.expect(".item .title:has(.name)", "limitsroot cause", "net_closeroot cause", "net_flushaddition")
+	b.expect(".path", "reached by net_open → config::limits → limits")
+	b.click(".path a")
+	b.expect("h1 .name", "config")
+	b.click("table a")
+	b.expectMarks(1, "ratio retyped")
+	b.search("net_close", kb.Enter)
+	b.expectWithin(".finding", "is gone")
 }

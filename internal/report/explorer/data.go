@@ -18,8 +18,10 @@ type data struct {
 	Listings []*listing `json:"listings,omitempty"`
 	// Groups are the headings of the findings, in order. The first is shown even if empty.
 	Groups []string `json:"groups"`
-	// Tags are the verdicts or kinds of change that types may have, the usual one first.
-	Tags []string `json:"tags"`
+	// Tags are the verdicts or kinds of change that types may have, in order. The list
+	// does not show the usual one.
+	Tags     []string `json:"tags"`
+	UsualTag string   `json:"usualTag"`
 	// Badges are what types may have beside a tag, the gravest first.
 	Badges []string `json:"badges"`
 	// Columns are the titles of each type's Amounts.
@@ -51,6 +53,8 @@ type finding struct {
 	View     string   `json:"view,omitempty"` // the key of the view that it is about, if only one
 	Location string   `json:"location"`
 	Lines    []string `json:"lines"`
+	// Path leads from an export to the subject.
+	Path []link `json:"path,omitempty"`
 }
 
 // link is a name, which may lead to an entry.
@@ -89,13 +93,13 @@ func (e *entry) addBadge(badge string) {
 	}
 }
 
-// view is one layout, two side by side, or a listing.
+// view is one layout or listing, or two side by side.
 type view struct {
-	Key         string    `json:"key,omitempty"` // its name in a URL
-	Title       text      `json:"title"`
-	Drawings    []drawing `json:"drawings,omitempty"`
-	Listing     *listing  `json:"listing,omitempty"`
-	Declaration string    `json:"declaration,omitempty"`
+	Key         string     `json:"key,omitempty"` // its name in a URL
+	Title       text       `json:"title"`
+	Drawings    []drawing  `json:"drawings,omitempty"`
+	Listings    []*listing `json:"listings,omitempty"`
+	Declaration string     `json:"declaration,omitempty"`
 }
 
 type drawing struct {

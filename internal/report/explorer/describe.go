@@ -33,7 +33,10 @@ func (b *builder) describe(e *entry, s subject) {
 	e.Facts = b.appendFacts(e.Facts, b.view.Totals(s.Type, own.rows))
 	e.Facts = b.appendFacts(e.Facts, report.UsageFacts(s.Type))
 	if s.older != nil {
-		e.Views = []view{b.contrast("Old", b.outline(s.older, s.older.Record), "New", own, s.change)}
+		layouts := b.contrast("Old", b.outline(s.older, s.older.Record), "New", own, s.change)
+		layouts.Title = b.texts.add("Layout")
+		e.Views = []view{layouts}
+		b.addChangedSlots(e, s)
 		return
 	}
 	for _, c := range s.conflicts {
@@ -41,6 +44,7 @@ func (b *builder) describe(e *entry, s subject) {
 	}
 	e.Views = append(e.Views, b.drawObserved(s.Type, own))
 	b.addReordered(e, s)
+	b.addSlots(e, s.Type)
 }
 
 // drawObserved draws a type, beside its prediction if that is another layout.

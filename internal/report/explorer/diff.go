@@ -25,22 +25,20 @@ const (
 // Diff writes the page of a diff between the programs of two lists of auditors.
 func Diff(w io.Writer, result *report.Diff, older, newer []*compare.Auditor, view report.View) error {
 	b := newBuilder("diff", view, slices.Concat(older, newer))
-	b.Subject, b.Headline, b.System = result.OldPath+" → "+result.NewPath, result.Summary(), true
-	b.Facts = []fact{b.fact("old", result.OldPath+": "+report.Build(result.Old)), b.fact("new", result.NewPath+": "+report.Build(result.New))}
+	b.Headline, b.UsualTag = result.Summary(), string(diff.Changed)
+	b.addSides(result.OldPath, result.NewPath, result.Old, result.New)
 	b.addLosses(result.Losses)
-	b.Columns = []string{"old", "new"}
 	b.Groups, b.Badges = []string{groupRoots, groupHarmless, groupNotCompared}, []string{badgeRoot}
 	for _, kind := range slices.Concat(diff.Kinds, []diff.Kind{unchanged}) {
 		b.Tags = append(b.Tags, string(kind))
 	}
 	ids := map[*diff.Change]entryID{}
 	for _, c := range result.Changes {
-		ids[c] = entryID(len(b.Types))
-		b.addPair(c.Kind, c.Old, c.New, c)
+		ids[c] = b.addPair(string(c.Kind), c.Old, c.New, c)
 	}
 	for _, pair := range result.SideBySide {
 		if _, listed := b.byRecord[pair[1].Record]; !listed {
-			b.addPair(unchanged, pair[0], pair[1], nil)
+			b.addPair(string(unchanged), pair[0], pair[1], nil)
 		}
 	}
 	for _, c := range result.Changes {
@@ -49,13 +47,20 @@ func Diff(w io.Writer, result *report.Diff, older, newer []*compare.Auditor, vie
 	return b.write(w)
 }
 
+func (b *builder) addSides(oldPath, newPath string, older, newer []*model.Program) {
+	b.Subject, b.System, b.Columns = oldPath+" → "+newPath, true, []string{"old", "new"}
+	b.Facts = append(b.Facts, b.fact("old", oldPath+": "+report.Build(older)), b.fact("new", newPath+": "+report.Build(newer)))
+	b.addCompilations(slices.Concat(older, newer))
+}
+
 // addPair adds a type that either build may lack.
-func (b *builder) addPair(kind diff.Kind, older, newer *compare.Type, change *diff.Change) {
+func (b *builder) addPair(tag string, older, newer *compare.Type, change *diff.Change) entryID {
 	s := subject{Type: cmp.Or(newer, older), change: change}
 	if newer != nil {
 		s.older = older
 	}
-	b.add(s, string(kind), sizeOf(older), sizeOf(newer))
+	b.add(s, tag, sizeOf(older), sizeOf(newer))
+	return entryID(len(b.Types) - 1)
 }
 
 func sizeOf(t *compare.Type) model.Bits {
@@ -65,38 +70,52 @@ func sizeOf(t *compare.Type) model.Bits {
 	return t.Layout.Size.Bits()
 }
 
-// explainChange puts a change's reasons with its type, and in the summary too if
-// no other change accounts for it.
 func (b *builder) explainChange(result *report.Diff, c *diff.Change, ids map[*diff.Change]entryID) {
-	e, uncut := b.Types[ids[c]], *result
+	uncut := *result
 	uncut.All = true
-	for _, related := range slices.Concat(c.Parts, c.Roots, c.Dependents) {
-		if id, listed := ids[related]; listed && !slices.Contains(e.Related, id) {
-			e.Related = append(e.Related, id)
-		}
-	}
-	// The dependents are links, and so left out of the prose.
-	alone := *c
-	alone.Dependents = nil
-	lines := uncut.Remarks(&alone, func(name string) string { return name })
+	lines := uncut.Remarks(withoutDependents(c), wholeName)
 	if c.Old != nil && c.New != nil {
 		lines = slices.Insert(lines, 0, report.SizeChange(c))
 	}
+	b.relate(c, ids)
+	if c.IsRoot() {
+		b.Types[ids[c]].addBadge(badgeRoot)
+	}
+	b.addChange(ids[c], finding{
+		Group: groupOf(c), Tag: string(c.Kind), Rule: string(c.Cause), Location: c.Either().Site().String(),
+		Lines: append(lines, countDependents(c)...),
+	})
+}
+
+// addChange shows a finding with one entry. With no group, it stays out of the summary.
+func (b *builder) addChange(id entryID, f finding) {
+	f.Subject.Label = b.Types[id].Name
+	b.addFinding(f, id)
+}
+
+func wholeName(name string) string { return name }
+
+// withoutDependents keeps those out of the prose, as they are links.
+func withoutDependents(c *diff.Change) *diff.Change {
+	alone := *c
+	alone.Dependents = nil
+	return &alone
+}
+
+func countDependents(c *diff.Change) (lines []string) {
 	if n := len(c.Dependents); n > 0 {
 		lines = append(lines, "it changes "+prose.Count(n, "more type"))
 	}
-	if c.IsRoot() {
-		e.addBadge(badgeRoot)
-	}
-	if group := groupOf(c); group != "" {
-		b.addFinding(finding{
-			Group: group, Tag: string(c.Kind), Rule: string(c.Cause),
-			Subject: link{Label: e.Name}, Location: c.Either().Site().String(), Lines: lines,
-		}, ids[c])
-		return
-	}
-	for _, line := range lines {
-		e.Facts = append(e.Facts, b.fact(string(c.Kind), line))
+	return lines
+}
+
+// relate links the entry of a change to those of its causes and consequences.
+func (b *builder) relate(c *diff.Change, ids map[*diff.Change]entryID) {
+	e, linked := b.Types[ids[c]], map[entryID]bool{}
+	for _, related := range slices.Concat(c.Parts, c.Roots, c.Dependents) {
+		if id, listed := ids[related]; listed && !linked[id] {
+			e.Related, linked[id] = append(e.Related, id), true
+		}
 	}
 }
 

@@ -32,8 +32,7 @@ func (b *builder) enumEntry(t *model.Type) entryID {
 	if size := enum.RecordedSize(); size != model.Unknown {
 		e.Facts = []fact{b.fact("size", prose.Bytes(size))}
 	}
-	b.enums[hash] = entryID(len(b.Types))
-	b.Types = append(b.Types, e)
+	b.enums[hash] = b.addComplete(e)
 	return b.enums[hash]
 }
 

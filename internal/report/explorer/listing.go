@@ -9,6 +9,8 @@ type listing struct {
 	// Cells has a text for each column, row after row.
 	Cells []text `json:"cells"`
 	Marks []mark `json:"marks,omitempty"` // one for each row, if any
+	// Notes say what may be missing.
+	Notes []text `json:"notes,omitempty"`
 }
 
 func (b *builder) newListing(title string, numbers int, columns ...string) *listing {
@@ -26,4 +28,6 @@ func (b *builder) addRow(l *listing, cells ...string) {
 	}
 }
 
-func (l *listing) view(key string) view { return view{Key: key, Title: l.Title, Listing: l} }
+func (l *listing) view(key string) view {
+	return view{Key: key, Title: l.Title, Listings: []*listing{l}}
+}

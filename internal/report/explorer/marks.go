@@ -28,16 +28,21 @@ var markNames = [...]string{
 	markChanged: "changed", markRenamed: "renamed", markMoved: "moved",
 }
 
-// verdicts holds what a comparison has said about fields, which places alone do not show.
+// verdicts holds what a comparison has said about fields and slots, which places alone do not show.
 type verdicts struct {
 	newNames map[string]string
 	retyped  map[string]bool // by their new declaration, without a bit-field's width
 	records  map[*model.Record]bool
 	enums    map[string]bool
+	virtuals map[string]mark // by their signature
+	replaced map[int]string  // both declarations of the function in a slot, if its type differs
 }
 
 func verdictsOf(change *diff.Change) verdicts {
-	v := verdicts{map[string]string{}, map[string]bool{}, map[*model.Record]bool{}, map[string]bool{}}
+	v := verdicts{
+		newNames: map[string]string{}, retyped: map[string]bool{}, records: map[*model.Record]bool{}, enums: map[string]bool{},
+		virtuals: map[string]mark{}, replaced: map[int]string{},
+	}
 	if change == nil {
 		return v
 	}
@@ -74,6 +79,17 @@ func (v verdicts) note(detail diff.Detail) {
 		retype(d.New)
 	case diff.EnumChanged:
 		v.enums[d.Name] = true
+	case diff.VirtualUnpaired:
+		v.virtuals[d.Signature] = markGone
+		if d.Added {
+			v.virtuals[d.Signature] = markNew
+		}
+	case diff.SlotsMoved:
+		for _, moved := range d {
+			v.virtuals[moved.Signature] = markMoved
+		}
+	case diff.VirtualReplaced:
+		v.replaced[d.Slot] += d.Old + d.New
 	}
 }
 

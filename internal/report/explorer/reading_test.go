@@ -268,3 +268,12 @@ func TestPageCountsInstancesAndThePaddingInStaticMemory(t *testing.T) {
 	b.show("loose")
 	b.expectWithin("dl", "100 in static memory")
 }
+
+func TestVirtualSlotsAreAView(t *testing.T) {
+	b := open(t, read(t, build(t, ".cpp", `struct Reader { virtual int read(char *) = 0; };
+		struct Writer { virtual void flush(); virtual void close(); };
+		struct Port : Reader, Writer { int read(char *) override; } port;`)...).writeAudit)
+	b.show("Port")
+	b.click(".for-views button:last-child")
+	b.expect(".listing tbody tr", "0read(char *)Portat 0, for Port", "0flush()Writerat 8, for Writer", "1close()Writerat 8, for Writer")
+}

@@ -22,7 +22,7 @@ function drawType(type, viewKey) {
 
   return element("article", {},
     element("h1", {},
-      element("span", { class: "faint" }, type.keyword), " ", element("span", { class: "name" }, type.name),
+      type.keyword && [element("span", { class: "faint" }, type.keyword), " "], element("span", { class: "name" }, type.name),
       type.label && [" ", element("span", { class: "faint" }, type.label)],
       [type.tag, ...type.badges].filter(Boolean).map((tag) => [" ", badge(tag)])),
     definitionList(facts),

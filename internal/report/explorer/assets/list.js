@@ -42,7 +42,7 @@ function filterList() {
 // An item has room for one badge, and the usual tag needs none.
 function itemBadge(type) {
   const label = data.badges.find((other) => type.badges.includes(other)) ?? (type.tag || type.keyword);
-  return label !== data.tags[0] && badge(label);
+  return label !== data.usualTag && badge(label);
 }
 
 function drawItem(type, position) {

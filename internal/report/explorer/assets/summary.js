@@ -8,7 +8,9 @@ function drawFinding(finding) {
       badge(finding.tag), " ",
       element("span", { class: "name" }, linkTo(types[to], texts[label], finding.view)), " ",
       element("span", { class: "faint" }, finding.location, finding.rule && ` [${finding.rule}]`)),
-    firstOf(finding.lines ?? [], LISTED_LINES, (line) => element("p", {}, line)));
+    firstOf(finding.lines ?? [], LISTED_LINES, (line) => element("p", {}, line)),
+    finding.path && element("p", { class: "path" }, "reached by ", finding.path.map((step, i) =>
+      [i > 0 && " → ", element("span", { class: "name" }, linkTo(types[step.to], texts[step.label]))])));
 }
 
 // Returns those of some tags or badges that listed types have, with how many have each.
@@ -37,7 +39,7 @@ function drawSummary() {
     element("h1", { "data-tone": data.tone }, data.headline),
     definitionList(unpackFacts(data.facts)),
     element("ul", { class: "tiles" }, countsOf(data.tags).map(([tag, n]) => element("li", { "data-tag": tag }, element("strong", {}, String(n)), tag))),
-    data.groups.map(drawGroup),
+    data.groups?.map(drawGroup),
     data.listings?.map((listing) => [listingTitle(listing), drawListing(listing)]),
     element("section", { class: "keys" },
       element("h2", {}, "Keys"),

@@ -26,17 +26,20 @@ function copyButton(declaration) {
   return copy;
 }
 
-// Returns the parts of a view of layouts. A narrow window has room for only one side of
-// a comparison, which is the one that showSide is called with.
+// A narrow window has room for only one side of a comparison, at first the later one.
+function sideSwitch(titles, showSide) {
+  showSide(titles.length - 1);
+  return titles.length > 1 && drawSwitch("for-sides", titles, 1, showSide);
+}
+
 function drawLayoutView(type, view, showSide) {
   const drawings = view.drawings.map(unpackDrawing);
   const isComparison = drawings.length > 1;
   const bands = drawBands(drawings);
   const declaration = view.declaration && element("pre", {}, view.declaration);
-  showSide(drawings.length - 1);
   return {
     actions: [
-      isComparison && drawSwitch("for-sides", drawings.map((drawing) => drawing.title), 1, showSide),
+      sideSwitch(drawings.map((drawing) => drawing.title), showSide),
       nextChangeButton(bands, isComparison),
       declaration && copyButton(declaration),
     ],
@@ -45,8 +48,14 @@ function drawLayoutView(type, view, showSide) {
   };
 }
 
-function drawListingView({ listing }) {
-  return { title: element("div", { class: "heading" }, listingTitle(listing)), body: drawListing(listing) };
+function drawListingView({ listings }, showSide) {
+  const sides = (className, draw) => element("div", { class: "sides" },
+    listings.map((listing, side) => element("div", { class: className, "data-side": side }, draw(listing))));
+  return {
+    actions: sideSwitch(listings.map((listing) => texts[listing.title]), showSide),
+    title: sides("heading", listingTitle),
+    body: sides(undefined, drawListing),
+  };
 }
 
 // Calls onShow with each view that comes to be shown, the first too.
@@ -54,7 +63,8 @@ function drawViews(type, viewKey, onShow) {
   const slots = { actions: element("div", { class: "actions" }), title: element("div"), body: element("div") };
   const section = element("section", { class: "view" });
   const show = (view) => {
-    const parts = view.listing ? drawListingView(view) : drawLayoutView(type, view, (side) => { section.dataset.shownSide = side; });
+    const showSide = (side) => { section.dataset.shownSide = side; };
+    const parts = view.listings ? drawListingView(view, showSide) : drawLayoutView(type, view, showSide);
     for (const [name, slot] of Object.entries(slots)) fill(slot, parts[name]);
     section.classList.toggle("pair", view.drawings?.length === 2);
     hideTooltip();

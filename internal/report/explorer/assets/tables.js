@@ -40,7 +40,7 @@ function listingTitle(listing) {
 }
 
 function drawListing(listing) {
-  const { columns, numbers, cells, marks } = listing;
+  const { columns, numbers, cells, marks, notes } = listing;
   const classOf = (column) => column < numbers ? "number" : "name";
   const drawRow = (_, row) => {
     const mark = data.marks[marks?.[row] ?? 0];
@@ -50,5 +50,6 @@ function drawListing(listing) {
   };
   return element("div", { class: "listing" }, element("table", {},
     element("thead", {}, element("tr", {}, columns.map((heading, column) => element("th", { class: classOf(column) }, texts[heading])))),
-    element("tbody", {}, Array.from({ length: listingLength(listing) }, drawRow))));
+    element("tbody", {}, Array.from({ length: listingLength(listing) }, drawRow))),
+  notes?.map((note) => element("p", { class: "faint" }, texts[note])));
 }
