@@ -46,8 +46,11 @@ func (v verdicts) markSlot(slot slots.Slot, ofOtherSide mark) mark {
 	if strings.Contains(v.replaced[slot.Function.Slot], slot.Function.Name+"(") {
 		return markRetyped
 	}
-	// A destructor goes by its name where it is new or gone.
-	if m := cmp.Or(v.virtuals[slot.Function.Signature()], v.virtuals[slot.Function.Name]); m != ofOtherSide {
+	m := v.virtuals[slot.Function.Signature()]
+	if slot.Function.IsDestructor() { // it goes by its name where it is new or gone
+		m = cmp.Or(m, v.virtuals[slot.Function.Name+"()"])
+	}
+	if m != ofOtherSide {
 		return m
 	}
 	return markNone
