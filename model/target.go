@@ -38,6 +38,7 @@ type Target struct {
 	TailPaddingPOD11      bool // C++11's POD, not C++03's, keeps its tail padding
 	ShortEnums            bool // GCC makes an enum as small as its values allow
 	StrictAlignment       bool // an unaligned access faults
+	StrictWideAccess      bool // one to a float or to 64 bits does, unless it is aligned to a word
 	ShipsWithGCC          bool // predictions assume GCC, whatever built the input
 
 	// BitFieldsIgnoreType is the compiler, if any, under which they follow each other

@@ -16,11 +16,11 @@ var targets = []*Target{
 	row("armeb", "linux", ilp32, aapcs32, bigEndian),
 	row("arm", "android", ilp32, aapcs32, func(t *Target) { t.MaxVectorAlign = 0 }),
 	row("arm", "apcs", ilp32, apcs),
-	row("arm", "none", ilp32, aapcs32, shortEnums, atomicsTo(4)),
-	row("armeb", "none", ilp32, aapcs32, shortEnums, atomicsTo(4), bigEndian),
+	row("arm", "none", ilp32, aapcs32, shortEnums, strictWide, atomicsTo(4)),
+	row("armeb", "none", ilp32, aapcs32, shortEnums, strictWide, atomicsTo(4), bigEndian),
 	row("armv6m", "none", ilp32, aapcs32, shortEnums, atomicsTo(4), strict),
-	row("armv7", "none", ilp32, aapcs32, shortEnums),
-	row("armebv7", "none", ilp32, aapcs32, shortEnums, bigEndian),
+	row("armv7", "none", ilp32, aapcs32, shortEnums, strictWide),
+	row("armebv7", "none", ilp32, aapcs32, shortEnums, strictWide, bigEndian),
 	riscv32, twin(riscv32, "none"),
 	riscv64, twin(riscv64, "none"),
 	row("loongarch64", "linux", lp64, atomicsTo(8)),
@@ -140,6 +140,7 @@ func bigEndian(t *Target)       { t.BigEndian = true }
 func shortEnums(t *Target)      { t.ShortEnums = true }
 func shortWChar(t *Target)      { t.WChar = 2 }
 func strict(t *Target)          { t.StrictAlignment = true }
+func strictWide(t *Target)      { t.StrictWideAccess = true }
 func pod11(t *Target)           { t.TailPaddingPOD11 = true }
 func windows(t *Target)         { t.Long, t.WChar, t.MicrosoftBitFields = 4, 2, true }
 func aapcs32(t *Target)         { t.UnnamedBitFieldsAlign, t.MaxVectorAlign = true, 8 }

@@ -79,6 +79,7 @@ func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
 		Command: func(verb string, t *compare.Type) string { return c.suggest(cmd, paths, verb, t) },
 	}
 	for _, auditor := range in.auditors {
+		auditor.CacheLine = c.output.view.CacheLine
 		types := auditor.Types(&c.filter)
 		audit.Types = append(audit.Types, types...)
 		if census := auditor.TakeCensus(counted[auditor]); census != nil {

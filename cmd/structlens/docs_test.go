@@ -132,7 +132,7 @@ func docRequire(t *testing.T, page, text string) {
 }
 
 func TestDocsExplainEveryRule(t *testing.T) {
-	for _, rule := range append(slices.Clone(check.Rules), compare.ReorderablePadding) {
+	for _, rule := range append(slices.Clone(check.Rules), compare.ReorderablePadding, compare.SharedCacheLine) {
 		docRequire(t, "docs/findings.md", "\n### "+string(rule)+"\n\n")
 	}
 }

@@ -37,7 +37,7 @@ func (f *outputFlags) add(cmd *cobra.Command, formats ...format) {
 		addChoice(cmd, &f.format, "format", "output format", formats...)
 	}
 	if slices.Contains(formats, formatHTML) {
-		f.addCacheLine(cmd, "size of a cache line, by which html divides a byte map")
+		f.addCacheLine(cmd, "size of a cache line")
 	}
 	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to this `file` instead of standard output")
 }

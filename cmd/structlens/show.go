@@ -170,6 +170,7 @@ func newShow() *cobra.Command {
 	c := showCommand{offset: model.Unknown, censuses: map[*compare.Auditor]*compare.Census{}}
 	c.input.options.Statics = true
 	c.prepare = func(a *compare.Auditor, records []*model.Record) {
+		a.CacheLine = c.output.view.CacheLine
 		a.Prepare(records)
 		c.censuses[a] = a.TakeCensus(nil)
 	}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare/fit"
@@ -32,7 +33,7 @@ func (s *survey) add(field *model.Field, needs model.Bytes) {
 // inspectAlignment finds what the record's packing misaligns.
 func (a *Auditor) inspectAlignment(t *Type) {
 	var vptrs, atomics, members survey
-	membersMatter := t.Target.StrictAlignment && t.Verdict != fit.Natural
+	membersMatter := (t.Target.StrictAlignment || t.Target.StrictWideAccess) && t.Verdict != fit.Natural
 	for field := range t.Flattener.EachField(t.Record, true) {
 		if field.Offset == model.Unknown || field.Member != nil && field.Member.BitField {
 			continue
@@ -41,7 +42,7 @@ func (a *Auditor) inspectAlignment(t *Type) {
 		vptrs.add(&field, h.vptr)
 		atomics.add(&field, h.atomic)
 		if membersMatter && field.Member != nil && h == (hazard{}) {
-			members.add(&field, a.naturalAlignment(t, field.Type))
+			members.add(&field, a.accessAlignment(t, field.Type))
 		}
 	}
 	size := t.Layout.Size
@@ -102,6 +103,34 @@ func (a *Auditor) atomicLimit(t *Type) model.Bytes {
 		return t.Target.Align64
 	}
 	return min(t.Target.MaxAtomicSize, t.Target.MaxScalarAlign)
+}
+
+// accessAlignment returns the alignment without which an access through a pointer faults.
+func (a *Auditor) accessAlignment(t *Type, of *model.Type) model.Bytes {
+	switch {
+	case t.Target.StrictAlignment:
+		return a.naturalAlignment(t, of)
+	case holdsWideScalar(of):
+		return min(a.naturalAlignment(t, of), t.Target.Pointer)
+	default:
+		return 1
+	}
+}
+
+// holdsWideScalar reports whether a type is or holds what ARM loads with VLDR or LDRD.
+func holdsWideScalar(of *model.Type) bool {
+	parts := func(t *model.Type) iter.Seq[*model.Type] {
+		if r := t.Stored(); r != nil {
+			return r.Decl.PartTypes()
+		}
+		return slices.Values([]*model.Type(nil))
+	}
+	for t := range model.PostOrder(parts, of) {
+		if elem, _ := t.Element(); elem.Record == nil && (elem.Scalar.IsFloat() || elem.RecordedSize() >= 8) {
+			return true
+		}
+	}
+	return false
 }
 
 // naturalAlignment returns what the code that is handed a pointer to a member

@@ -51,7 +51,7 @@ type Type struct {
 
 	fit         *fit.Fit
 	program     *model.Program // nil for a prediction
-	faults      []Finding      // the errors and warnings
+	faults      []Finding      // all but the note on reordering
 	alignedTail model.Bits     // the part of AlignedPadding at the end
 	hazard      hazard
 	slots       *slotFinder
@@ -89,6 +89,8 @@ type Auditor struct {
 	// SkipSavings leaves each type's Saving at zero. A caller that shows none sets it
 	// before it asks for a type, and so spares the search for a smaller order.
 	SkipSavings bool
+	// CacheLine, if it is set before, has each type searched for a SharedLine.
+	CacheLine model.Bytes
 
 	solver    *fit.Solver
 	flattener *model.Flattener

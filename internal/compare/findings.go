@@ -33,6 +33,7 @@ const (
 	MisalignedAtomic   Rule = "misaligned-atomic"
 	MisalignedMember   Rule = "misaligned-member"
 	ReorderablePadding Rule = "reorderable-padding"
+	SharedCacheLine    Rule = "shared-cache-line"
 )
 
 // Problem is what a finding says: one of the types below, or of those in package
@@ -121,6 +122,14 @@ func (t *Type) Findings(least Severity) (findings []Finding) {
 	return findings
 }
 
+// Finding returns the type's first under a rule other than ReorderablePadding.
+func (t *Type) Finding(rule Rule) (Finding, bool) {
+	if i := slices.IndexFunc(t.faults, func(f Finding) bool { return f.Rule == rule }); i >= 0 {
+		return t.faults[i], true
+	}
+	return Finding{}, false
+}
+
 // Findings returns the findings of some types down to a severity, the gravest first.
 func Findings(types []*Type, least Severity) (distinct []Finding) {
 	var all []Finding
@@ -149,6 +158,9 @@ func (a *Auditor) inspect(t *Type) {
 	}
 	if t.Verdict != fit.Foreign {
 		a.inspectAlignment(t)
+	}
+	if a.CacheLine > 0 {
+		a.findSharedLine(t)
 	}
 }
 

@@ -13,18 +13,20 @@ type Primitive uint8
 const (
 	NoPrimitive Primitive = iota
 	Atomic
-	Lock // or a semaphore or condition variable
+	Lock      // or a semaphore
+	Condition // a condition variable, which is used with a lock
 )
 
 // primitives are by name, without template arguments or a library's inner namespace.
 var primitives = namesByKind(map[Primitive]string{
 	Atomic: `std::atomic std::atomic_flag atomic_flag boost::atomics::atomic
 		atomic_t atomic64_t atomic_long_t refcount_t`,
-	Lock: `pthread_mutex_t pthread_rwlock_t pthread_spinlock_t pthread_cond_t pthread_barrier_t sem_t mtx_t cnd_t
+	Lock: `pthread_mutex_t pthread_rwlock_t pthread_spinlock_t pthread_barrier_t sem_t mtx_t
 		std::mutex std::recursive_mutex std::timed_mutex std::recursive_timed_mutex std::shared_mutex std::shared_timed_mutex
-		std::condition_variable std::counting_semaphore absl::Mutex boost::mutex
+		std::counting_semaphore absl::Mutex boost::mutex
 		spinlock_t raw_spinlock_t rwlock_t seqlock_t mutex rt_mutex rw_semaphore semaphore
-		_RTL_CRITICAL_SECTION _RTL_SRWLOCK _RTL_CONDITION_VARIABLE os_unfair_lock_s`,
+		_RTL_CRITICAL_SECTION _RTL_SRWLOCK os_unfair_lock_s`,
+	Condition: `pthread_cond_t cnd_t std::condition_variable _RTL_CONDITION_VARIABLE`,
 })
 
 func namesByKind(lists map[Primitive]string) map[string]Primitive {

@@ -50,6 +50,7 @@ func (a *Audit) Text(w io.Writer, style Style) error {
 	p.inputs(a.Inputs)
 	p.verdictCounts(a)
 	p.findingSummary(a)
+	p.sharedLines(a)
 	listed := p.ranking(a)
 	p.memory(a, listed)
 	if len(listed) > 0 {
@@ -174,6 +175,25 @@ func (p *page) findingSummary(a *Audit) {
 	}
 	if more := len(findings) - len(shown); more > 0 {
 		p.line(fmt.Sprintf("  and %d more; --top 0 lists all", more))
+	}
+}
+
+// sharedLines lists those notes if they are few, or if all are asked for.
+func (p *page) sharedLines(a *Audit) {
+	const listed = 2
+	var notes []compare.Finding
+	for _, t := range a.Types {
+		if note, ok := t.Finding(compare.SharedCacheLine); ok {
+			notes = append(notes, note)
+		}
+	}
+	if a.Top != 0 && len(notes) > listed {
+		p.line(fmt.Sprintf("In %d types, atomics or locks share a cache line; --top 0 lists them. [%s]", len(notes), compare.SharedCacheLine))
+		return
+	}
+	slices.SortStableFunc(notes, compare.CompareFindings)
+	for _, note := range notes {
+		p.finding(note)
 	}
 }
 

@@ -125,8 +125,10 @@ func (s *Show) remarks(d *Detail) {
 			p.paragraph("  "+p.paint("uncertain", text.FgYellow)+"   ", doubt)
 		}
 	}
-	for _, f := range d.Findings(compare.Warning) {
-		p.paragraph("  "+p.severity(f.Severity)+spaces(12-len(f.Severity.String())), AuditMessage(f))
+	for _, f := range d.Findings(compare.Note) {
+		if f.Rule != compare.ReorderablePadding { // which is among the totals
+			p.paragraph("  "+p.severity(f.Severity)+spaces(12-len(f.Severity.String())), AuditMessage(f))
+		}
 	}
 }
 

@@ -19,6 +19,8 @@ func AuditMessage(f compare.Finding) string {
 		return "a vptr is not where the ABI puts it: " + differenceText(p.Difference)
 	case compare.Misaligned:
 		return misalignedText(p)
+	case compare.SharedLine:
+		return sharedLineText(p)
 	case compare.Reorderable:
 		return "reordering the members would save " + prose.Bytes(p.Saving) + " of " + digits(p.Size)
 	default:
@@ -42,6 +44,16 @@ func misalignedText(p compare.Misaligned) string {
 		return fmt.Sprintf("%s at %d (needs %d)", partText(part.Part), part.Offset, part.Needs)
 	})
 	return lead + ": " + andMore(places, len(p.Parts))
+}
+
+func sharedLineText(p compare.SharedLine) string {
+	const listed = 4
+	places := each(p.Members[:min(len(p.Members), listed)], func(m compare.Contender) string { return m.Name + " at " + digits(m.Offset) })
+	message := fmt.Sprintf("%s share a cache line of %d bytes", andMore(places, len(p.Members)), p.Line)
+	if p.Lines > 1 {
+		message += ", and others share " + prose.Count(p.Lines-1, "more line")
+	}
+	return message + "; threads that use different ones slow each other down"
 }
 
 func partText(p compare.Part) string {

@@ -44,6 +44,9 @@ func Parse(data []byte) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !bytes.ContainsRune(text, '\n') {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n")) // as Excel saves "CSV (Macintosh)"
+	}
 	number := 0
 	for line := range bytes.Lines(text) {
 		number++
