@@ -63,9 +63,9 @@ func (r *builder) buildAll() {
 			r.addEntity(s)
 		}
 	}
-	for i, s := range r.statics {
+	for _, s := range r.statics {
 		if s.of >= r.from && s.of < r.to {
-			r.addStatic(s, i)
+			r.addStatic(s)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -136,14 +138,15 @@ func (r *builder) addEntity(s symbol) {
 	r.found.Entities = append(r.found.Entities, e)
 }
 
-// addStatic keeps a variable that leads to a record. In an object its number stands for its address.
-func (r *builder) addStatic(s symbol, number int) {
+// addStatic keeps a variable that leads to a record. In an object its name and type stand
+// for its address: each copy of an inlined function lists its statics again.
+func (r *builder) addStatic(s symbol) {
 	t := r.typeOf(s.of, byValue)
 	if t.FinalRecord() == nil {
 		return
 	}
 	static := &model.Static{
-		Name: plainName(s.name), Type: t, Unit: cmp.Or(s.unit, r.usual), Address: uint64(number),
+		Name: plainName(s.name), Type: t, Unit: cmp.Or(s.unit, r.usual), Address: xxh3.HashSeed(s.name, uint64(s.of)),
 		Linked: r.Linked, External: s.external, ThreadLocal: s.threadLocal,
 	}
 	if r.Linked {

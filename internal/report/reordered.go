@@ -22,6 +22,7 @@ func (s *Show) reordered(d *Detail) {
 	}
 	switch {
 	case d.Reordered != nil:
+		p.paragraph("  ", "Initialisers that name no members, such as {1, 2}, must be changed with the order.")
 		p.line("  ", p.paint(fmt.Sprintf("This order saves %s, from %d to %d:", prose.Bytes(saving), d.Layout.Size, d.Reordered.Shape.Size), text.Bold))
 		p.line()
 		p.line(Declaration(d))

@@ -11,14 +11,14 @@ import (
 func TestATableReadsTheSameHoweverItIsSaved(t *testing.T) {
 	utf16 := "\xff\xfe" + strings.Join(strings.Split("type\tcount\r\npair<a, b>\t1200000\r\n", ""), "\x00") + "\x00"
 	for name, text := range map[string]string{
-		"plain":          "type,count\n\"pair<a, b>\",1200000",
-		"Excel":          "\ufeffType,Count\r\n\"pair<a, b>\",\"1,200,000\"\r\n,\r\n",
-		"German":         "sep=;\ntype;count\npair<a, b>;1.200.000,00\n",
-		"French":         "type;count\npair<a, b>;1\u202f200\u202f000\n",
-		"Unicode text":   utf16,
-		"exponent":       "type;count\npair<a, b>;1,2E+06\n",
-		"more about it":  "Heap, at noon\n\nbytes, count , type,\n96, 1200000.0, \"pair<a, b>\",\n",
-		"an old Mac's":   "type,count\r\"pair<a, b>\",1200000\r",
+		"plain":         "type,count\n\"pair<a, b>\",1200000",
+		"Excel":         "\ufeffType,Count\r\n\"pair<a, b>\",\"1,200,000\"\r\n,\r\n",
+		"German":        "sep=;\ntype;count\npair<a, b>;1.200.000,00\n",
+		"French":        "type;count\npair<a, b>;1\u202f200\u202f000\n",
+		"Unicode text":  utf16,
+		"exponent":      "type;count\npair<a, b>;1,2E+06\n",
+		"more about it": "Heap, at noon\n\nbytes, count , type,\n96, 1200000.0, \"pair<a, b>\",\n",
+		"an old Mac's":  "type,count\r\"pair<a, b>\",1200000\r",
 	} {
 		rows, err := counts.Parse([]byte(text))
 		if err != nil || len(rows) != 1 || rows[0].Type != "pair<a, b>" || rows[0].Count != 1200000 {
