@@ -65,4 +65,7 @@ type Symbol struct {
 	Weak bool
 	// Unused is set for a weak symbol to which its own ELF file has no relocation.
 	Unused bool
+	// Renamed is set if the name stands for something else within the binary, as a
+	// definition file on Windows can arrange.
+	Renamed bool
 }

@@ -9,7 +9,7 @@ import (
 // notCounted lists the fields that identity leaves out, each with the reason. A field
 // that is added to the model fails the test until it counts, or stands here.
 var notCounted = map[string]string{
-	"Record.Aliases": spelling, "Record.NamedByTypedef": spelling, "Record.Enumerators": spelling, "Type.Keyword": spelling,
+	"Record.Aliases": spelling, "Record.NamedByTypedef": spelling, "Record.Enumerators": spelling, "Record.LinkName": spelling, "Type.Keyword": spelling,
 	"Record.Local": origin, "Record.Number": origin, "Record.Sites": origin, "Record.Units": origin, "Record.SometimesDeclared": origin,
 	"Record.DeclaredIn": origin, "Declaration.Producer": origin, "Entity.Site": origin, "Entity.Units": origin,
 	"Base.Slot": derived, "Layout.BaseSize": derived, "Layout.VirtualBases": derived, "Layout.NoVirtualBases": derived,

@@ -27,6 +27,8 @@ var sameMeaning = strings.NewReplacer(
 	"`anonymous-namespace'", "(anonymous namespace)", "decltype(nullptr)", "std::nullptr_t",
 	"__int64", "long long", "(void)", "()", "__cdecl", "", "__ptr64", "",
 	"typedef __va_list_tag __va_list_tag", "__va_list_tag",
+	// Objective-C++ has these built in, and C++ takes them from a header.
+	"objc_object *", "id ", "objc_class *", "Class ", "objc_selector *", "SEL ",
 )
 
 // qualifiers holds back the const and volatile of the type being read, which

@@ -75,10 +75,22 @@ type File struct {
 	Command         string // that compiled it, if it is a source
 	Snapshot        bool
 	Linked          bool // not an object
+	// Executable is set for a linked file that is known to be a program, not a library.
+	Executable bool
+	// Code is measured on request.
+	Code Code
 	// HasStatics is set if its statics were asked for, and its format lists them.
 	HasStatics bool
 	// LayoutsOnly is set for a snapshot of format 1, which says nothing of calls.
 	LayoutsOnly bool
+}
+
+// Code tells how much of a linked file's machine code has debug info. The toolchain's
+// runtime counts on neither side.
+type Code struct {
+	Described, Undescribed Bytes
+	// Missing names what is not described, the largest first: functions or, in a PDB, objects.
+	Missing []string
 }
 
 // Harvest is what a reader finds, before copies are merged.

@@ -2,8 +2,6 @@ package model
 
 import (
 	"path"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -61,24 +59,4 @@ func (s Site) SamePlace(other Site) bool {
 // Windows machine that recorded it.
 func IsAbsolute(file string) bool {
 	return path.IsAbs(file) || len(file) > 2 && file[1] == ':' && file[2] == '/'
-}
-
-var (
-	systemPrefixes = []string{"/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/share/mingw"}
-	systemFolders  = []string{
-		"/include/c++/", "/lib/gcc/", "/lib/clang/", "/sysroot/usr/include/", ".sdk/", "/windows kits/", "/microsoft visual studio",
-		"/vctools/", "minkernel/", "onecore/", "/mingw-w64-crt/", "/mingw-w64-headers/", "mingw32/include/", "mingw64/include/",
-		"<built-in>", "(compiler internal)",
-	}
-	// crossHeaders matches /usr/aarch64-linux-gnu/include.
-	crossHeaders = regexp.MustCompile(`^/usr/[^/]+-[^/]+/include/`)
-)
-
-// IsSystemPath reports whether a file belongs to the system, its SDK, or the
-// compiler and its runtime.
-func IsSystemPath(file string) bool {
-	file = strings.ToLower(file)
-	return slices.ContainsFunc(systemPrefixes, func(prefix string) bool { return strings.HasPrefix(file, prefix) }) ||
-		slices.ContainsFunc(systemFolders, func(folder string) bool { return strings.Contains(file, folder) }) ||
-		crossHeaders.MatchString(file)
 }

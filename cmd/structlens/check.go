@@ -12,9 +12,11 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
+	"github.com/structlens/structlens/model"
 )
 
 const defaultPolicy = "structlens.toml"
@@ -109,11 +111,13 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	if options.Sources, err = c.sources.resolve(paths, &c.output); err != nil {
 		return err
 	}
+	c.input.options.Provenance = true
 	in, err := c.input.load(cmd, paths...)
 	if err != nil {
 		return err
 	}
 	c.output.spare(in.Opened...)
+	options.Symbols = func(units []*model.Unit) []*model.Program { return c.input.loadSymbols(cmd, in, paths, units) }
 	for _, stripped := range in.Stripped {
 		if stripped.Linked {
 			options.StrippedBinaries = append(options.StrippedBinaries, stripped.File)
@@ -149,6 +153,22 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 		err = errors.Join(err, errFound)
 	}
 	return in.finish(err)
+}
+
+// loadSymbols reads some units of an input again, with their functions and variables.
+func (f *inputFlags) loadSymbols(cmd *cobra.Command, in *loaded, paths []string, units []*model.Unit) []*model.Program {
+	options := f.options
+	options.Symbols, options.Only = true, units
+	result, err := load.Paths(cmd.Context(), paths, options)
+	if err != nil {
+		in.Losses = append(in.Losses, err)
+		return nil
+	}
+	// What the first reading has lost, this one has lost again.
+	if len(in.Losses) == 0 {
+		in.Losses = result.Losses
+	}
+	return result.Programs
 }
 
 func (c *checkCommand) writeDraft(cmd *cobra.Command, draft *check.Draft) error {

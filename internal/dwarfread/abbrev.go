@@ -43,6 +43,10 @@ type step struct {
 
 // abbrevTable holds the abbreviations of a unit by code.
 type abbrevTable struct {
+	// refersOut is set if some entry may have its type in another unit, and imports if that
+	// may be a partial one.
+	refersOut, imports bool
+
 	dense  []abbrev // code 1 first; compilers number them in order
 	sparse map[uint64]*abbrev
 
@@ -116,6 +120,8 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 			s.implicit = 1
 		}
 		a.deleted = a.deleted || attr == dwarf.AttrDeleted
+		t.refersOut = t.refersOut || attr == dwarf.AttrType && s.class == classSectionRef
+		t.imports = t.imports || attr == dwarf.AttrImport && a.tag == dwarf.TagImportedUnit
 		a.prototyped = a.prototyped || attr == dwarf.AttrPrototyped
 		hasExpression = hasExpression || attr == dwarf.AttrLocation && s.class == classBlock
 		endsInSibling = attr == dwarf.AttrSibling && s.class == classUnitRef

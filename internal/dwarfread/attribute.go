@@ -47,6 +47,10 @@ const (
 	slotDwoName        = slotFile
 	slotDwoID          = slotByteSize
 	slotAddrBase       = slotBitSize
+	slotLowPC          = slotBitOffset
+	slotHighPC         = slotDataBitOffset
+	slotRanges         = slotAlign
+	slotRangeListsBase = slotAccess
 )
 
 // Vendor extensions that debug/dwarf does not name.
@@ -122,6 +126,7 @@ var unitSlots = map[dwarf.Attr]slot{
 	dwarf.AttrCompDir: slotCompDir, dwarf.AttrStmtList: slotStmtList, dwarf.AttrStrOffsetsBase: slotStrOffsetsBase,
 	dwarf.AttrDwoName: slotDwoName, attrGNUDwoName: slotDwoName, attrGNUDwoID: slotDwoID,
 	dwarf.AttrAddrBase: slotAddrBase, attrGNUAddrBase: slotAddrBase,
+	dwarf.AttrLowpc: slotLowPC, dwarf.AttrHighpc: slotHighPC, dwarf.AttrRanges: slotRanges, dwarf.AttrRnglistsBase: slotRangeListsBase,
 }
 
 // slotOf tells where an entry keeps an attribute, if it does.

@@ -67,7 +67,7 @@ func (w *worker) useOfSymbol(r ref) *use {
 	}
 	parent := r.parent()
 	isDeclaration := e.flag(slotDeclaration) && e.flag(slotExternal) && (parent.isVoid() || parent.node().role != roleRecord)
-	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration {
+	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration && !r.mayHoldItsResult(&e) {
 		return nil
 	}
 	s := r.symbol(e)
@@ -86,6 +86,21 @@ func (w *worker) useOfSymbol(r ref) *use {
 		}
 	}
 	return w.useOfEntity(r, key|1, func() *model.Entity { return s.complete(found) })
+}
+
+// mayHoldItsResult reports whether a function without code of its own returns a class that
+// is declared after it. Only that shows the class to be local, as clang lists it apart.
+func (r ref) mayHoldItsResult(function *entry) bool {
+	if function.tag != dwarf.TagSubprogram || function.flag(slotDeclaration) || r.origin.Producer.Compiler != model.Clang {
+		return false
+	}
+	var class entry
+	result := r.follow(function, slotType)
+	if result.isVoid() || result.node().role != roleRecord {
+		return false
+	}
+	result.read(&class)
+	return class.number(slotFile) == function.number(slotFile) && class.number(slotLine) >= function.number(slotLine)
 }
 
 // symbol is what the entries for one function or variable say between them. A definition

@@ -72,6 +72,9 @@ type File struct {
 
 	Info, Types, Abbrev, Str, StrOffsets, Line, LineStr, Addr Section
 
+	// RangeSection, if not nil, asks for the code of each unit. It returns "ranges" or "rnglists".
+	RangeSection func(name string) []byte
+
 	// Supplement holds what dwz moved out of this file.
 	Supplement *File
 
@@ -113,6 +116,8 @@ type source struct {
 
 	// addr is inflated when a variable first needs it.
 	addr func() ([]byte, error)
+	// So are these, when a unit does.
+	ranges, rangeLists func() []byte
 
 	// directory is built on the first reference from one unit to another.
 	directory func() (*directory, error)
@@ -125,6 +130,7 @@ type source struct {
 	skeletons []*Skeleton
 	completed []*Skeleton
 	statics   []*model.Static
+	code      []CodeRange
 	versions  uint8 // one bit for each DWARF version met
 }
 
@@ -136,6 +142,8 @@ type unitKey struct {
 
 func newSource(file *File, workers int) *source {
 	s := &source{File: file, foreign: make([]foreignUnits, workers), units: map[unitKey]*model.Unit{}}
+	s.ranges = sync.OnceValue(func() []byte { return file.RangeSection("ranges") })
+	s.rangeLists = sync.OnceValue(func() []byte { return file.RangeSection("rnglists") })
 	s.addr = sync.OnceValues(file.Addr.Bytes)
 	s.directory = sync.OnceValues(s.readDirectory)
 	if file.Supplement != nil {

@@ -39,6 +39,8 @@ const (
 	classSectionRef
 	classSupRef
 	classSignature
+	classAddress
+	classIndex // of an address or a list
 )
 
 // encoding describes a form.
@@ -60,7 +62,7 @@ func (f format) encoding(form uint64) encoding {
 	}
 	switch form {
 	case 0x01: // addr
-		return encoding{storedFixed, f.addressSize, classConstant}
+		return encoding{storedFixed, f.addressSize, classAddress}
 	case 0x0e: // strp
 		return encoding{storedFixed, f.offsetSize, classStr}
 	case 0x10: // ref_addr
@@ -75,7 +77,7 @@ func (f format) encoding(form uint64) encoding {
 	case 0x1f: // line_strp
 		return encoding{storedFixed, f.offsetSize, classLineStr}
 	case 0x1f01: // GNU_addr_index
-		return encoding{storedULEB, 0, classConstant}
+		return encoding{storedULEB, 0, classIndex}
 	case 0x1f02: // GNU_str_index
 		return encoding{storedULEB, 0, classStrIndex}
 	case 0x1f20: // GNU_ref_alt
@@ -108,22 +110,22 @@ var plainForms = [...]encoding{
 	0x18: {storedBlock, 0, classBlock},         // exprloc
 	0x19: {storedImplicit, 0, classConstant},   // flag_present
 	0x1a: {storedULEB, 0, classStrIndex},       // strx
-	0x1b: {storedULEB, 0, classConstant},       // addrx
+	0x1b: {storedULEB, 0, classIndex},          // addrx
 	0x1c: {storedFixed, 4, classSupRef},        // ref_sup4
 	0x1e: {storedFixed, 16, classConstant},     // data16
 	0x20: {storedFixed, 8, classSignature},     // ref_sig8
 	0x21: {storedImplicit, 0, classConstant},   // implicit_const
 	0x22: {storedULEB, 0, classConstant},       // loclistx
-	0x23: {storedULEB, 0, classConstant},       // rnglistx
+	0x23: {storedULEB, 0, classIndex},          // rnglistx
 	0x24: {storedFixed, 8, classSupRef},        // ref_sup8
 	0x25: {storedFixed, 1, classStrIndex},      // strx1
 	0x26: {storedFixed, 2, classStrIndex},      // strx2
 	0x27: {storedFixed, 3, classStrIndex},      // strx3
 	0x28: {storedFixed, 4, classStrIndex},      // strx4
-	0x29: {storedFixed, 1, classConstant},      // addrx1
-	0x2a: {storedFixed, 2, classConstant},      // addrx2
-	0x2b: {storedFixed, 3, classConstant},      // addrx3
-	0x2c: {storedFixed, 4, classConstant},      // addrx4
+	0x29: {storedFixed, 1, classIndex},         // addrx1
+	0x2a: {storedFixed, 2, classIndex},         // addrx2
+	0x2b: {storedFixed, 3, classIndex},         // addrx3
+	0x2c: {storedFixed, 4, classIndex},         // addrx4
 }
 
 // read decodes one value. An implicit one is the caller's to supply.

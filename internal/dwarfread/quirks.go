@@ -13,6 +13,8 @@ func allowForProducer(r *model.Record, e *entry) {
 	switch decl := &r.Decl; {
 	case strings.Contains(r.Name, "coro_frame_ty"), strings.HasSuffix(r.Name, ".Frame") && decl.Language == model.CPlusPlus:
 		decl.Language = model.OtherLanguage // the compiler lays a coroutine's frame out itself
+	case isBlockOrBuiltIn(r):
+		decl.Language = model.OtherLanguage
 	case e.holds(slotVariety), decl.Language == model.C && len(decl.Bases) > 0:
 		takeAsObjectiveC(r)
 	case decl.Kind == model.Union && r.NamedByTypedef && !e.children && r.Layout.Size > 1:
@@ -22,6 +24,16 @@ func allowForProducer(r *model.Record, e *entry) {
 	case decl.Language == model.CPlusPlus && strings.HasPrefix(decl.Producer.Text, "GNU GIMPLE"):
 		allowForLinkTimeLoss(r)
 	}
+}
+
+// isBlockOrBuiltIn reports whether clang has made a record up: for a block, under a name
+// that each unit numbers anew, or for Objective-C's "id", without a size.
+func isBlockOrBuiltIn(r *model.Record) bool {
+	if r.Decl.Producer.Compiler != model.Clang {
+		return false
+	}
+	isBlock := strings.HasPrefix(r.Name, "__block_literal_") || strings.HasPrefix(r.Name, "__block_descriptor")
+	return isBlock || r.Name == "objc_object" && r.Layout.Size == 0
 }
 
 func hideMembers(r *model.Record) {

@@ -42,6 +42,8 @@ type Options struct {
 	Symbols bool
 	// Statics asks for those of each file, in its Summary.
 	Statics bool
+	// Skip, if not nil, names the compile units whose entries are not wanted.
+	Skip func(*model.Unit) bool
 	// Progress, if not nil, is told of each run of bytes that has been scanned.
 	Progress func(bytes int64)
 }
@@ -62,6 +64,7 @@ type Summary struct {
 	Units     []*model.Unit // in no order
 	Skeletons []*Skeleton   // in order; their entries are still to be read
 	Completed []*Skeleton   // those of the file's own Skeletons for which it held a unit
+	Code      []CodeRange   // in no order
 	Versions  []int         // of DWARF
 	LostUnits int           // that could not be read
 	// Statics are in no order, and include copies and those that the linker discarded.
@@ -84,7 +87,7 @@ func (s *Scanner) Scan(file *File) (Summary, error) {
 	var losses lossLog
 	s.scanBatches(source, &losses)
 
-	summary := Summary{Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units, Statics: source.statics}
+	summary := Summary{Code: source.code, Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units, Statics: source.statics}
 	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
 	for _, skeleton := range summary.Skeletons {
 		delete(source.units, unitKey{infoSection, skeleton.Unit.Position})

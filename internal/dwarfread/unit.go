@@ -214,8 +214,14 @@ func (u *unit) noteProvenance() {
 	defer u.source.mutex.Unlock()
 	o := u.origin
 	o.HasTypes = o.HasTypes || hasTypes
-	o.Merged = o.Merged || u.isTypeUnit || u.borrowsTypes
+	o.Merged = o.Merged || u.isTypeUnit || u.borrowsTypes || u.mayBorrowTypes()
 	if !u.isTypeUnit {
 		o.Folders = folders
 	}
+}
+
+// mayBorrowTypes finds clang's link-time optimisation also where only variables and functions
+// refer to another unit, which are not followed.
+func (u *unit) mayBorrowTypes() bool {
+	return u.abbrevs.refersOut && !u.abbrevs.imports && u.origin.Producer.Compiler == model.Clang && u.origin.Language == model.CPlusPlus
 }

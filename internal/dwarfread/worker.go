@@ -92,12 +92,18 @@ func (w *worker) scanUnit(s *source, h header) {
 	if !u.open(w, s, h, w.abbrevs.reuse, &root) || u.tag == dwarf.TagPartialUnit {
 		return
 	}
+	if u.tag != dwarf.TagTypeUnit && w.scanner.Skip != nil && w.scanner.Skip(u.describe(&root)) {
+		return
+	}
 	if u.tag != dwarf.TagTypeUnit {
 		w.ownFiles = fileTable{names: w.ownFiles.names[:0], dirs: w.ownFiles.dirs[:0]}
 		u.files = &w.ownFiles
 	}
 	if !u.prepare(&root, nil) {
 		return
+	}
+	if s.RangeSection != nil && u.tag != dwarf.TagTypeUnit {
+		u.noteCode(&root)
 	}
 	u.nameAnonymousTypes()
 	w.current = harvest{uses: w.current.uses[:0]}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/structlens/structlens/internal/load/object"
@@ -18,6 +19,9 @@ type binary struct {
 }
 
 func (l *loader) readBinary(in input, data []byte) error {
+	if l.wanted.lacksInput(in.name) {
+		return nil
+	}
 	file, err := parserFor(data)(data)
 	if err != nil {
 		return err
@@ -30,10 +34,14 @@ func (l *loader) readBinary(in input, data []byte) error {
 }
 
 func (l *loader) readParsed(in input, file *object.File) error {
+	in.executable = file.Executable
 	b := &binary{loader: l, in: in, file: file}
 	defer b.close()
 	defer file.Release()
 	r, err := b.reader()
+	if errors.Is(err, errLinked) && in.found && file.Format == "PE" && !file.Map().HasCode() {
+		return fmt.Errorf("%w: it holds only resources or forwarded exports", ErrNotBinary)
+	}
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func parserFor(data []byte) func([]byte) (*object.File, error) {
 		return object.ParseMachO
 	case object.IsWasm(data):
 		return object.ParseWasm
-	case object.IsCOFF(data):
+	case object.IsCOFF(data) && !object.IsARM64EC(data):
 		return object.ParseCOFF
 	default:
 		return nil
@@ -90,6 +90,15 @@ func isNamedAsObject(name string) bool {
 	return slices.Contains([]string{".o", ".obj", ".ko"}, filepath.Ext(strings.TrimSuffix(name, ")")))
 }
 
+// unreadObject is the error for an object whose types can be read only once it is linked.
+type unreadObject struct{ form, otherwise string }
+
+func (e unreadObject) Error() string {
+	return fmt.Sprintf("%v: it is %s; give the linked binary, or %s", ErrNoDebugInfo, e.form, e.otherwise)
+}
+
+func (unreadObject) Unwrap() error { return ErrNoDebugInfo }
+
 // describeOther says what to do about a file that no reader takes.
 func describeOther(name string, data []byte) error {
 	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
@@ -103,7 +112,11 @@ func describeOther(name string, data []byte) error {
 	case mapped.IsZeroFilled(data) && isNamedAsObject(name):
 		return mapped.ErrZeroFilled
 	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
-		return errBitcode
+		return unreadObject{"LLVM bitcode", "build without -flto"}
+	case object.IsLinkTimeCOFF(data):
+		return unreadObject{"MSVC's /GL code", "build without /GL"}
+	case object.IsARM64EC(data):
+		return unreadObject{"ARM64EC code", "check the x64 build, whose layouts it shares"}
 	default:
 		return fmt.Errorf("%w; give an ELF, PE, Mach-O or WebAssembly file, a PDB, BTF, a C or C++ source, a static library, a snapshot or a folder of them", ErrNotBinary)
 	}

@@ -42,6 +42,10 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 	}
 	dwarf.Linked = debug.Linked && dwarf.Skeletons == nil
 	dwarf.UniqueStrings = r.isOnly(in) && debug.Format == "ELF" && debug.Linked
+	measuresCode := r.Provenance && r.Only == nil && dwarf.Linked && debug.Map != nil
+	if measuresCode {
+		dwarf.RangeSection = debug.DebugSection
+	}
 	scanner := r.builderFor(debug.Target).scanner
 	r.advance(0, dwarf.Info.Len()+dwarf.Types.Len())
 	summary, err := scanner.Scan(dwarf)
@@ -62,6 +66,9 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 		file.DebugFile = prose.Printable(r.debugPath)
 	}
 	file.Linked, file.HasStatics = dwarf.Linked, r.Statics
+	if measuresCode {
+		file.Code = measureCode(debug, summary.Code)
+	}
 	found := model.Harvest{Statics: keptByLinker(statics, debug)}
 	return []part{{target: debug.Target, file: file, units: units, tables: r.vtables(debug, units), found: found}}, err
 }

@@ -21,12 +21,13 @@ type input struct {
 
 	archive, member string // the two parts of the name, if it is in an archive
 	inNamedArchive  bool
+	executable      bool
 	command         string // that compiled it, if it is a source
 	external        bool   // reached through a thin archive
 }
 
 func (in input) file(format string) model.File {
-	return model.File{Path: in.name, Archive: in.archive, Member: in.member, Format: format, Command: in.command}
+	return model.File{Path: in.name, Archive: in.archive, Member: in.member, Format: format, Command: in.command, Executable: in.executable}
 }
 
 // listInputs walks the folders among paths. A file that links make appear

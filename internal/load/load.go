@@ -40,6 +40,12 @@ type Options struct {
 	Symbols bool
 	// Statics asks for the objects in static memory.
 	Statics bool
+	// Provenance asks how much of each linked file's code has debug info, and which units of
+	// a PDB have which of the types that share a name.
+	Provenance bool
+	// Only, if it is set, names units of an earlier result. The inputs and the DWARF units
+	// that it leaves out are passed over, and nothing need be found in the rest.
+	Only []*model.Unit
 	// Progress, if not nil, is told the bytes of debug info read and known of
 	// so far. It is called from several goroutines.
 	Progress func(done, total int64)
@@ -58,7 +64,7 @@ type Result struct {
 	Opened []string
 }
 
-// Stripped is a binary without debug info.
+// Stripped is a binary without debug info. Its Format is set if that is why: "LLVM bitcode".
 type Stripped struct{ model.File }
 
 // InputError names the input that an error is about.
@@ -81,8 +87,7 @@ var (
 	// ErrNoDebugInfo is wrapped by the error for a binary without debug info.
 	ErrNoDebugInfo = errors.New("no debug info")
 	// errLinked is ErrNoDebugInfo for an executable or a shared library.
-	errLinked  = fmt.Errorf("%w", ErrNoDebugInfo)
-	errBitcode = fmt.Errorf("%w: it is LLVM bitcode; give the linked binary, or build without -flto", ErrNoDebugInfo)
+	errLinked = fmt.Errorf("%w", ErrNoDebugInfo)
 	// ErrNotBinary is wrapped by the error for a file of some other kind.
 	ErrNotBinary = errors.New("not a binary")
 )
@@ -107,7 +112,7 @@ func Bytes(ctx context.Context, path string, data []byte, options Options) (*Res
 }
 
 func newLoader(ctx context.Context, options Options) *loader {
-	return &loader{Options: options, ctx: ctx, programs: map[string]*builder{}}
+	return &loader{Options: options, ctx: ctx, programs: map[string]*builder{}, wanted: selectUnits(options.Only)}
 }
 
 func (l *loader) finish(paths string) (*Result, error) {
@@ -130,7 +135,7 @@ func (l *loader) finish(paths string) (*Result, error) {
 	for _, loss := range l.losses {
 		l.result.Losses = append(l.result.Losses, loss)
 	}
-	if !slices.ContainsFunc(l.result.Programs, l.isWorthHaving) {
+	if l.Only == nil && !slices.ContainsFunc(l.result.Programs, l.isWorthHaving) {
 		return nil, l.whyNothing(paths)
 	}
 	return new(l.result), nil // a copy, which lets go of the loader
@@ -144,6 +149,7 @@ func (l *loader) isWorthHaving(p *model.Program) bool {
 type loader struct {
 	Options
 	ctx         context.Context
+	wanted      selection
 	alone       bool // there is one file to read
 	done, total atomic.Int64
 	typeServers sync.Map // the GUIDs of those that have been read
@@ -164,6 +170,8 @@ func (l *loader) whyNothing(paths string) error {
 	case len(r.Programs) > 0:
 		return &InputError{paths, errors.New("the debug info describes no types; " +
 			"build with -g (not -g1 or -gline-tables-only), /Z7 or /Zi, and add -fno-eliminate-unused-debug-types to keep unused types")}
+	case len(r.Stripped) > 0 && r.Stripped[0].Format != "":
+		return &InputError{paths, fmt.Errorf("%w: %s is %s; give the linked binary", ErrNoDebugInfo, r.Stripped[0].Path, r.Stripped[0].Format)}
 	case len(r.Stripped) > 0:
 		return &InputError{paths, fmt.Errorf("%w in any of its %d binaries; build with -g and do not strip, or give --debug-dir", ErrNoDebugInfo, len(r.Stripped))}
 	default:
@@ -176,13 +184,14 @@ func (l *loader) whyNothing(paths string) error {
 func (l *loader) settle(in input, err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	unread, isUnread := errors.AsType[unreadObject](err)
 	switch {
 	case err == nil:
 	case in.found && errors.Is(err, ErrNotBinary):
 		l.result.NonBinaries++
 	// A build folder holds bitcode beside what was linked from it; an archive does not.
-	case in.found && errors.Is(err, ErrNoDebugInfo) && (!in.inNamedArchive || !errors.Is(err, errBitcode)):
-		file := in.file("")
+	case in.found && errors.Is(err, ErrNoDebugInfo) && (!in.inNamedArchive || !isUnread):
+		file := in.file(unread.form)
 		file.Linked = errors.Is(err, errLinked)
 		l.result.Stripped = append(l.result.Stripped, Stripped{file})
 	default:

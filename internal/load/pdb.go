@@ -35,6 +35,7 @@ func (r codeViewReader) read(ctx context.Context, in input) ([]part, error) {
 	options, target := r.options, r.target
 	options.Path, options.Pointer, options.Symbols = in.name, target.Pointer, r.Symbols
 	options.Statics = r.Statics
+	options.Provenance = r.Provenance
 	if r.isOnly(in) {
 		options.Cores = runtime.GOMAXPROCS(0)
 	}
@@ -52,6 +53,7 @@ func (r codeViewReader) read(ctx context.Context, in input) ([]part, error) {
 	if result.Itanium && target.Microsoft() {
 		target = cmp.Or(model.FindTarget(target.Arch+"-mingw"), target)
 	}
+	r.file.Code = result.Code
 	r.file.Linked, r.file.HasStatics = result.Linked, r.Statics && result.HasSymbols
 	found := result.Harvest
 	if !r.isOnly(in) {
@@ -64,6 +66,9 @@ const objectFormat = "COFF, CodeView"
 
 // readLonePDB reads a PDB that is named, or found, without its binary.
 func (l *loader) readLonePDB(in input, data []byte) error {
+	if l.wanted.lacksInput(in.name) {
+		return nil
+	}
 	pdb, err := pdbread.Open(data)
 	if err != nil {
 		return err

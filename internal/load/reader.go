@@ -74,6 +74,9 @@ func (l *loader) builderFor(detected *model.Target) *builder {
 	name := target.Rules().Name
 	if l.programs[name] == nil {
 		options := dwarfread.Options{Target: target, Symbols: l.Symbols, Statics: l.Statics, Progress: func(bytes int64) { l.advance(bytes, 0) }}
+		if l.wanted != nil {
+			options.Skip = l.wanted.lacksUnit
+		}
 		l.programs[name] = &builder{program: &model.Program{Target: target}, scanner: dwarfread.NewScanner(l.ctx, options), detects: l.Target == nil}
 	}
 	return l.programs[name]

@@ -18,6 +18,9 @@ func (l *loader) mayCompile(in input) bool {
 }
 
 func (l *loader) readSource(in input, contents []byte) error {
+	if l.wanted.lacksInput(in.name) {
+		return nil
+	}
 	object, err := compile.Source(l.ctx, in.path, contents, compile.Options{Flags: l.CompilerFlags, Target: l.Target})
 	if err != nil {
 		return err

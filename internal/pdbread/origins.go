@@ -23,6 +23,17 @@ type origin struct {
 
 // placeOf returns where a record or an enum is declared.
 func (r *reader) placeOf(i typeIndex) place {
+	p := r.recordedPlace(i)
+	if users := r.users[i]; users != nil {
+		p.unit, p.units = users[0], model.UnitSet{}
+		p.units.Add(users...)
+	} else if r.unplaced[i] {
+		p.units = r.places[0].units
+	}
+	return p
+}
+
+func (r *reader) recordedPlace(i typeIndex) place {
 	at, found := slices.BinarySearchFunc(r.origins, i, func(o origin, i typeIndex) int { return cmp.Compare(o.of, i) })
 	if !found {
 		return r.places[0]
@@ -57,7 +68,7 @@ func (r *reader) readOrigins() {
 		}
 		_, c := r.ids.record(firstIndex + typeIndex(i))
 		index, key, line, unit := c.index(), placeKey{kind: kind, file: c.u32()}, c.u32(), r.usual
-		if module := c.u16(); kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) {
+		if module := c.u16(); kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) && r.units[module-1].Producer.Text != "" {
 			key.module, unit = module, r.units[module-1]
 		}
 		number, known := places[key]

@@ -16,6 +16,8 @@ const (
 	streamIDs   = 4
 )
 
+const debugHeaderSize = 64
+
 // PDB is an open program database. It aliases the bytes that it was opened on.
 type PDB struct {
 	GUID []byte
@@ -27,7 +29,10 @@ type PDB struct {
 	container     *container
 	namesStream   int
 	symbolsStream int
-	modules       []byte
+	// The debug stream lists the modules, and then what each has contributed.
+	debug                        stream
+	modulesEnd, contributionsEnd int
+	isFastLink                   bool
 }
 
 // Open reads the headers of a PDB.
@@ -47,20 +52,21 @@ func Open(data []byte) (*PDB, error) {
 	if c.bad {
 		return nil, errors.New("its information stream is damaged")
 	}
-	p.findNames(c)
+	p.findNames(&c)
+	p.readFeatures(&c)
 
-	debugStream, err := m.stream(streamDebug)
-	const headerSize = 64
-	if debug := debugStream.slice(0, headerSize); len(debug) == headerSize {
+	p.debug, err = m.stream(streamDebug)
+	if debug := p.debug.slice(0, debugHeaderSize); len(debug) == debugHeaderSize {
 		// This age is the one that the binary records; the other counts every write.
 		p.Age, p.symbolsStream, p.Machine = le.Uint32(debug[8:]), int(le.Uint16(debug[20:])), le.Uint16(debug[58:])
-		p.modules = debugStream.slice(headerSize, headerSize+int(le.Uint32(debug[24:])))
+		p.modulesEnd = debugHeaderSize + int(le.Uint32(debug[24:]))
+		p.contributionsEnd = p.modulesEnd + int(le.Uint32(debug[28:]))
 	}
 	return p, err
 }
 
 // findNames looks up the stream of file names in the table of named streams.
-func (p *PDB) findNames(c cursor) {
+func (p *PDB) findNames(c *cursor) {
 	names := c.take(int(c.u32()))
 	count := c.u32()
 	c.take(4)                // capacity
@@ -73,9 +79,21 @@ func (p *PDB) findNames(c cursor) {
 	}
 }
 
+// readFeatures reads the list that ends the information stream.
+func (p *PDB) readFeatures(c *cursor) {
+	for len(c.rest) >= 4 && !c.bad {
+		if string(c.take(4)) == "MINI" {
+			p.isFastLink = true
+		}
+	}
+}
+
 // Read builds the records of the PDB. If some are damaged it returns the
 // others beside the error.
 func (p *PDB) Read(ctx context.Context, options Options) (*Result, error) {
+	if p.isFastLink {
+		return nil, errors.New("it was linked with /DEBUG:FASTLINK, which leaves the types in the objects; link with /DEBUG:FULL, or give the objects")
+	}
 	r := newReader(ctx, options)
 	r.Linked, r.HasSymbols = p.Machine != 0, p.Machine != 0
 	var streams [4]stream
@@ -97,6 +115,7 @@ func (p *PDB) Read(ctx context.Context, options Options) (*Result, error) {
 	case !idsOK:
 		return nil, errors.New("its ID stream is damaged")
 	}
+	r.globals = streams[3]
 	return r.finish(func() {
 		p.readModules(r)
 		r.readSymbols(streams[3], nil)
@@ -117,35 +136,6 @@ func indexStream(s stream) (table typeTable, ok bool) {
 	s.size = headerSize + size
 	table, ok = indexRecords(s, headerSize, int(end-first))
 	return table, ok && int(end-first) == len(table.starts)
-}
-
-// readModules makes a unit of each object that was linked.
-func (p *PDB) readModules(r *reader) {
-	const (
-		streamAt, symbolsSizeAt, fixedSize = 34, 36, 64
-		buildSymbolSize                    = 8
-		// The compiler's record follows the object's name.
-		enoughSymbols = 1024
-	)
-	c := cursor{rest: p.modules}
-	for len(c.rest) > fixedSize {
-		fixed := c.take(fixedSize)
-		number, size := int(le.Uint16(fixed[streamAt:])), int(le.Uint32(fixed[symbolsSizeAt:]))
-		unit := r.addUnit(c.cstring())
-		c.cstring() // its library
-		c.take(len(c.rest) % 4)
-		// The build record comes there too, or else last. A module that cannot be
-		// read merely stays nameless.
-		symbols, _ := p.container.stream(number)
-		wanted := min(size, enoughSymbols)
-		if r.Symbols || r.Statics {
-			wanted = size
-		}
-		r.readSymbols(streamOf(symbols.slice(4, wanted)), unit)
-		if size > wanted {
-			r.readSymbols(streamOf(symbols.slice(size-buildSymbolSize, size)), unit)
-		}
-	}
 }
 
 // Object is the CodeView of a COFF object.

@@ -23,6 +23,8 @@ type Options struct {
 	Symbols bool
 	// Statics asks for the objects in static memory.
 	Statics bool
+	// Provenance asks for Code, and for the units of the types that share a name.
+	Provenance bool
 	// Cores is how many the reader may keep busy. Each builds some types again.
 	Cores int
 }
@@ -40,6 +42,7 @@ type Image interface {
 type Result struct {
 	Units []*model.Unit
 	model.Harvest
+	Code model.Code
 	// Itanium is set if the types were laid out for MinGW, which can write PDBs too.
 	Itanium bool
 	// HasTypes is false for a build with line tables only.
@@ -66,6 +69,14 @@ type reader struct {
 	addresses        map[address]bool     // of the variables among symbols
 	vbtables         map[string][]vbtable // by class
 
+	modules       []*module
+	globals       stream
+	contributions []contribution              // by address
+	undescribed   map[*model.Unit]bool        // built without debug info
+	builds        map[typeIndex]*model.Unit   // by their build records
+	users         map[typeIndex][]*model.Unit // of the definitions that share a name
+	unplaced      map[typeIndex]bool          // those of them whose recorded unit proves nothing
+
 	places      []place
 	origins     []origin
 	defined     []typeIndex // the structs, classes, unions and enums
@@ -89,6 +100,7 @@ func newReader(ctx context.Context, options Options) *reader {
 	r := &reader{
 		Options: options, ctx: ctx, producers: map[string]*model.Producer{}, vbtables: map[string][]vbtable{},
 		publics: map[address][][]byte{}, addresses: map[address]bool{}, saysHasTypes: map[*model.Unit]bool{},
+		undescribed: map[*model.Unit]bool{}, builds: map[typeIndex]*model.Unit{},
 	}
 	for name, contents := range options.VBTables {
 		r.addVBTable(name, contents)
@@ -113,6 +125,7 @@ func (r *reader) finish(readSymbols func()) (*Result, error) {
 	if err := r.each(r.pairDefinitions, func() { readSymbols(); r.chooseUsualUnit(); r.readOrigins() }); err != nil {
 		return nil, err
 	}
+	r.findUsers()
 	builders := r.share()
 	var jobs []func()
 	for _, b := range builders {
@@ -126,7 +139,7 @@ func (r *reader) finish(readSymbols func()) (*Result, error) {
 		r.err = cmp.Or(r.err, b.err)
 	}
 	r.noteWhoHasTypes()
-	r.Units = slices.DeleteFunc(r.units, func(u *model.Unit) bool { return u.Producer.Text == "" && u != r.usual })
+	r.Units = slices.DeleteFunc(r.units, func(u *model.Unit) bool { return (u.Producer.Text == "" || r.undescribed[u]) && u != r.usual })
 	if r.err != nil {
 		return &r.Result, fmt.Errorf("some of its types are damaged and left out (%w); copy or build it again", r.err)
 	}

@@ -1,8 +1,11 @@
 package pdbread
 
 import (
+	"bytes"
 	"slices"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
@@ -39,6 +42,10 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	if record.Anonymous {
 		record.Name = model.Scope(name) + "(anonymous " + record.Decl.Kind.String() + ")"
 	}
+	// After ".?A" comes a letter for "class" or "struct", which makes no other type.
+	if mangled, ok := bytes.CutPrefix(head.key, []byte(".?A")); ok && len(mangled) > 0 {
+		record.LinkName = uint32(xxh3.Hash(mangled[1:]))
+	}
 	if site.File != "" {
 		record.Sites = []model.Site{site}
 	}
@@ -66,6 +73,10 @@ func (r *builder) languageOf(head *tagged, unit *model.Unit, site model.Site) mo
 	isHash := func() bool { return len(head.key) >= 16 && strings.Trim(string(head.key), "0123456789abcdef") == "" }
 	if r.hasRust && (isHash() || strings.HasSuffix(site.File, ".rs")) {
 		return model.OtherLanguage
+	}
+	// The unit may be only the first of those that share a compiler's PDB.
+	if strings.HasSuffix(site.File, ".c") {
+		return model.C
 	}
 	if unit.Language == model.OtherLanguage {
 		return model.CPlusPlus

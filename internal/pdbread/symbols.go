@@ -91,6 +91,7 @@ func (r *reader) readPublic(c *cursor) {
 func (r *reader) readVariable(c *cursor, kind uint16, unit *model.Unit) {
 	r.hasData = true
 	s := symbol{kind: model.Variable, of: c.index(), at: address{c.u32(), c.u16()}, name: c.cstring(), unit: unit}
+	s.unit = cmp.Or(unit, r.unitAt(s.at))
 	s.external = kind == symbolGlobalData || kind == symbolGlobalThreadData
 	s.threadLocal = kind == symbolLocalThreadData || kind == symbolGlobalThreadData
 	if !r.Symbols && !r.Statics || unit == nil && !s.external && r.addresses[s.at] {

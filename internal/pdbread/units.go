@@ -50,6 +50,7 @@ func (r *reader) readCompiler(c *cursor, kind uint16, unit *model.Unit) {
 
 // readBuild takes a unit's directory and source file from its build record.
 func (r *reader) readBuild(id typeIndex, unit *model.Unit) {
+	r.builds[id] = unit
 	kind, c := r.ids.record(id)
 	c.take(2) // the number of strings
 	dir, _, source, _, command := c.index(), c.index(), c.index(), c.index(), c.index()

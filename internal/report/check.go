@@ -99,7 +99,12 @@ func (c *Check) CoverageSummary() string {
 	if coverage.UnitsWithSources > 0 {
 		sources = fmt.Sprintf("sources for %d of them (%s)", coverage.UnitsWithSources, prose.Count(coverage.SourceFiles, "file"))
 	}
-	return fmt.Sprintf("%s in %s; %s.", prose.Count(coverage.Types, "type"), prose.Count(coverage.Units, "unit"), sources)
+	summary := fmt.Sprintf("%s in %s; %s.", prose.Count(coverage.Types, "type"), prose.Count(coverage.Units, "unit"), sources)
+	if coverage.CodeBytes == 0 {
+		return summary
+	}
+	// Rounding down keeps 100% for a build that lacks nothing.
+	return fmt.Sprintf("%s Debug info covers %d%% of the code.", summary, 100*coverage.DescribedBytes/coverage.CodeBytes)
 }
 
 // PolicySummary tells what the policy got, and lists the pack values by their evidence.
@@ -130,11 +135,13 @@ type gapJSON struct {
 }
 
 type coverageJSON struct {
-	Types            int       `json:"types"`
-	Units            int       `json:"units"`
-	UnitsWithSources int       `json:"units_with_sources"`
-	SourceFiles      int       `json:"source_files"`
-	Gaps             []gapJSON `json:"gaps"`
+	Types            int         `json:"types"`
+	Units            int         `json:"units"`
+	UnitsWithSources int         `json:"units_with_sources"`
+	SourceFiles      int         `json:"source_files"`
+	CodeBytes        model.Bytes `json:"code_bytes"`
+	DescribedBytes   model.Bytes `json:"code_bytes_with_debug_info"`
+	Gaps             []gapJSON   `json:"gaps"`
 }
 
 type heldJSON struct {
@@ -145,7 +152,10 @@ type heldJSON struct {
 }
 
 func (c *Check) coverageJSON() coverageJSON {
-	out := coverageJSON{c.Coverage.Types, c.Coverage.Units, c.Coverage.UnitsWithSources, c.Coverage.SourceFiles, []gapJSON{}}
+	out := coverageJSON{
+		Types: c.Coverage.Types, Units: c.Coverage.Units, UnitsWithSources: c.Coverage.UnitsWithSources, SourceFiles: c.Coverage.SourceFiles,
+		CodeBytes: c.Coverage.CodeBytes, DescribedBytes: c.Coverage.DescribedBytes, Gaps: []gapJSON{},
+	}
 	for _, gap := range c.Coverage.Gaps {
 		what, remedy := gapWords(gap)
 		out.Gaps = append(out.Gaps, gapJSON{gap.Kind, gap.Count, what, gap.Examples, remedy})

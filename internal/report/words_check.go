@@ -17,12 +17,11 @@ const defineAllClasses = "build with -femit-class-debug-always (GCC) or -fstanda
 func CheckMessage(f compare.Finding) string {
 	switch p := f.Problem.(type) {
 	case check.Conflict:
-		causes := firstOf(3, Reasons(p.Reasons), Details(p.Details))
-		return fmt.Sprintf("%s has two layouts: %s, and %s, where %s (cause: %s)", f.Type, sideText(p.Sides[0]), sideText(p.Sides[1]), causes, p.Cause)
+		return conflictText(f.Type, p)
 	case check.Leak, check.Unasked, check.NotApplied:
 		return packingMessage(f)
 	case check.NoDebugInfo:
-		return "it has no debug info, so nothing in it was checked; build it with -g, or give --debug-dir"
+		return noDebugInfoText(p)
 	case check.Gap:
 		return GapText(p)
 	case check.Violation:
@@ -36,10 +35,49 @@ func CheckMessage(f compare.Finding) string {
 	}
 }
 
+func noDebugInfoText(p check.NoDebugInfo) string {
+	switch {
+	case p.Form != "":
+		return "it holds " + p.Form + ", so nothing in it was checked; give the binary that is linked from it"
+	case p.OnlyRuntime:
+		return "only the toolchain's runtime in it has debug info, so none of its own code was checked; build it with -g"
+	default:
+		return "it has no debug info, so nothing in it was checked; build it with -g, or give --debug-dir"
+	}
+}
+
 // firstOf joins the first few phrases of some lists.
 func firstOf(most int, lists ...[]string) string {
 	phrases := slices.Concat(lists...)
 	return strings.Join(phrases[:min(len(phrases), most)], "; ")
+}
+
+func conflictText(name string, c check.Conflict) string {
+	first, second := sideText(c.Sides[0]), sideText(c.Sides[1])
+	sides := fmt.Sprintf("%s has two layouts: %s in %s, and %s in %s", name, prose.Bytes(c.Sides[0].Size), first, prose.Bytes(c.Sides[1].Size), second)
+	if c.Enum {
+		sides = fmt.Sprintf("enum %s has two sets of values: one in %s, and one in %s", name, first, second)
+	}
+	return fmt.Sprintf("%s, where %s (cause: %s)%s", sides, firstOf(3, Reasons(c.Reasons), Details(c.Details), differingParts(c.CausedBy)), c.Cause, meetingText(c.Meeting))
+}
+
+func differingParts(names []string) []string {
+	return each(names, func(name string) string { return "it holds " + name + ", which differs" })
+}
+
+func meetingText(m check.Meeting) string {
+	switch m.Kind {
+	case check.TwinBuilds:
+		return "; these are separate builds of the same code, which must not share the type"
+	case check.CopiedHeader:
+		return "; these are separate programs, each with its own copy of the header"
+	case check.CallsUnseen:
+		return "; they meet if the other side uses " + m.Symbol + ", which its debug info does not record"
+	case check.ThroughSymbol:
+		return "; both sides use it through " + m.Symbol
+	default:
+		return ""
+	}
 }
 
 func sideText(s check.Side) string {
@@ -52,7 +90,7 @@ func sideText(s check.Side) string {
 	if s.MoreUnits > 0 {
 		units = append(units, prose.Count(s.MoreUnits, "more unit"))
 	}
-	words := prose.Bytes(s.Size) + " in " + prose.Join(units, "and")
+	words := prose.Join(units, "and")
 	if s.Place != "" {
 		words += " (" + s.Place + ")"
 	}
@@ -63,6 +101,9 @@ type gapPhrase struct{ noun, what, remedy string }
 
 var gapPhrases = map[check.GapKind]gapPhrase{
 	check.ObjectsWithoutDebugInfo: {"object", "without debug info", "build with -g"},
+	check.UnreadObjects:           {"object", "that cannot be read before linking", "give the linked binary alone"},
+	check.UndescribedCode:         {"piece", "of linked code without debug info", "build all that is linked with -g"},
+	check.UnseenCalls:             {"name", "with two layouts that may meet in a call which is not recorded", "rename one, or move the type into a header"},
 	check.UnitsWithoutTypes:       {"unit", "with no types", "build with -g, not -g1 or -gline-tables-only"},
 	check.DeclaredOnly:            {"type", "not verified in every unit, because some only declare it or one of its parts", defineAllClasses + ", or give the sources"},
 	check.PredictedOffsets: {"required offset", "in a virtual base whose place comes from the rules, as no table in the binary gives it",

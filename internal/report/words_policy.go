@@ -95,7 +95,7 @@ func breachText(v check.Violation) string {
 	case check.BitOrderDiffers:
 		return "has bit-fields, whose order differs between " + b.First + " and " + b.Other
 	case check.LayoutDiffers:
-		causes := firstOf(2, Reasons(b.Reasons), Details(b.Details), b.CausedBy)
+		causes := firstOf(2, Reasons(b.Reasons), Details(b.Details), differingParts(b.CausedBy))
 		return fmt.Sprintf("is %s on %s and %s on %s (%s)", prose.Bytes(b.Sizes[0]), b.Targets[0], prose.Bytes(b.Sizes[1]), b.Targets[1], causes)
 	case check.UnknownOn:
 		return unknownOnText(b)

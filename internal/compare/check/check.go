@@ -47,6 +47,9 @@ type Options struct {
 	Sources *Sources // may be nil
 	// StrippedBinaries and StrippedObjects were found without debug info.
 	StrippedBinaries, StrippedObjects []model.File
+	// Symbols reads some units again, with their functions, variables and exports. Those
+	// take as long as the types, and few units need them. It may be nil.
+	Symbols func([]*model.Unit) []*model.Program
 	// Strict makes each gap in coverage an error.
 	Strict bool
 	// FailOn is the mildest severity that fails the check.
@@ -83,6 +86,8 @@ type checker struct {
 	auditors []*compare.Auditor
 	locator  *locator // nil without Sources
 	selector *selector
+	// mayConflict names the types that conflict if a call that is not recorded is made.
+	mayConflict []string
 	// knownPack holds the pack values that the sources or the policy give, and that fit.
 	knownPack  map[*model.Record]model.Bytes
 	predictors map[predictorKey]*compare.Predictor

@@ -1,9 +1,7 @@
 package check
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
@@ -14,126 +12,253 @@ import (
 // maxRivals bounds the variants of one name that each is held against.
 const maxRivals = 256
 
-// findConflicts holds each variant of a name against the first that is meant to
-// be the same type.
+// conflict is two variants that differ, and may meet.
+type conflict struct {
+	*diff.Change
+	sides    [2]*variant
+	meeting  Meeting
+	severity compare.Severity
+}
+
+// conflictFinder finds the conflicts in the program of one ABI.
+type conflictFinder struct {
+	matcher
+	auditor  *compare.Auditor
+	comparer *diff.Comparer
+}
+
 func (c *checker) findConflicts(a *compare.Auditor) {
-	comparer := diff.NewComparer(a, a)
-	var conflicts []*diff.Change
-	conflicting, localNames := map[string]bool{}, map[string]bool{}
-	for _, r := range a.Program.Records {
-		if r.Local {
-			localNames[bareName(r)] = true
+	groups := namesakesIn(a.Program)
+	if len(groups) == 0 {
+		return
+	}
+	f := conflictFinder{matcher{binaries: newBinaries(a.Program), instances: instances{program: a.Program}}, a, diff.NewComparer(a, a)}
+	for _, v := range slices.Concat(groups...) {
+		v.homes = f.homesOf(v.units)
+	}
+	f.readSymbols(groups, c.Symbols)
+	var conflicts []*conflict
+	gravest := map[string]compare.Severity{}
+	for _, variants := range groups {
+		for i := 1; i < len(variants); i++ {
+			if found := f.gravestConflict(variants[i], rivalsOf(variants, i)); found != nil {
+				conflicts = append(conflicts, found)
+				if known, isKnown := gravest[found.Name]; !isKnown || found.severity < known {
+					gravest[found.Name] = found.severity
+				}
+			}
 		}
 	}
-	for records := a.Program.Records; len(records) > 0; {
-		variants := a.Program.Named(records[0].Name)
-		records = records[len(variants):]
-		for i := 1; i < len(variants); i++ {
-			first := slices.IndexFunc(variants[:min(i, maxRivals)], func(r *model.Record) bool {
-				return SameType(r, variants[i]) && !mayDifferInArguments(r, variants[i], localNames)
-			})
-			if first < 0 {
+	for _, found := range conflicts {
+		isToldByPart := slices.ContainsFunc(found.CausedBy, func(name string) bool {
+			severity, conflicts := gravest[name]
+			// A part that is the toolchain's affair becomes the user's once it moves something.
+			return conflicts && (severity <= found.severity || !found.movesMembers())
+		})
+		if found.Cause != diff.CauseMemberType || !isToldByPart {
+			c.reportConflict(a, found)
+		}
+	}
+}
+
+func (c *conflict) movesMembers() bool {
+	return c.sides[0].size() != c.sides[1].size() || !c.Old.Layout.SamePlaces(c.New.Layout)
+}
+
+// differsOnlyInPointees reports whether all bytes mean the same, but for the name of some
+// struct that a pointer leads to. C code renames those with macros.
+func (c *conflict) differsOnlyInPointees() bool {
+	return len(c.Details) > 0 && len(c.Reasons)+len(c.CausedBy) == 0 && !slices.ContainsFunc(c.Details, func(detail diff.Detail) bool {
+		d, isReinterpreted := detail.(diff.MemberReinterpreted)
+		return !isReinterpreted || !d.Mismatch.Indirect || d.Mismatch.Aspect != diff.InRecord && d.Mismatch.Aspect != diff.InRecordName
+	})
+}
+
+func rivalsOf(variants []*variant, i int) []*variant { return variants[:min(i, maxRivals)] }
+
+// namesakesIn returns the definitions of each name that has several.
+func namesakesIn(p *model.Program) (groups [][]*variant) {
+	for records := p.Records; len(records) > 0; records = records[p.Namesakes(records[0]):] {
+		if named := records[:p.Namesakes(records[0])]; len(named) > 1 {
+			groups = appendGroup(groups, named, isLinkable, recordVariant)
+		}
+	}
+	isLinkableEnum := func(e *model.Entity) bool {
+		unit := e.Units.First()
+		return unit != nil && unit.Language != model.OtherLanguage && e.Type.Enum != nil && !model.IsLocalName(e.Name) &&
+			diff.HasStableName(&model.Record{Name: e.Name, Anonymous: e.Name == ""})
+	}
+	for enums := p.All(model.Enumeration); len(enums) > 0; {
+		named := p.Lookup(model.Enumeration, enums[0].Name)
+		enums = enums[len(named):]
+		if len(named) > 1 {
+			groups = appendGroup(groups, named, isLinkableEnum, enumVariant)
+		}
+	}
+	return groups
+}
+
+func appendGroup[T any](groups [][]*variant, named []T, isWanted func(T) bool, asVariant func(T) *variant) [][]*variant {
+	var variants []*variant
+	for _, definition := range named {
+		if isWanted(definition) {
+			variants = append(variants, asVariant(definition))
+		}
+	}
+	if len(variants) < 2 {
+		return groups
+	}
+	return append(groups, variants)
+}
+
+// readSymbols reads those of the units whose types the sources leave open.
+func (f *conflictFinder) readSymbols(groups [][]*variant, read func([]*model.Unit) []*model.Program) {
+	var names []string
+	var units []*model.Unit
+	for _, variants := range groups {
+		if open := f.openUnits(variants); open != nil {
+			names, units = append(names, variants[0].name), append(units, open...)
+		}
+	}
+	withSymbols := f.program
+	if read != nil && units != nil {
+		for _, p := range read(units) {
+			if p.Target.Rules().Name == f.program.Target.Rules().Name {
+				withSymbols = p
+			}
+		}
+	}
+	f.symbols = newSymbolUses(withSymbols, f.binaries, names)
+}
+
+// openUnits returns the units whose symbols could tell whether some variants meet.
+func (f *conflictFinder) openUnits(variants []*variant) (units []*model.Unit) {
+	open := map[*variant]bool{}
+	for i, v := range variants {
+		for _, rival := range rivalsOf(variants, i) {
+			if open[v] && open[rival] {
 				continue
 			}
-			// The packed side goes second, so that packing reads as what was added.
-			usual, odd := variants[first], variants[i]
-			if a.Type(usual).Verdict == fit.Packed && a.Type(odd).Verdict != fit.Packed {
-				usual, odd = odd, usual
-			}
-			if change := comparer.Records(usual, odd); change != nil && change.Kind == diff.Changed {
-				conflicts = append(conflicts, change)
-				conflicting[change.Name] = true
+			_, settled := f.bySources(rival, v)
+			if (!settled && !f.isToolchains(rival, v) || f.isResizedSystemType(rival, v)) && f.change(rival, v) != nil {
+				open[v], open[rival] = true, true
 			}
 		}
 	}
-	for _, change := range conflicts {
-		inherited := slices.ContainsFunc(change.CausedBy, func(name string) bool { return conflicting[name] })
-		if change.Cause != diff.CauseMemberType || !inherited {
-			c.reportConflict(a, change)
+	for _, v := range variants {
+		if open[v] {
+			units = append(units, v.units...)
 		}
 	}
+	return units
 }
 
-// mayDifferInArguments reports whether two instances of a template may be
-// different types though they have one name. Clang names a local class without
-// its function, and GCC writes 1L as 1 and does not say whose static &x is.
-func mayDifferInArguments(a, b *model.Record, localNames map[string]bool) bool {
-	_, arguments, isInstance := strings.Cut(a.Name, "<")
-	if !isInstance {
-		return false
+// change returns nil unless some byte has another place or meaning.
+func (f *conflictFinder) change(a, b *variant) (change *diff.Change) {
+	if a.record == nil {
+		change = f.comparer.Enums(a.enum, b.enum)
+	} else {
+		change = f.comparer.Records(a.record, b.record)
 	}
-	words := strings.FieldsFunc(arguments, func(r rune) bool { return strings.ContainsRune("<>,*&()[] ", r) })
-	inBoth := func(u *model.Unit) bool {
-		return u.Name != "" && !u.Merged && b.Units.Has(u)
+	if change == nil || change.Kind != diff.Changed {
+		return nil
 	}
-	hasAddress := strings.Contains(arguments, "(& ") || strings.HasPrefix(arguments, "&") || strings.Contains(arguments, ", &")
-	hasLocalClass := slices.ContainsFunc(words, func(word string) bool { return localNames[word] })
-	// One unit cannot define a type twice, so two copies in it are different types.
-	return hasAddress || hasLocalClass || a.Units.Any(inBoth)
+	return change
 }
 
-func (c *checker) reportConflict(a *compare.Auditor, change *diff.Change) {
-	problem := Conflict{Cause: change.Cause, Reasons: change.Reasons, Details: change.Details}
-	for i, t := range []*compare.Type{change.Old, change.New} {
+func (f *conflictFinder) isPacked(v *variant) bool {
+	return v.record != nil && f.auditor.Type(v.record).Verdict == fit.Packed
+}
+
+// gravestConflict holds a variant against the first of the rivals that it meets most surely.
+func (f *conflictFinder) gravestConflict(v *variant, rivals []*variant) (gravest *conflict) {
+	for _, rival := range rivals {
+		meeting := f.meeting(rival, v)
+		if meeting.Kind == Apart && !isOneTextTwice(rival, v) {
+			continue
+		}
+		found := f.compare(rival, v, meeting)
+		if found == nil && meeting.IsSure() {
+			return nil // it is as good as the rival, whose conflicts are told
+		}
+		if found != nil && (gravest == nil || found.severity < gravest.severity) {
+			gravest = found
+		}
+	}
+	return gravest
+}
+
+// compare returns nil if two variants do not conflict.
+func (f *conflictFinder) compare(usual, odd *variant, meeting Meeting) *conflict {
+	// The packed side goes second, so that packing reads as what was added.
+	if f.isPacked(usual) && !f.isPacked(odd) {
+		usual, odd = odd, usual
+	}
+	change := f.change(usual, odd)
+	if change == nil {
+		return nil
+	}
+	// Builds of one text differ in their macros on purpose, and never in their packing.
+	isRepacked := change.Cause == diff.CausePacking
+	if isRepacked && !meeting.IsSure() && (meeting.Kind == TwinBuilds || isOneTextTwice(usual, odd)) {
+		meeting = Meeting{Kind: ByDefinition}
+	}
+	if f.isResizedSystemType(usual, odd) && meeting.IsSure() {
+		if symbol := f.symbols.shared(usual, odd); symbol != "" {
+			return &conflict{change, [2]*variant{usual, odd}, Meeting{ThroughSymbol, symbol}, compare.Error}
+		}
+	}
+	found := &conflict{change, [2]*variant{usual, odd}, meeting, compare.Error}
+	switch {
+	case meeting.Kind == Apart, change.IsEnum && f.isToolchains(usual, odd):
+		return nil
+	case f.isToolchains(usual, odd) && !isRepacked:
+		found.severity = compare.Note
+	case !meeting.IsSure(), found.differsOnlyInPointees():
+		found.severity = compare.Warning
+	}
+	return found
+}
+
+// isToolchains reports whether the user can do nothing about two variants.
+func (f *conflictFinder) isToolchains(a, b *variant) bool {
+	return f.isSystem(a) && f.isSystem(b) || a.isRuntimeOnly() || b.isRuntimeOnly()
+}
+
+// isResizedSystemType reports whether the user's own units give a struct of the system two
+// sizes, as _FILE_OFFSET_BITS does. That does harm once they pass it to each other.
+func (f *conflictFinder) isResizedSystemType(a, b *variant) bool {
+	return a.size() != b.size() && f.isSystem(a) && f.isSystem(b) && !a.isRuntimeOnly() && !b.isRuntimeOnly() && shareHeader(a, b)
+}
+
+func (f *conflictFinder) isSystem(v *variant) bool {
+	if v.record != nil {
+		return f.auditor.Type(v.record).System
+	}
+	return model.IsSystemPath(v.site().File) || len(v.sites) == 0
+}
+
+func (v *variant) isRuntimeOnly() bool {
+	return len(v.units) > 0 && !slices.ContainsFunc(v.units, func(u *model.Unit) bool { return !u.IsRuntime() })
+}
+
+func (c *checker) reportConflict(a *compare.Auditor, found *conflict) {
+	problem := Conflict{Cause: found.Cause, Reasons: found.Reasons, Details: found.Details, CausedBy: found.CausedBy, Meeting: found.meeting, Enum: found.IsEnum}
+	first, second := found.sides[0], found.sides[1]
+	for i, v := range found.sides {
 		side := &problem.Sides[i]
-		side.Size = t.Layout.Size
-		side.Units, side.MoreUnits = c.unitList(t.Record, hasSeveralInputs(a.Program))
-		if !change.Old.Site().SamePlace(change.New.Site()) && t.Site().File != "" {
-			side.Place = c.locator.shown(t.Site())
+		side.Size = v.size()
+		side.Units, side.MoreUnits = c.unitList(v.units, hasSeveralInputs(a.Program))
+		if first.site().Path() != second.site().Path() && !shareHeader(first, second) || first.site().Line != second.site().Line {
+			side.Place = c.locator.shown(v.site())
 		}
 	}
-	severity := compare.Error
-	notTheUsers := change.Old.System && change.New.System || isRuntimeOnly(change.Old.Record) || isRuntimeOnly(change.New.Record)
-	if notTheUsers && change.Cause != diff.CausePacking {
-		severity = compare.Note
+	if found.meeting.Kind == CallsUnseen && found.severity == compare.Warning {
+		c.mayConflict = append(c.mayConflict, found.Name)
 	}
-	c.report(severity, problem, change.Old.Record, change.New.Record)
-}
-
-// runtimeUnits marks the source files of the compilers' own libraries.
-var runtimeUnits = []string{"/libstdc++-v3/", "/libgcc/", "/libcxx/", "/compiler-rt/", "/mingw-w64-crt/", "/mingw-w64-libraries/", "/winpthreads/"}
-
-// isRuntimeOnly reports whether only the toolchain's own code uses a record.
-func isRuntimeOnly(r *model.Record) bool {
-	return r.Units.First() != nil && !r.Units.Any(func(u *model.Unit) bool { return !isRuntime(u) })
-}
-
-func isRuntime(u *model.Unit) bool {
-	file := mainFile(u)
-	rooted := "/" + file
-	return model.IsSystemPath(file) || slices.ContainsFunc(runtimeUnits, func(mark string) bool { return strings.Contains(rooted, mark) })
-}
-
-// hasSeveralInputs asks the units too, as a snapshot is one file that stands for many.
-func hasSeveralInputs(p *model.Program) bool {
-	return len(p.Files) > 1 || slices.ContainsFunc(p.Units, func(u *model.Unit) bool { return u.Input != p.Units[0].Input })
-}
-
-func (c *checker) unitName(u *model.Unit) string {
-	return c.locator.shown(model.Site{File: u.Name, Dir: u.Dir})
-}
-
-// unitList names each unit once, though a build folder has it in an object, a
-// library and a program. The input with the shortest path is the likely product.
-func (c *checker) unitList(r *model.Record, withInput bool) (names []UnitName, more int) {
-	const listed = 3
-	var units []*model.Unit
-	index := map[string]int{}
-	for _, u := range r.Units.Sorted() {
-		key := cmp.Or(mainFile(u), u.Input)
-		if i, known := index[key]; !known {
-			index[key] = len(units)
-			units = append(units, u)
-		} else if len(u.Input) < len(units[i].Input) {
-			units[i] = u
-		}
+	if found.IsEnum {
+		c.reportOn(found.Name, first.site(), found.severity, problem)
+	} else {
+		c.report(found.severity, problem, first.record, second.record)
 	}
-	for _, u := range units[:min(len(units), listed)] {
-		name := UnitName{File: c.unitName(u)}
-		if withInput || u.Name == "" {
-			name.Input = u.Input
-		}
-		names = append(names, name)
-	}
-	return names, len(units) - len(names)
 }

@@ -14,7 +14,10 @@ type Coverage struct {
 	Types, Units int
 	// UnitsWithSources had their main file at hand, which led to SourceFiles.
 	UnitsWithSources, SourceFiles int
-	Gaps                          []Gap
+	// CodeBytes is the machine code in the linked inputs, less the toolchain's. Debug info
+	// covers DescribedBytes of it.
+	CodeBytes, DescribedBytes model.Bytes
+	Gaps                      []Gap
 }
 
 // Gap is a part of the build in which a fault could hide.
@@ -32,10 +35,17 @@ type GapKind string
 // The kinds of gap.
 const (
 	ObjectsWithoutDebugInfo GapKind = "no-debug-info"
+	UnreadObjects           GapKind = "unread-objects"
+	UndescribedCode         GapKind = "undescribed-code"
+	UnseenCalls             GapKind = "unseen-calls"
 	UnitsWithoutTypes       GapKind = "no-types"
 	MergedUnits             GapKind = "merged"
 	PredictedOffsets        GapKind = "predicted-offsets"
 )
+
+// linkTimeUnit is where GCC puts the code of link-time optimisation. It leaves the types
+// with the real units.
+const linkTimeUnit = "<artificial>"
 
 // addGap completes a gap with the names of what lies in it, if anything does.
 func (c *checker) addGap(gap Gap, names []string) {
@@ -53,17 +63,15 @@ func (c *checker) addGap(gap Gap, names []string) {
 }
 
 func (c *checker) measureCoverage(t *tracer) {
-	var stripped, bare, merged []string
+	var stripped, unread, bare, merged []string
 	for _, a := range c.auditors {
 		c.Coverage.Types += len(a.Program.Records)
 		for _, u := range a.Program.Units {
-			// GCC puts the code of link-time optimisation in a unit of its own, and
-			// leaves the types with the real ones.
-			if u.Language == model.OtherLanguage || u.Name == "<artificial>" {
+			if u.Language == model.OtherLanguage || u.Name == linkTimeUnit {
 				continue
 			}
 			c.Coverage.Units++
-			if !u.HasTypes && !isRuntime(u) {
+			if !u.HasTypes && !u.IsRuntime() {
 				bare = append(bare, c.unitName(u))
 			} else if u.Merged {
 				merged = append(merged, cmp.Or(c.unitName(u), u.Input))
@@ -71,12 +79,44 @@ func (c *checker) measureCoverage(t *tracer) {
 		}
 	}
 	for _, object := range c.bareObjects() {
-		stripped = append(stripped, object.Path)
+		if object.Format == "" {
+			stripped = append(stripped, object.Path)
+		} else {
+			unread = append(unread, object.Path+" is "+object.Format)
+		}
 	}
 	c.addGap(Gap{Kind: ObjectsWithoutDebugInfo}, stripped)
+	c.addGap(Gap{Kind: UnreadObjects}, unread)
+	c.measureCode()
 	c.addGap(Gap{Kind: UnitsWithoutTypes}, bare)
 	c.addGap(Gap{Kind: MergedUnits}, merged)
+	c.addGap(Gap{Kind: UnseenCalls}, c.mayConflict)
 	t.addSourceGaps()
+}
+
+// measureCode fails a binary in which only the toolchain's runtime has debug info. Where
+// the project has some too, the rest is a gap.
+func (c *checker) measureCode() {
+	var missing []string
+	for _, a := range c.auditors {
+		hasOwnUnits := map[string]bool{}
+		for _, u := range a.Program.Units {
+			hasOwnUnits[u.Input] = hasOwnUnits[u.Input] || !u.IsRuntime()
+		}
+		for _, file := range a.Program.Files {
+			if IsCompilerProbe(file.Path) {
+				continue
+			}
+			c.Coverage.CodeBytes += file.Code.Described + file.Code.Undescribed
+			c.Coverage.DescribedBytes += file.Code.Described
+			if file.Code.Undescribed > 0 && !hasOwnUnits[file.Path] {
+				c.reportOn(file.Path, model.Site{File: file.Path}, compare.Error, NoDebugInfo{OnlyRuntime: true})
+			} else {
+				missing = append(missing, file.Code.Missing...)
+			}
+		}
+	}
+	c.addGap(Gap{Kind: UndescribedCode}, missing)
 }
 
 // IsCompilerProbe reports whether a binary is one with which CMake or Meson has
@@ -89,10 +129,12 @@ func IsCompilerProbe(path string) bool {
 // reportMissingDebugInfo fails each binary and static library of which nothing
 // could be checked. A lone object may well be assembly, and is only a gap.
 func (c *checker) reportMissingDebugInfo() {
-	report := func(path string) { c.reportOn(path, model.Site{File: path}, compare.Error, NoDebugInfo{}) }
+	report := func(path, form string) {
+		c.reportOn(path, model.Site{File: path}, compare.Error, NoDebugInfo{Form: form})
+	}
 	for _, binary := range c.StrippedBinaries {
 		if !IsCompilerProbe(binary.Path) {
-			report(binary.Path)
+			report(binary.Path, "")
 		}
 	}
 	settled := map[string]bool{} // the archives that were read in part, or are reported
@@ -104,7 +146,7 @@ func (c *checker) reportMissingDebugInfo() {
 	for _, object := range c.bareObjects() {
 		if object.Archive != "" && !settled[object.Archive] {
 			settled[object.Archive] = true
-			report(object.Archive)
+			report(object.Archive, object.Format)
 		}
 	}
 }

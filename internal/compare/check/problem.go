@@ -16,6 +16,11 @@ type Conflict struct {
 	Cause   diff.Cause
 	Reasons []diff.Reason
 	Details []diff.Detail
+	// CausedBy names the types of its parts that differ.
+	CausedBy []string
+	Meeting  Meeting
+	// Enum is set if the type is an enum, and the sides differ in its enumerators.
+	Enum bool
 }
 
 // Side is one layout of a conflict.
@@ -31,7 +36,10 @@ type Side struct {
 type UnitName struct{ File, Input string }
 
 // NoDebugInfo is a binary of which nothing could be checked.
-type NoDebugInfo struct{}
+type NoDebugInfo struct {
+	OnlyRuntime bool   // the toolchain's own code has debug info
+	Form        string // of the objects in a library, if they are of one that is not read
+}
 
 // Unmatched is a policy rule that selects no type, with at most one hint.
 type Unmatched struct {

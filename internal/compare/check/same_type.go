@@ -3,38 +3,140 @@ package check
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/model"
 )
 
-// SameType reports whether two differing records with one name are meant to be
-// one type. In C, two files may each have a struct of their own by that name.
+// SameType reports whether two differing records with one name look like one type. In C,
+// two files may each have a struct of their own by that name.
 func SameType(a, b *model.Record) bool {
-	switch {
-	case a.Local || b.Local || !diff.HasStableName(a) || a.Decl.Language == model.OtherLanguage || b.Decl.Language == model.OtherLanguage:
+	x, y := recordVariant(a), recordVariant(b)
+	return isLinkable(a) && isLinkable(b) && (sharesOneDefinition(x, y) || shareHeader(x, y) || areAlike(x, y))
+}
+
+// isLinkable reports whether a record's name means anything outside its unit.
+func isLinkable(r *model.Record) bool {
+	return !r.Local && diff.HasStableName(r) && r.Decl.Language != model.OtherLanguage
+}
+
+// variant is one of several definitions of a name: a record or an enum.
+type variant struct {
+	record *model.Record
+	enum   *model.Type
+
+	name     string
+	sites    []model.Site
+	units    []*model.Unit
+	language model.Language
+	parts    []string // the names of its members or enumerators
+	homes    []string // see binaries.homesOf
+}
+
+func recordVariant(r *model.Record) *variant {
+	v := &variant{record: r, name: r.Name, sites: r.Sites, units: r.Units.Sorted(), language: r.Decl.Language}
+	for i := range r.Decl.Members {
+		v.parts = append(v.parts, r.Decl.Members[i].Name)
+	}
+	return v
+}
+
+func enumVariant(e *model.Entity) *variant {
+	v := &variant{enum: e.Type, name: e.Name, units: e.Units.Sorted(), language: e.Units.First().Language}
+	if e.Site.File != "" {
+		v.sites = []model.Site{e.Site}
+	}
+	for _, enumerator := range e.Type.Enum.Enumerators {
+		v.parts = append(v.parts, enumerator.Name)
+	}
+	return v
+}
+
+func (v *variant) site() model.Site {
+	if len(v.sites) == 0 {
+		return model.Site{}
+	}
+	return v.sites[0]
+}
+
+func (v *variant) size() model.Bytes {
+	if v.record == nil {
+		return v.enum.RecordedSize()
+	}
+	return v.record.Layout.Size
+}
+
+// anySites reports whether a site of each variant passes a test.
+func anySites(a, b *variant, test func(x, y model.Site) bool) bool {
+	return slices.ContainsFunc(a.sites, func(x model.Site) bool {
+		return slices.ContainsFunc(b.sites, func(y model.Site) bool { return test(x, y) })
+	})
+}
+
+// sharesOneDefinition reports whether the language makes one type of two that have one
+// name, in one program.
+func sharesOneDefinition(a, b *variant) bool {
+	if a.language != model.CPlusPlus || b.language != model.CPlusPlus || lacksNamespaces(a) || lacksNamespaces(b) {
 		return false
-	case a.Decl.Language == model.CPlusPlus && b.Decl.Language == model.CPlusPlus:
-		// Each module has its own names.
-		return !isInModule(a) || !isInModule(b) || path.Base(a.Site().File) == path.Base(b.Site().File)
 	}
-	if slices.ContainsFunc(a.Sites, func(site model.Site) bool { return slices.ContainsFunc(b.Sites, site.SamePlace) }) {
-		return true
-	}
-	// Sibling files copy their private types from each other, as for SHA-256 and
-	// SHA-512. Without a tag and two members, the names alone say too little.
-	if isPrivate(a) && isPrivate(b) && (a.NamedByTypedef || len(a.Decl.Members) < 2) {
-		return slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Type.Declare(x.Name) == y.Type.Declare(y.Name) })
-	}
-	return len(a.Decl.Members) > 0 && slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Name == y.Name })
+	// Each module has its own names.
+	return !isInModule(a) || !isInModule(b) || path.Base(a.site().File) == path.Base(b.site().File)
 }
 
-func isInModule(r *model.Record) bool {
-	return slices.Contains([]string{".cppm", ".ccm", ".cxxm", ".ixx", ".mpp"}, path.Ext(r.Site().File))
+func isInModule(v *variant) bool {
+	return slices.Contains([]string{".cppm", ".ccm", ".cxxm", ".ixx", ".mpp"}, path.Ext(v.site().File))
 }
 
-// isPrivate reports whether a record is declared in its unit's main file.
-func isPrivate(r *model.Record) bool {
-	unit := r.Units.First()
-	return unit != nil && path.Base(unit.Name) == path.Base(r.Site().File)
+// lacksNamespaces reports whether a name comes from strict DWARF 2, which has none.
+func lacksNamespaces(v *variant) bool {
+	return slices.ContainsFunc(v.units, func(u *model.Unit) bool {
+		return slices.Contains(u.Producer.Flags, "-gstrict-dwarf") && strings.Contains(u.Producer.Text, " -gdwarf-2")
+	})
+}
+
+// isHeader goes by the name, as a file that is included under the name of a source is
+// compiled anew each time, and shares nothing.
+func isHeader(site model.Site) bool {
+	sources := []string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".ino"}
+	return !slices.Contains(sources, strings.ToLower(path.Ext(site.File)))
+}
+
+// shareHeader reports whether one header declares both. It is reached by many paths: through
+// a link, in another checkout, or as installed.
+func shareHeader(a, b *variant) bool {
+	return anySites(a, b, func(x, y model.Site) bool {
+		switch {
+		case !isHeader(x) || !sameBase(x, y):
+			return false
+		case lacksNamespaces(a) && x.Line != y.Line:
+			return false
+		case strings.EqualFold(x.Path(), y.Path()), x.MD5 != "" && x.MD5 == y.MD5:
+			return true
+		default:
+			return x.Line == y.Line && slices.Equal(a.parts, b.parts)
+		}
+	})
+}
+
+// copyHeader reports whether two headers have one name, and declare much the same.
+func copyHeader(a, b *variant) bool {
+	return areAlike(a, b) && anySites(a, b, func(x, y model.Site) bool { return isHeader(x) && sameBase(x, y) })
+}
+
+func sameBase(x, y model.Site) bool { return strings.EqualFold(path.Base(x.File), path.Base(y.File)) }
+
+// areAlike reports whether two variants share more than half of the names in them.
+func areAlike(a, b *variant) bool {
+	names := make(map[string]bool, len(a.parts))
+	for _, name := range a.parts {
+		names[name] = true
+	}
+	shared := 0
+	for _, name := range b.parts {
+		if names[name] {
+			shared++
+		}
+	}
+	return 2*shared > max(len(a.parts), len(b.parts))
 }

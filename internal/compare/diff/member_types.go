@@ -51,6 +51,9 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 	}
 	if c.isRedeclared(a, b, resized, sameText) {
 		c.own, c.moved = append(c.own, CauseMembers), c.moved || resized
+		if sameText && !resized {
+			return MemberReinterpreted{a.member(), b.member(), mismatch(InRecord, older, newer)}
+		}
 		if sameText && !a.BitField && !b.BitField {
 			return MemberResized{a.member(), b.member()}
 		}

@@ -21,6 +21,7 @@ type coffFile struct {
 	data       []byte
 	machine    uint16
 	linked     bool
+	isDLL      bool
 	optional   []byte // a PE image's optional header
 	sections   []coffSection
 	symbols    []byte
@@ -72,6 +73,25 @@ func IsCOFF(data []byte) bool {
 	return known && le.Uint16(data[16:]) == 0 || isBigObj(data) || string(data[:2]) == "MZ" && bytes.IndexByte(data[:coffHeaderSize], 0) >= 0
 }
 
+// IsLinkTimeCOFF reports whether data is an object that MSVC has built with /GL.
+func IsLinkTimeCOFF(data []byte) bool {
+	const classID = "\x38\xfe\xb3\x0c\xa5\xd9\xab\x4d\xac\x9b\xd6\xb6\x22\x26\x53\xc2"
+	return len(data) >= 28 && le.Uint32(data) == 0xffff0000 && string(data[12:28]) == classID
+}
+
+// IsARM64EC reports whether data is an object for ARM64EC, or for that and ARM64 at once.
+func IsARM64EC(data []byte) bool {
+	const arm64EC, arm64X = 0xa641, 0xa64e
+	if len(data) < coffHeaderSize {
+		return false
+	}
+	machine := le.Uint16(data)
+	if isBigObj(data) {
+		machine = le.Uint16(data[6:])
+	}
+	return (machine == arm64EC || machine == arm64X) && (isBigObj(data) || le.Uint16(data[16:]) == 0)
+}
+
 func isBigObj(data []byte) bool {
 	return len(data) >= bigObjHeaderSize && le.Uint32(data) == 0xffff0000 && string(data[12:28]) == bigObjClassID
 }
@@ -82,10 +102,10 @@ func ParseCOFF(data []byte) (*File, error) {
 	if err := c.readHeaders(); err != nil {
 		return nil, err
 	}
-	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), exporter: c, Map: c.linkMap}
+	f := &File{Format: "COFF", Linked: c.linked, PDB: c.pdbLink(), exporter: c, Map: c.linkMap, DebugSection: c.debugSection}
 	f.Image = Image{Symbols: c.definedSymbols, Memory: c.memory, Sections: c}
 	if c.linked {
-		f.Format = "PE"
+		f.Format, f.Executable = "PE", !c.isDLL
 	}
 	j, split := newJoiner(len(data)), newJoiner(len(data))
 	for i, s := range c.sections {
@@ -170,6 +190,7 @@ func (c *coffFile) readHeaders() error {
 		if c.optional, err = slice(c.data, start+coffHeaderSize, uint64(h.SizeOfOptionalHeader)); err != nil {
 			return err
 		}
+		c.isDLL = h.Characteristics&pe.IMAGE_FILE_DLL != 0
 		c.machine, tableAt = h.Machine, start+coffHeaderSize+uint64(h.SizeOfOptionalHeader)
 		sectionCount, symbolsAt, symbolCount = uint64(h.NumberOfSections), uint64(h.PointerToSymbolTable), uint64(h.NumberOfSymbols)
 	}

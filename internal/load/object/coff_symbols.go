@@ -23,6 +23,11 @@ func (c *coffFile) symbol(i int) coffSymbol {
 	return s
 }
 
+func (c *coffFile) isExternal(i int) bool {
+	const external = 2
+	return c.symbols[(i+1)*c.symbolSize-2] == external
+}
+
 // symbolName returns the bytes from the start of a symbol's name, less the
 // underscore that 32-bit x86 adds.
 func (c *coffFile) symbolName(i int) []byte {

@@ -24,7 +24,8 @@ func ParseELF(data []byte) (*File, error) {
 	if f.Sections, f.Split, err = e.debugSections(); err != nil {
 		return nil, err
 	}
-	f.ownInfo = e.ownInfo
+	f.Executable = e.Type == elf.ET_EXEC || f.Linked && e.sectionNamed(".interp") != nil
+	f.DebugSection, f.ownInfo = e.debugSection, e.ownInfo
 	f.BTF = BTF{e.named(".BTF"), e.named(".BTF.base")}
 	f.BuildID, f.DebugLink, f.Supplement = e.buildID(), debugLink(e.named(".gnu_debuglink"), e.bigEndian), e.supplement()
 	return f, nil

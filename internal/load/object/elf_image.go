@@ -36,11 +36,17 @@ func (e *elfFile) symbolTable() elfSymbols {
 
 func (e *elfFile) definedSymbols(prefix string) (found []Symbol) {
 	symbols := e.symbolTable()
+	// GNU ld lists the hidden symbols as local ones, under a file without a name.
+	inFile := false
 	for i := range symbols.count() {
 		s := symbols.at(i)
+		if elf.ST_TYPE(s.info) == elf.STT_FILE {
+			inFile = len(cstring(symbols.names, uint64(s.name))) > 0
+		}
 		if s.section != 0 && uint(s.name) < uint(len(symbols.names)) && bytes.HasPrefix(symbols.names[s.name:], []byte(prefix)) {
 			name, _, _ := bytes.Cut(cstring(symbols.names, uint64(s.name)), []byte("@")) // less its version
-			found = append(found, Symbol{string(name), e.address(s.section, s.value), s.size})
+			isStatic := inFile && elf.ST_BIND(s.info) == elf.STB_LOCAL && elf.ST_VISIBILITY(s.other) == elf.STV_DEFAULT
+			found = append(found, Symbol{string(name), e.address(s.section, s.value), s.size, isStatic})
 		}
 	}
 	return found

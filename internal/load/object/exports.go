@@ -56,6 +56,12 @@ func (c *coffFile) exports() (found []model.Symbol) {
 	}
 	addresses := table(directory[28:], le.Uint32(directory[20:]), 4)
 	names, ordinals := table(directory[32:], le.Uint32(directory[24:]), 4), table(directory[36:], le.Uint32(directory[24:]), 2)
+	own := map[string]uint64{}
+	for i := 0; i < c.symbolCount(); i += 1 + c.symbol(i).auxiliary {
+		if s := c.symbol(i); s.section > 0 && c.isExternal(i) {
+			own[string(cstring(c.symbolName(i), 0))] = c.address(s.section, s.value)
+		}
+	}
 	namesOf := map[int][]string{}
 	for i := range min(len(names)/4, len(ordinals)/2) {
 		name := cstring(memory.Bytes(base+uint64(le.Uint32(names[4*i:]))), 0)
@@ -71,7 +77,8 @@ func (c *coffFile) exports() (found []model.Symbol) {
 			return address-s.VirtualAddress < s.VirtualSize && s.Characteristics&pe.IMAGE_SCN_MEM_EXECUTE != 0
 		})
 		for _, name := range namesOf[i] {
-			found = append(found, model.Symbol{Name: name, Code: isCode, Ordinal: ordinal})
+			at, isOwn := own[name]
+			found = append(found, model.Symbol{Name: name, Code: isCode, Ordinal: ordinal, Renamed: isOwn && at != base+uint64(address)})
 		}
 	}
 	return found
@@ -79,10 +86,9 @@ func (c *coffFile) exports() (found []model.Symbol) {
 
 // externalSymbols takes the code in a COMDAT section for inline if its name is mangled.
 func (c *coffFile) externalSymbols() (found []model.Symbol) {
-	const classExternal, classFromEnd = 2, 2
 	for i := 0; i < c.symbolCount(); i += 1 + c.symbol(i).auxiliary {
 		s := c.symbol(i)
-		if s.section == 0 || c.symbols[(i+1)*c.symbolSize-classFromEnd] != classExternal {
+		if s.section == 0 || !c.isExternal(i) {
 			continue
 		}
 		name, flags := prose.Printable(string(cstring(c.symbolName(i), 0))), c.sections[s.section-1].Characteristics

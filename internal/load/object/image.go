@@ -24,6 +24,8 @@ type Image struct {
 type Symbol struct {
 	Name          string
 	Address, Size uint64
+	// Static is set if the symbol is known to be private to its source file.
+	Static bool
 }
 
 // Memory reads a binary's data by address.

@@ -26,6 +26,7 @@ type mappedSection struct {
 	name          string
 	address, size uint64
 	threadLocal   bool
+	code          bool
 }
 
 type zeroSymbol struct {
@@ -62,7 +63,7 @@ func (e *elfFile) linkMap() *Map {
 	m := &Map{tlsOffsets: true}
 	firstTLS := e.findSection(func(s *elfSection) bool { return s.Flags&elf.SHF_TLS != 0 })
 	for _, s := range e.Sections {
-		section := mappedSection{prose.Printable(s.Name), s.Addr, s.Size, s.Flags&elf.SHF_TLS != 0}
+		section := mappedSection{prose.Printable(s.Name), s.Addr, s.Size, s.Flags&elf.SHF_TLS != 0, s.Flags&elf.SHF_EXECINSTR != 0}
 		if section.threadLocal {
 			section.address -= firstTLS.Addr
 		}
@@ -87,7 +88,9 @@ func (c *coffFile) linkMap() *Map {
 	m := new(Map)
 	for i, s := range c.sections {
 		if s.Characteristics&pe.IMAGE_SCN_MEM_DISCARDABLE == 0 {
-			m.sections = append(m.sections, mappedSection{name: c.Name(i + 1), address: c.address(i+1, 0), size: uint64(s.VirtualSize)})
+			m.sections = append(m.sections, mappedSection{
+				name: c.Name(i + 1), address: c.address(i+1, 0), size: uint64(s.VirtualSize), code: s.Characteristics&pe.IMAGE_SCN_MEM_EXECUTE != 0,
+			})
 		}
 	}
 	return m
@@ -102,10 +105,11 @@ func (c *coffFile) Name(section int) string {
 }
 
 func (m *machOFile) linkMap() *Map {
+	const onlyInstructions = 1 << 31
 	found := new(Map)
 	for _, s := range m.Sections {
 		if s.Seg != "__DWARF" {
-			found.sections = append(found.sections, mappedSection{name: prose.Printable(s.Name), address: s.Addr, size: s.Size})
+			found.sections = append(found.sections, mappedSection{name: prose.Printable(s.Name), address: s.Addr, size: s.Size, code: s.Flags&onlyInstructions != 0})
 		}
 	}
 	return found

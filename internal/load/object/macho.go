@@ -38,6 +38,8 @@ func ParseMachO(data []byte) (*File, error) {
 		Target: findTarget(arch, "apple", model.Bytes(m.wordSize), data[0] == 0xfe),
 		Image:  Image{Symbols: m.definedSymbols}, exporter: m, Map: m.linkMap,
 	}
+	f.DebugSection = m.debugSection
+	f.Executable = m.Type == macho.TypeExec
 	const typeDSYM = 10
 	if m.Type != typeDSYM {
 		f.Image.Memory = m.memory

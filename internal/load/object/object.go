@@ -25,6 +25,8 @@ type File struct {
 	Format string // "ELF", "PE", "COFF", "Mach-O" or "WebAssembly"
 	Target *model.Target
 	Linked bool
+	// Executable is set for a linked file that is a program, not a library.
+	Executable bool
 
 	Sections Sections
 	Split    Sections       // those of a .dwo or .dwp file
@@ -40,6 +42,9 @@ type File struct {
 	DebugElsewhere string
 
 	Image Image
+	// DebugSection returns one that is not among Sections, by its bare name, as it is stored.
+	// It is nil if Map is.
+	DebugSection func(name string) []byte
 	// Map tells where the linker put things. It is nil if the format does not.
 	Map func() *Map
 

@@ -1,0 +1,32 @@
+package model
+
+import "testing"
+
+func TestSystemHeadersAreToldFromAProjectsOwn(t *testing.T) {
+	for file, want := range map[string]bool{
+		"/usr/include/stdio.h":                                                    true,
+		"/usr/aarch64-linux-gnu/include/stdio.h":                                  true,
+		"/nix/store/0a1b-glibc-2.40-dev/include/bits/stat.h":                      true,
+		"/opt/poky/sysroots/core2-64-poky-linux/usr/include/time.h":               true,
+		"/w/tmp/work/core2/app/1.0/recipe-sysroot/usr/include/time.h":             true,
+		"C:/msys64/ucrt64/include/winnt.h":                                        true,
+		"/opt/arm-gnu-toolchain-13.2/arm-none-eabi/include/sys/reent.h":           true,
+		"/opt/arm/aarch64-none-linux-gnu/libc/usr/include/stdio.h":                true,
+		"/Library/Developer/CommandLineTools/SDKs/MacOSX.sdk/usr/include/stdio.h": true,
+		"../../externalapis/windows/10/sdk/inc/winnt.h":                           true,
+		"d:/th.public.fre/internal/sdk/inc/ntxcapi_x.h":                           true,
+		"D:/a/s/src/ExternalAPIs/WindowsSDKInc/c/Include/10.0.22621.0/um/winnt.h": true,
+		"/home/ci/.xwin/splat/sdk/include/um/winnt.h":                             true,
+
+		"/home/me/acme.sdk/include/api.h":       false,
+		"/home/me/acme/sdk/inc/api.h":           false,
+		"/home/me/internal/acme/sdk/inc/api.h":  false,
+		"/usr/src/my-app/include/api.h":         false,
+		"/home/me/linuxwindow/sdk/api.h":        false,
+		"/w/tmp/work/core2/app/1.0/git/inc/a.h": false,
+	} {
+		if IsSystemPath(file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
+	}
+}
