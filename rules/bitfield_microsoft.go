@@ -68,6 +68,9 @@ func (b *itanium) placeClangMicrosoftBitField(f bitField) model.Bits {
 		return offset
 	}
 	align = capped(align, f.pack)
+	if f.packed && f.pack == 0 && !b.Dialect.UnpackedUnits {
+		align = max(f.request, 8)
+	}
 	b.raiseBits(align, f)
 	if b.run.opens(f.unit, f.width) {
 		b.occupy(model.AlignUp(b.end, align) + f.unit)

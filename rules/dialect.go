@@ -23,6 +23,9 @@ type Dialect struct {
 	VectorUnit bool
 	// AlignedShort aligns short to 2 on AVR, as clang did before version 20.
 	AlignedShort bool
+	// UnpackedUnits keeps the packed attribute from bit-fields under Microsoft's
+	// convention, as clang did before version 23.
+	UnpackedUnits bool
 	// PackNonPOD lets the packed attribute apply to members that are not POD.
 	PackNonPOD bool
 	// WholeEmptyTail counts the trailing empty virtual bases of a
@@ -81,6 +84,7 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	if compat := p.Number("-fclang-abi-compat="); compat != 0 {
 		clangABI = compat
 	}
+	d.UnpackedUnits = p.Compiler == model.Clang && p.Major < 23
 	switch {
 	case d.GCC:
 		// GCC asks whether the class is an aggregate, which C++20 narrowed.
