@@ -2,9 +2,7 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/structlens/structlens/internal/prose"
@@ -51,14 +49,11 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 		if t.Elem == nil {
 			return ""
 		}
-		if t.Kind == model.KindTypedef && r.From != r.To && r.rewriteStandard(t) {
-			return ""
+		if t.Kind == model.KindTypedef && r.From != r.To {
+			return r.rewriteTypedef(t)
 		}
 		t.Size = 0
 		t.Elem, doubt = r.Type(t.Elem)
-		if t.Kind == model.KindTypedef && r.From != r.To && platformTypedef.MatchString(plainTypedefName(t)) {
-			return t.Name + " is a system type, which " + r.To.Name + " may define otherwise"
-		}
 		return doubt
 	default:
 	}
@@ -88,51 +83,6 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 	}
 	return ""
 }
-
-var (
-	fixedTypedef = regexp.MustCompile(`^(?:std::)?_*(?i:[usi]|[gq]?[us]?_?int|le|be|dword|u?long|word)(?:_least)?(8|16|32|64)(?:_t|_T)?$`)
-	// Windows gives these one width everywhere, whatever long is.
-	fixedWindowsTypedef = []string{"DWORD", "LONG", "ULONG", "HRESULT", "NTSTATUS", "WCHAR"}
-	pointerSizedTypedef = regexp.MustCompile(`^(?:std::)?(?:_*(?:kernel_)?(?:s?size|ptrdiff|u?intptr)_t|gs?size|S?SIZE_T|(?:U?INT|U?LONG|DWORD)_PTR)$`)
-	platformTypedef     = regexp.MustCompile(`^(?:std::)?(?:_*(?:time|clock|clockid|timer|suseconds|off|ino|dev|mode|nlink|blksize|blkcnt|fsblkcnt|` +
-		`fsfilcnt|rlim|pid|uid|gid|key|socklen|wint|wctype|fpos|sig_atomic|pthread|pthread_key|u?int_fast\d+|float|double)_t|va_list|jmp_buf|sigjmp_buf)$`)
-)
-
-// rewriteStandard handles the typedefs whose name says more than their definition.
-func (r *Retargeter) rewriteStandard(t *model.Type) bool {
-	// GCC defines atomic_size_t and its kin from the built-in types.
-	old, name := t.Underlying(), plainTypedefName(t)
-	atomic := old.Kind == model.KindAtomic
-	if atomic {
-		old = old.Elem.Underlying()
-	}
-	if old.Kind != model.KindScalar || old.Scalar.IsFloat() {
-		return false
-	}
-	integer := &model.Type{Kind: model.KindScalar, Name: old.Name, Size: old.Size, Sign: old.Sign, Order: old.Order}
-	width := fixedTypedef.FindStringSubmatch(name)
-	switch {
-	case width != nil && width[1] == strconv.Itoa(int(old.Size.Bits())):
-	case strings.HasSuffix(name, "intmax_t"), strings.HasSuffix(name, "int_fast64_t"), r.From.Windows() && slices.Contains(fixedWindowsTypedef, t.Name):
-	case pointerSizedTypedef.MatchString(name) && old.Size == r.From.Pointer:
-		integer.Size = r.To.Pointer
-	case name == "wchar_t":
-		integer.Size = r.To.WChar
-	default:
-		return false
-	}
-	// An attribute further down still counts.
-	for inner := t; inner != old && t.Align == 0; inner = inner.Elem {
-		t.Align = inner.Align
-	}
-	t.Elem = integer
-	if atomic {
-		t.Elem = &model.Type{Kind: model.KindAtomic, Elem: integer}
-	}
-	return true
-}
-
-func plainTypedefName(t *model.Type) string { return strings.TrimPrefix(t.Name, "atomic_") }
 
 // rewriteBitInt pads a long _BitInt to the target's unit. Its width is not recorded.
 func (r *Retargeter) rewriteBitInt(t *model.Type) (doubt string) {

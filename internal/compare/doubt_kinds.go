@@ -14,6 +14,7 @@ type Doubt struct {
 	Scalar string
 	Target string
 	Size   model.Bytes // that the record would have otherwise
+	Align  model.Bytes // likewise
 	Claim  fit.Claim
 	// Taken and Other are two packings that both fit the binary.
 	Taken, Other Packed
@@ -38,6 +39,8 @@ const (
 	TypedefLostInArgument                  // the template Type is instantiated with Scalar
 	VtordispUnsure                         // GCC does not record which overrides of Type are pure
 	AlignmentClipped                       // GCC records Type's alignment as packed, and Target may honour more
+	AlignmentMayBeLess                     // Type's attribute may ask for less than is recorded, which gives Size and Align
+	AlignmentLowered                       // Part's typedef lowers its alignment, which Target does not allow
 )
 
 // Packed is how a reading packs a record. If it is zero, only a member's type is packed.

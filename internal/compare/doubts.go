@@ -37,6 +37,8 @@ func (p *Predictor) addDoubts(result *Prediction, f *fit.Fit, shape *rules.Shape
 	}
 	p.doubtReadings(result, f, shape)
 	p.doubtPacking(result, shape)
+	p.doubtAlignment(result, shape)
+	p.doubtLowering(result)
 	p.doubtBases(result, shape)
 	p.doubtMembers(result, shape)
 	p.doubtGCCRecord(result, f, shape)
@@ -75,6 +77,40 @@ func (p *Predictor) doubtPacking(result *Prediction, shape *rules.Shape) {
 	if packed := p.repacked(result.trial, 1); packed != nil && !packed.Layout.SamePlaces(&shape.Layout) {
 		result.doubt(Doubt{Kind: PackingInvisible, Type: result.Name, Target: from.Name, Size: packed.Size})
 	}
+}
+
+// doubtAlignment finds an alignment attribute that moves nothing in the binary. Compilers
+// record the alignment that results, so the attribute may ask for anything up to that.
+func (p *Predictor) doubtAlignment(result *Prediction, shape *rules.Shape) {
+	if result.Source.Layout.Align == 0 || result.trial.Decl.Align == 0 {
+		return
+	}
+	withoutAttribute := func(t *rules.Trial) { t.Decl.Align = 0 }
+	trial := result.trial
+	withoutAttribute(&trial)
+	other, err := p.engine.Try(&trial)
+	if err == nil && other.Align != shape.Align && p.auditor.solver.Reproduces(result.Source, withoutAttribute) {
+		result.doubt(Doubt{Kind: AlignmentMayBeLess, Type: result.Name, Size: other.Size, Align: other.Align})
+	}
+}
+
+// doubtLowering finds a member whose typedef lowers its alignment. Microsoft's rules
+// ignore that, so a header for both has #pragma pack or the like in its place.
+func (p *Predictor) doubtLowering(result *Prediction) {
+	if !p.retargeter.To.Microsoft() || p.retargeter.From.Microsoft() {
+		return
+	}
+	for i := range result.Decl.Members {
+		m := &result.Decl.Members[i]
+		if elem, _ := m.Type.Element(); !m.BitField && p.alignmentOf(result, m.Type) < p.alignmentOf(result, elem) {
+			result.doubt(Doubt{Kind: AlignmentLowered, Type: result.Name, Part: m.Label(), Target: p.retargeter.To.Name})
+		}
+	}
+}
+
+func (p *Predictor) alignmentOf(result *Prediction, t *model.Type) model.Bytes {
+	extent, _ := p.engine.Measure(&result.trial, t) // it has been laid out
+	return extent.Align
 }
 
 // doubtBases finds a base that may or may not be POD for all that the binary

@@ -54,6 +54,11 @@ func doubtText(d compare.Doubt) string {
 		return d.Type + " is taken to need a vtordisp; it needs none for an override that is pure, which GCC does not record"
 	case compare.AlignmentClipped:
 		return "GCC records an alignment in " + d.Type + " only as packing leaves it; on " + d.Target + " its attribute may ask for more"
+	case compare.AlignmentMayBeLess:
+		return fmt.Sprintf("the alignment attribute of %s moves nothing in the binary, which does not show how much it asks for; "+
+			"if less, the size is %d and the alignment %d", d.Type, d.Size, d.Align)
+	case compare.AlignmentLowered:
+		return "the type of " + member + " lowers its alignment, which " + d.Target + " ignores; there the source may pack it instead"
 	default:
 		return d.Text
 	}
