@@ -136,11 +136,14 @@ func (r *Retargeter) Producer(p *model.Producer) *model.Producer {
 	case r.To.ShipsWithGCC:
 		return currentGCC
 	case p == nil || r.To.System == "apple" || r.To.Microsoft() || r.From.System == "apple":
-		return nil
+		return usualCompiler
 	}
 	portable := *p
 	portable.Flags = slices.DeleteFunc(slices.Clone(p.Flags), func(flag string) bool { return strings.HasPrefix(flag, "-m") })
 	return &portable
 }
 
-var currentGCC = &model.Producer{Compiler: model.GCC, Major: 14, Std: 2017}
+var (
+	currentGCC    = &model.Producer{Compiler: model.GCC, Major: 14, Std: 2017}
+	usualCompiler = &model.Producer{}
+)

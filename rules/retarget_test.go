@@ -90,7 +90,7 @@ func TestTheCompilerIsCarriedOverWithoutItsMachineOptions(t *testing.T) {
 		t.Errorf("got %+v from %+v", got, p)
 	}
 	for _, to := range []string{"x86_64-msvc", "aarch64-apple"} {
-		if got := retargeter("i386-linux", to).Producer(p); got != nil {
+		if got := retargeter("i386-linux", to).Producer(p); got.Compiler != model.OtherCompiler {
 			t.Errorf("%s has no GCC, but got %v", to, got)
 		}
 	}

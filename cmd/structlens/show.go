@@ -43,6 +43,7 @@ type detailWriter interface {
 	Add(*report.Detail)
 	AddComparison([]*report.Detail)
 	AddUnpredicted(*compare.Prediction)
+	AddSummary(*compare.Summary)
 	Close() error
 }
 
@@ -59,16 +60,21 @@ func (f *detailFlags) each(cmd *cobra.Command, arguments []string, write func(de
 	if err != nil {
 		return err
 	}
-	return f.eachIn(cmd, in, arguments, write)
+	records, misses := in.choose(arguments[0], arguments[1:])
+	err = f.write(cmd, in, records, func(out detailWriter) {
+		for _, c := range records {
+			write(out, c)
+		}
+	})
+	return in.finish(errors.Join(err, misses))
 }
 
-// eachIn is each for a PATH that has been loaded.
-func (f *detailFlags) eachIn(cmd *cobra.Command, in *loaded, arguments []string, write func(detailWriter, chosen)) error {
-	f.output.spare(in.Opened...)
-	records, misses := in.choose(arguments[0], arguments[1:])
+// write prepares some records, and has them written in the chosen format.
+func (f *detailFlags) write(cmd *cobra.Command, in *loaded, records []chosen, write func(detailWriter)) error {
 	if len(records) == 0 {
-		return in.finish(misses)
+		return nil
 	}
+	f.output.spare(in.Opened...)
 	byAuditor := map[*compare.Auditor][]*model.Record{}
 	for _, c := range records {
 		byAuditor[c.auditor] = append(byAuditor[c.auditor], c.record)
@@ -76,7 +82,7 @@ func (f *detailFlags) eachIn(cmd *cobra.Command, in *loaded, arguments []string,
 	for auditor, own := range byAuditor {
 		f.prepare(auditor, own)
 	}
-	err := f.output.write(cmd, func(w io.Writer, style report.Style) error {
+	return f.output.write(cmd, func(w io.Writer, style report.Style) error {
 		var out detailWriter
 		if f.output.format == formatJSON {
 			document := report.NewJSON(w, in.Programs)
@@ -88,12 +94,9 @@ func (f *detailFlags) eachIn(cmd *cobra.Command, in *loaded, arguments []string,
 			show.Introduce(in.Programs, in.uncompiled)
 			out = show
 		}
-		for _, c := range records {
-			write(out, c)
-		}
+		write(out)
 		return out.Close()
 	})
-	return in.finish(errors.Join(err, misses))
 }
 
 func (in *loaded) choose(path string, types []string) (records []chosen, misses error) {

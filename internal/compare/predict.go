@@ -47,10 +47,10 @@ type Prediction struct {
 
 // Obstacle is why a type cannot be predicted. One field is set.
 type Obstacle struct {
-	Foreign   bool          // there are no rules for its language or machine
-	Remarks   []fit.Remark  // why the rules cannot lay it out
+	Foreign   bool            // there are no rules for its language or machine
+	Remarks   []fit.Remark    // why the rules cannot lay it out
 	Undefined []*model.Target // for which its source does not define it
-	Part      string        // a type that it holds, and that cannot be predicted
+	Part      string          // a type that it holds, and that cannot be predicted
 }
 
 // Predictor lays out the types of one program for one target and packing.

@@ -85,6 +85,7 @@ type typeJSON struct {
 	Assumptions []string         `json:"assumptions,omitempty"`
 	Notes       []string         `json:"notes,omitempty"`
 	Uncertain   []string         `json:"uncertain,omitempty"`
+	Differs     bool             `json:"differs,omitempty"`
 	Differences []differenceJSON `json:"differences,omitempty"`
 	Aliases     []string         `json:"aliases,omitempty"`
 	Sites       []string         `json:"sites,omitempty"`
@@ -139,6 +140,7 @@ type JSON struct {
 	unpredicted []unpredictedJSON
 	memory      []memoryJSON
 	uncompiled  []uncompiledJSON
+	summary     *summaryJSON
 }
 
 // NewJSON starts a document about some programs.
@@ -157,6 +159,9 @@ func (j *JSON) Close() error {
 	}
 	if j.unpredicted != nil {
 		addList(j.document, "unpredicted", j.unpredicted)
+	}
+	if j.summary != nil {
+		addValue(j.document, "summary", j.summary)
 	}
 	if j.memory != nil {
 		addList(j.document, "memory", j.memory)
@@ -182,6 +187,7 @@ func (j *JSON) Add(d *Detail) {
 	j.types = append(j.types, d.Type)
 	t := typeToJSON(d.Type)
 	if d.Prediction != nil {
+		t.Differs = d.Differs
 		t.RequestedPack, t.Uncertain = d.Prediction.Packing.String(), Doubts(d.Prediction.Doubts)
 	}
 	t.Variables = each(d.Variables, variableToJSON)

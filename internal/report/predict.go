@@ -30,15 +30,15 @@ func (s *Show) AddUnpredicted(p *compare.Prediction) {
 func (s *Show) AddComparison(columns []*Detail) {
 	p, first := s.page, columns[0]
 	s.separate()
-	same := !slices.ContainsFunc(columns, func(d *Detail) bool { return !compare.SameLayout(d.Type, first.Type) })
+	agreement := compare.Agree(each(columns, func(d *Detail) *compare.Prediction { return d.Prediction }))
+	same, moved := !agreement.LayoutDiffers, agreement.Slots
 	answer := p.paint("the layout differs", text.FgRed)
-	moved := compare.CompareSlots(each(columns, func(d *Detail) *compare.Type { return d.Type })...)
 	if same && moved != nil {
 		answer = p.paint("the same layout in every column, but the virtual slots differ", text.FgRed)
 	} else if same {
 		answer = p.paint("the same layout in every column", text.FgGreen)
 	}
-	if slices.ContainsFunc(columns, func(d *Detail) bool { return len(d.Prediction.Doubts) > 0 }) {
+	if agreement.InDoubt {
 		answer += p.paint(", as far as the binary tells", text.FgYellow)
 	}
 	p.line(p.paint(first.Decl.Kind.String()+" "+first.Name, text.Bold), ": ", answer)

@@ -19,6 +19,7 @@ type Detail struct {
 	*compare.Type
 	Prediction *compare.Prediction // if the layout is one
 	Variables  []*model.Static     // by which the type was asked for
+	Differs    bool                // from the other predictions of the type, or else from the binary
 	Rows       []model.Row         // for text
 	Steps      []compare.Step
 	VTables    *slots.Tables // if they were asked for
