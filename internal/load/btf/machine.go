@@ -30,10 +30,10 @@ func (t *Table) Machine() *model.Target {
 	}
 	pointer, registers := model.Bytes(8), []string(nil)
 	for id := t.first(); id < t.end(); id++ {
-		e := t.entry(id)
-		if e.kind() != kindInt && e.kind() != kindStruct {
+		if h := t.head(id); h.kind != kindInt && (h.kind != kindStruct || !h.named || registers != nil) {
 			continue
 		}
+		e := t.entry(id)
 		name, _ := t.name(e.name())
 		if e.kind() == kindInt && e.size() == 4 && model.ScalarNamed(model.PlainScalarName(name), false) == model.Long {
 			pointer = 4
@@ -64,7 +64,7 @@ func (t *Table) memberNames(e entry, depth int) (names []string) {
 	for i := range min(e.count(), most) {
 		name, _ := t.name(e.item(i)[0])
 		names = append(names, name)
-		if id := typeID(e.item(i)[1]); name == "" && depth > 0 && id > 0 && id < t.end() && t.entry(id).isRecord() {
+		if id := typeID(e.item(i)[1]); name == "" && depth > 0 && t.head(id).isRecord() {
 			names = append(names, t.memberNames(t.entry(id), depth-1)...)
 		}
 	}

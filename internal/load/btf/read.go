@@ -62,7 +62,7 @@ func (t *Table) Read(options Options) (model.Harvest, error) {
 	r.fillRecords()
 	// What is left of the anonymous records is the type of a variable, or of nothing.
 	for id := t.first(); id < t.end() && r.err == nil; id++ {
-		if t.entry(id).isRecord() && !r.used[id] {
+		if t.head(id).isRecord() && !r.used[id] {
 			r.typeOf(id, byValue)
 			r.fillRecords()
 		}
@@ -79,8 +79,6 @@ func (r *reader) fail(id typeID, format string, arguments ...any) {
 	}
 }
 
-func (r *reader) exists(id typeID) bool { return id > 0 && id < r.end() }
-
 func (r *reader) text(id typeID, offset uint32) string {
 	name, ok := r.name(offset)
 	if !ok {
@@ -91,29 +89,26 @@ func (r *reader) text(id typeID, offset uint32) string {
 
 func (r *reader) findTypedefs() {
 	for id := r.end() - 1; id > 0; id-- {
-		if e := r.entry(id); e.kind() == kindTypedef && r.isAnonymous(e.target()) {
-			r.typedefs[e.target()] = id
+		if r.head(id).kind == kindTypedef && r.isAnonymous(r.entry(id).target()) {
+			r.typedefs[r.entry(id).target()] = id
 		}
 	}
 }
 
 func (r *reader) isAnonymous(id typeID) bool {
-	if !r.exists(id) {
-		return false
-	}
-	e := r.entry(id)
-	return (e.isRecord() || e.isEnum()) && e.name() == 0
+	h := r.head(id)
+	return (h.isRecord() || h.isEnum()) && !h.named
 }
 
 // list builds a type if it is one that a program lists.
 func (r *reader) list(id typeID) {
-	switch e := r.entry(id); {
-	case e.isRecord() && e.name() != 0, e.isEnum(), e.kind() == kindForward:
+	switch h := r.head(id); {
+	case h.isRecord() && h.named, h.isEnum(), h.kind == kindForward:
 		r.typeOf(id, byValue)
-	case e.kind() == kindTypedef:
+	case h.kind == kindTypedef:
 		r.addEntity(model.Typedef, r.typeOf(id, byValue))
-	case r.Symbols && (e.kind() == kindFunction || e.kind() == kindVariable):
-		r.addSymbol(id, e)
+	case r.Symbols && (h.kind == kindFunction || h.kind == kindVariable):
+		r.addSymbol(id, r.entry(id))
 	}
 }
 

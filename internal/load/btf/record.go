@@ -1,6 +1,8 @@
 package btf
 
 import (
+	"strconv"
+
 	"github.com/structlens/structlens/model"
 )
 
@@ -10,20 +12,15 @@ type body struct {
 	underway, filled bool
 }
 
-// startRecord makes a record that has no members yet. An anonymous one is named after the
-// scope that holds it, and so is not merged with its like elsewhere.
-func (r *reader) startRecord(id typeID, t model.Type, scope string) *model.Type {
-	const longestScope = 4096
+// startRecord makes a record that has no members yet.
+func (r *reader) startRecord(id typeID, t model.Type, name string) *model.Type {
 	e := r.entry(id)
 	t.Record = &model.Record{
-		Name: t.Name, Anonymous: t.Name == "", NamedByTypedef: t.Keyword == "", Number: uint32(len(r.bodies)), Units: r.units,
+		Name: name, Anonymous: t.Name == "", NamedByTypedef: t.Keyword == "", Number: uint32(len(r.bodies)), Units: r.units,
 		Decl: model.Declaration{Language: model.C, Producer: r.Unit.Producer}, Layout: model.Layout{Size: model.Bytes(e.size())},
 	}
 	if e.kind() == kindUnion {
 		t.Record.Decl.Kind = model.Union
-	}
-	if t.Name == "" {
-		t.Record.Name = scope[:min(len(scope), longestScope)] + "(anonymous " + t.Keyword + ")"
 	}
 	r.used[id] = true
 	r.bodies, r.found.Records = append(r.bodies, body{id: id}), append(r.found.Records, t.Record)
@@ -90,7 +87,7 @@ func (r *reader) readMember(record *model.Record, id typeID, i int) {
 
 // memberType gives each member its own copy of an anonymous record, as the source did.
 func (r *reader) memberType(holder *model.Record, i int, id typeID) *model.Type {
-	if !r.isAnonymousRecord(r.elementOf(id)) {
+	if !r.isAnonymousRecord(r.through(kindArray, id)) {
 		return r.typeOf(id, byValue)
 	}
 	if members := holder.Decl.Members; i > 0 && typeID(r.entry(r.bodies[holder.Number].id).item(i - 1)[1]) == id {
@@ -101,26 +98,28 @@ func (r *reader) memberType(holder *model.Record, i int, id typeID) *model.Type 
 		if !r.isAnonymousRecord(id) {
 			return r.build(id, byValue, copyOf)
 		}
-		return r.startRecord(id, model.Type{Kind: model.KindRecord, Keyword: keywordOf(r.entry(id))}, holder.Name+"::")
+		// A name after its place keeps it from being merged with its like elsewhere.
+		const longestScope = 4096
+		name := holder.Name[:min(len(holder.Name), longestScope)] + "::(type of member " + strconv.Itoa(i+1) + ")"
+		return r.startRecord(id, model.Type{Kind: model.KindRecord, Keyword: keywordOf(r.entry(id))}, name)
 	}
 	return copyOf(id)
 }
 
 func (r *reader) isAnonymousRecord(id typeID) bool {
-	return r.isAnonymous(id) && r.entry(id).isRecord()
+	return r.head(id).isRecord() && !r.head(id).named
 }
 
 // longestChain bounds the qualifiers, dimensions or typedefs that are looked through.
 const longestChain = 64
 
-// elementOf looks through qualifiers and arrays.
-func (r *reader) elementOf(id typeID) typeID {
-	for steps := 0; steps < longestChain && r.exists(id); steps++ {
-		e := r.entry(id)
-		if qualifiers[e.kind()] == "" && e.kind() != kindArray && e.kind() != kindTypeTag {
+// through looks through qualifiers, tags and one other kind.
+func (r *reader) through(other kind, id typeID) typeID {
+	for range longestChain {
+		if k := r.head(id).kind; qualifiers[k] == "" && k != kindTypeTag && k != other {
 			break
 		}
-		id = e.target()
+		id = r.entry(id).target()
 	}
 	return id
 }
@@ -128,18 +127,14 @@ func (r *reader) elementOf(id typeID) typeID {
 // bitsOfInteger serves the older form of a bit-field, whose place is part of its type.
 // The width is zero for any other member.
 func (r *reader) bitsOfInteger(id typeID) (offset, width model.Bits) {
-	for steps := 0; steps < longestChain && r.exists(id); steps++ {
-		e := r.entry(id)
-		if e.kind() == kindInt {
-			offset, width = model.Bits(e.item(0)[0]>>16&0xff), model.Bits(e.item(0)[0]&0xff)
-			if width < model.Bytes(e.size()).Bits() {
-				return offset, width
-			}
-		}
-		if qualifiers[e.kind()] == "" && e.kind() != kindTypedef {
-			break
-		}
-		id = e.target()
+	id = r.through(kindTypedef, id)
+	if r.head(id).kind != kindInt {
+		return 0, 0
 	}
-	return 0, 0
+	e := r.entry(id)
+	offset, width = model.Bits(e.item(0)[0]>>16&0xff), model.Bits(e.item(0)[0]&0xff)
+	if width >= model.Bytes(e.size()).Bits() {
+		return 0, 0
+	}
+	return offset, width
 }

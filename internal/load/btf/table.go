@@ -42,6 +42,9 @@ const (
 	kindEnum64
 )
 
+func (k kind) isRecord() bool { return k == kindStruct || k == kindUnion }
+func (k kind) isEnum() bool   { return k == kindEnum || k == kindEnum64 }
+
 // shapes gives the words that follow the head of each kind: once, and for each item.
 var shapes = [...]struct{ once, each int }{
 	kindInt: {once: 1}, kindArray: {once: 3}, kindStruct: {each: 3}, kindUnion: {each: 3}, kindEnum: {each: 2},
@@ -68,8 +71,10 @@ type Table struct {
 
 	words  []uint32
 	starts []uint32 // of each type, in words
-	names  string
-	base   *Table
+	// heads repeat what is most often asked of each type, in few enough bytes to stay in a cache.
+	heads []head
+	names string
+	base  *Table
 	// modernEnums is set if the encoder is seen to record the sign and all 64 bits of an enum.
 	modernEnums bool
 }
@@ -115,7 +120,7 @@ func (t *Table) decodeWords(data []byte) []uint32 {
 
 func (t *Table) index() error {
 	const usualWords = 6
-	t.starts = make([]uint32, 0, len(t.words)/usualWords)
+	t.starts, t.heads = make([]uint32, 0, len(t.words)/usualWords), make([]head, 0, len(t.words)/usualWords)
 	for at := 0; at < len(t.words); {
 		if len(t.words)-at < headWords {
 			return errTruncated
@@ -125,7 +130,7 @@ func (t *Table) index() error {
 			return fmt.Errorf("its BTF is damaged, or newer than structlens: it has a type of kind %d", e.kind())
 		}
 		t.modernEnums = t.modernEnums || e.kind() == kindEnum64 || e.kind() == kindEnum && e.flag()
-		t.starts = append(t.starts, uint32(at))
+		t.starts, t.heads = append(t.starts, uint32(at)), append(t.heads, head{e.kind(), e.name() != 0})
 		at += headWords + shapes[e.kind()].once + e.count()*shapes[e.kind()].each
 		if at > len(t.words) {
 			return errTruncated
@@ -152,7 +157,7 @@ func (t *Table) Over(base *Table) (*Table, error) {
 	for id := joined.first(); id < joined.end(); id++ {
 		e := joined.entry(id)
 		_, fits := joined.name(e.name())
-		for i := 0; fits && e.isRecord() && i < e.count(); i++ {
+		for i := 0; fits && e.kind().isRecord() && i < e.count(); i++ {
 			_, fits = joined.name(e.item(i)[0])
 		}
 		if !fits {
@@ -167,7 +172,7 @@ func (t *Table) first() typeID {
 	if t.base == nil {
 		return 1
 	}
-	return t.base.end()
+	return 1 + typeID(len(t.base.starts))
 }
 
 func (t *Table) end() typeID { return t.first() + typeID(len(t.starts)) }
@@ -178,6 +183,24 @@ func (t *Table) entry(id typeID) entry {
 		t = t.base
 	}
 	return t.words[t.starts[id-t.first()]:]
+}
+
+// head is a type's kind, and whether it has a name.
+type head struct {
+	kind
+	named bool
+}
+
+// head returns that of any ID. Void, and a type that is not there, are of no kind.
+func (t *Table) head(id typeID) head {
+	switch first := t.first(); {
+	case id == 0 || id >= t.end():
+		return head{}
+	case id < first:
+		return t.base.heads[id-1]
+	default:
+		return t.heads[id-first]
+	}
 }
 
 // name returns the name at an offset, unless none starts there.
@@ -203,13 +226,11 @@ func (t *Table) name(offset uint32) (string, bool) {
 // entry is a type's words, and all that follow them.
 type entry []uint32
 
-func (e entry) name() uint32   { return e[0] }
-func (e entry) kind() kind     { return kind(e[1] >> 24 & 0x7f) }
-func (e entry) count() int     { return int(e[1] & 0xffffff) }
-func (e entry) flag() bool     { return e[1]>>31 != 0 }
-func (e entry) size() uint32   { return e[2] }
-func (e entry) isRecord() bool { return e.kind() == kindStruct || e.kind() == kindUnion }
-func (e entry) isEnum() bool   { return e.kind() == kindEnum || e.kind() == kindEnum64 }
+func (e entry) name() uint32 { return e[0] }
+func (e entry) kind() kind   { return kind(e[1] >> 24 & 0x7f) }
+func (e entry) count() int   { return int(e[1] & 0xffffff) }
+func (e entry) flag() bool   { return e[1]>>31 != 0 }
+func (e entry) size() uint32 { return e[2] }
 
 // target returns the type that e qualifies, names, returns, points to or is an array of.
 func (e entry) target() typeID {

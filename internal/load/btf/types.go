@@ -35,7 +35,7 @@ func (r *reader) typeOf(id typeID, v view) *model.Type {
 	if id == 0 {
 		return model.Void
 	}
-	if !r.exists(id) {
+	if id >= r.end() {
 		r.fail(id, "there is none")
 		return opaque
 	}
@@ -149,13 +149,15 @@ func (r *reader) tagged(id, typedef typeID, v view) *model.Type {
 		t.Name, t.Keyword = r.text(typedef, r.entry(typedef).name()), ""
 	}
 	switch {
-	case e.isEnum():
+	case e.kind().isEnum():
 		t.Kind = model.KindEnum
 		return r.completeEnum(id, e, r.place(t), v)
 	case t.Name != "" && (v == byReference || r.isOutline(id, e)):
 		return r.declared(t.Name, t.Keyword)
+	case t.Name == "":
+		return r.startRecord(id, t, "(anonymous "+keywordOf(e)+")")
 	default:
-		return r.startRecord(id, t, "")
+		return r.startRecord(id, t, t.Name)
 	}
 }
 

@@ -176,13 +176,16 @@ const maxDescription = 4096
 // dropOrphans removes the anonymous records that only a dropped copy of their
 // holder had as members.
 func dropOrphans(kept []*model.Record, all []*candidate) []*model.Record {
+	isAnonymous := func(r *model.Record) bool { return r.Anonymous }
+	if !slices.ContainsFunc(all, func(c *candidate) bool { return c.merged != c.Record && c.Decl.AnyPart(isAnonymous) }) {
+		return kept
+	}
 	orphans := map[*model.Record]bool{}
 	for _, c := range all {
 		if c.held && c.Anonymous {
 			orphans[c.merged] = true
 		}
 	}
-	isAnonymous := func(r *model.Record) bool { return r.Anonymous }
 	holders := slices.DeleteFunc(slices.Clone(kept), func(r *model.Record) bool { return !r.Decl.AnyPart(isAnonymous) || orphans[r] })
 	for r := range model.PostOrder(func(r *model.Record) iter.Seq[*model.Record] { return r.Decl.Parts() }, holders...) {
 		delete(orphans, r)
