@@ -108,7 +108,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	} else if info, err := os.Stat(c.output.path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 		return fmt.Errorf("%s exists; remove it first, or write the draft elsewhere", c.output.path)
 	}
-	if options.Sources, err = c.sources.resolve(paths, &c.output); err != nil {
+	if options.Sources, err = c.sources.resolve(cmd.Context(), paths, &c.output); err != nil {
 		return err
 	}
 	c.input.options.Provenance = true

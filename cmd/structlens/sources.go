@@ -1,16 +1,19 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/compdb"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -22,6 +25,7 @@ type sourceFlags struct {
 	root, database string
 	prefixes       []check.Prefix
 	includePath    []string
+	preprocess     bool
 }
 
 func (f *sourceFlags) add(cmd *cobra.Command) {
@@ -35,7 +39,8 @@ func (f *sourceFlags) add(cmd *cobra.Command) {
 		return nil
 	}})
 	cmd.Flags().StringArrayVarP(&f.includePath, "include-dir", "I", nil, "also look for headers in this `folder` (repeatable)")
-	cmd.Flags().StringVar(&f.database, "compile-commands", "", "take include paths from this `file` (default: "+compilationDatabase+" beside the input, or here)")
+	cmd.Flags().StringVar(&f.database, "compile-commands", "", "take include paths and macros from this `file` (default: "+compilationDatabase+" beside the input, or here)")
+	cmd.Flags().BoolVar(&f.preprocess, "preprocess", false, "run each suspect unit's compiler with -E, as the compilation database says")
 }
 
 // absolute returns a path in the form that package check takes.
@@ -54,8 +59,8 @@ func requireFolder(flag, path string) error {
 	return nil
 }
 
-func (f *sourceFlags) resolve(inputs []string, output *outputFlags) (*check.Sources, error) {
-	s := &check.Sources{FS: hostFS{output}, WorkingDir: absolute("."), PrefixMap: f.prefixes}
+func (f *sourceFlags) resolve(ctx context.Context, inputs []string, output *outputFlags) (*check.Sources, error) {
+	s := &check.Sources{FS: &hostFS{output: output}, WorkingDir: absolute("."), PrefixMap: f.prefixes}
 	if f.root != "" {
 		if err := requireFolder("--source-root", f.root); err != nil {
 			return nil, err
@@ -79,37 +84,61 @@ func (f *sourceFlags) resolve(inputs []string, output *outputFlags) (*check.Sour
 			database = filepath.Join(dir, compilationDatabase)
 		}
 	}
+	if database == "" && f.preprocess {
+		return nil, errors.New("--preprocess needs a compilation database, and no " + compilationDatabase + " was found; name one with --compile-commands")
+	}
 	if database == "" {
 		return s, nil
+	}
+	if f.preprocess {
+		s.Preprocess = func(c *compdb.Command) ([]byte, error) { return c.Preprocess(ctx) }
 	}
 	output.spare(database)
 	text, err := readSmallFile(database)
 	if err != nil {
 		return nil, err
 	}
-	if s.Commands, err = check.ParseCommands(text, absolute(filepath.Dir(database))); err != nil {
-		return nil, fmt.Errorf("%s: %w", database, err)
+	if s.Commands, err = compdb.Parse(text, absolute(filepath.Dir(database))); err != nil {
+		return nil, fmt.Errorf("%s: it is no compilation database (%w); generate it again, or name another with --compile-commands", database, err)
 	}
 	return s, nil
 }
 
 // hostFS is the whole machine: "usr/include/stdio.h", or "C:/src/a.h".
 // What is read from it is spared by the output.
-type hostFS struct{ output *outputFlags }
-
-func hostPath(name string) string {
-	if model.IsAbsolute(name) {
-		return name
-	}
-	return "/" + name
+type hostFS struct {
+	output *outputFlags
+	mutex  sync.Mutex
 }
 
-func (h hostFS) Open(name string) (fs.File, error) {
+func hostPath(name string) string {
+	switch {
+	case model.IsAbsolute(name):
+		return name
+	case model.IsAbsolute(name + "/"): // a drive
+		return name + "/"
+	default:
+		return "/" + name
+	}
+}
+
+func (h *hostFS) Open(name string) (fs.File, error) {
+	h.mutex.Lock()
 	h.output.spare(hostPath(name))
+	h.mutex.Unlock()
 	return os.Open(hostPath(name))
 }
 
-func (hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(hostPath(name)) }
+func (*hostFS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(hostPath(name)) }
+
+func (*hostFS) Resolve(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return filepath.ToSlash(target)
+	}
+	return name
+}
+
+func (*hostFS) Stat(name string) (fs.FileInfo, error) { return os.Stat(hostPath(name)) }
 
 // repository returns the top of the git checkout around a folder, or the folder.
 func repository(dir string) string {

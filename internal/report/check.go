@@ -52,6 +52,7 @@ func (c *Check) Text(w io.Writer, style Style) error {
 	p := newPage(w, style)
 	for _, f := range c.Findings {
 		p.line(p.paint(c.location(f.Site)+":", text.Bold), " ", p.severity(f.Severity), ": ", CheckMessage(f), " [", string(f.Rule), "]")
+		c.writeVictims(p, f)
 	}
 	if len(c.Findings) > 0 {
 		p.line()
@@ -98,6 +99,9 @@ func (c *Check) CoverageSummary() string {
 	coverage, sources := c.Coverage, "no sources were found"
 	if coverage.UnitsWithSources > 0 {
 		sources = fmt.Sprintf("sources for %d of them (%s)", coverage.UnitsWithSources, prose.Count(coverage.SourceFiles, "file"))
+	}
+	if coverage.PreprocessedUnits > 0 {
+		sources += fmt.Sprintf(", %d preprocessed", coverage.PreprocessedUnits)
 	}
 	summary := fmt.Sprintf("%s in %s; %s.", prose.Count(coverage.Types, "type"), prose.Count(coverage.Units, "unit"), sources)
 	if coverage.CodeBytes == 0 {

@@ -110,6 +110,7 @@ type findingJSON struct {
 	Message  string       `json:"message"`
 	Location string       `json:"location"`
 	Cause    string       `json:"cause_location,omitempty"`
+	Victims  []victimJSON `json:"victims,omitempty"`
 }
 
 type unpredictedJSON struct {
@@ -129,7 +130,7 @@ func filesJSON(programs []*model.Program) (files []fileJSON) {
 
 func findingsJSON(findings []compare.Finding, message func(compare.Finding) string) []findingJSON {
 	return each(findings, func(f compare.Finding) findingJSON {
-		return findingJSON{f.Rule, f.Severity.String(), f.Type, message(f), f.Site.String(), f.Cause.String()}
+		return findingJSON{f.Rule, f.Severity.String(), f.Type, message(f), f.Site.String(), f.Cause.String(), victimsJSON(f)}
 	})
 }
 

@@ -122,9 +122,10 @@ func (c *Check) SARIF(w io.Writer) error {
 			RuleID: f.Rule, RuleIndex: slices.Index(rules, f.Rule), Level: f.Severity.String(),
 			Message: sarifText{sarifEscaper.Replace(CheckMessage(f))}, Locations: []sarifLocation{c.sarifLocation(f.Site)},
 		}
-		if f.Cause.File != "" {
+		if f.Cause.File != "" && f.Cause != f.Site {
 			result.Related = []sarifLocation{c.sarifLocation(f.Cause)}
 		}
+		result.Related = append(result.Related, each(f.Related, c.sarifLocation)...)
 		run.Results = append(run.Results, result)
 	}
 	encoder := newEncoder(w)

@@ -18,7 +18,7 @@ func CheckMessage(f compare.Finding) string {
 	switch p := f.Problem.(type) {
 	case check.Conflict:
 		return conflictText(f.Type, p)
-	case check.Leak, check.Unasked, check.NotApplied:
+	case check.Leak, check.PackedByFlag, check.Unasked, check.NotApplied:
 		return packingMessage(f)
 	case check.NoDebugInfo:
 		return noDebugInfoText(p)
@@ -113,10 +113,7 @@ var gapPhrases = map[check.GapKind]gapPhrase{
 }
 
 func gapWords(g check.Gap) (what, remedy string) {
-	phrases := cmp.Or(gapPhrases[g.Kind], sourceGapPhrases[g.Kind])
-	if g.MissingHeader != "" {
-		phrases.remedy = defineAllClasses + ", or give -I for the headers that were not found, such as " + g.MissingHeader
-	}
+	phrases := cmp.Or(gapPhrases[g.Kind], sourceGapPhrase(g))
 	return prose.Count(g.Count, phrases.noun) + " " + phrases.what, phrases.remedy
 }
 

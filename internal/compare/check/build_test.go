@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/compdb"
 	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
@@ -44,7 +45,7 @@ func TestAnOutOfTreeBuildIsReportedFromTheWorkingFolderEvenAfterAMove(t *testing
 		"old/third/frame.h": "#pragma pack(push, 1)\n", "old/clock.h": reading,
 		"old/a.c": "#include \"clock.h\"\nstruct reading a;\n", "old/b.c": "#include <frame.h>\n#include \"clock.h\"\nstruct reading b;\n",
 	})
-	commands, err := check.ParseCommands([]byte(`[{"directory": ".", "file": "../b.c", "command": "gcc -I../third -c ../b.c"}]`), dir+"/old/b")
+	commands, err := compdb.Parse([]byte(`[{"directory": ".", "file": "../b.c", "command": "gcc -I../third -c ../b.c"}]`), dir+"/old/b")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,9 +53,14 @@ func TestAnOutOfTreeBuildIsReportedFromTheWorkingFolderEvenAfterAMove(t *testing
 	byRoot.Root, byPrefix.PrefixMap = dir+"/new", []check.Prefix{{dir + "/old", dir + "/new"}}
 	for _, sources := range []*check.Sources{byRoot, byPrefix} {
 		sources.Commands = commands
-		got := messages(checkOut(t, dir, sources))
+		var text strings.Builder
+		out := report.Check{Result: checkOut(t, dir, sources), WorkingDir: dir}
+		if err := out.Text(&text, report.Style{}); err != nil {
+			t.Fatal(err)
+		}
+		got := text.String()
 		for _, want := range []string{
-			"reading (new/clock.h:1) is packed to 1 because new/third/frame.h:1 pushes pack(1) and never pops",
+			"new/third/frame.h:1 pushes pack(1) and never pops, which packs reading (new/clock.h:1)",
 			fmt.Sprintf("8 bytes in new/a.c of %s/out/app, and 5 bytes in new/b.c of", dir),
 		} {
 			if !strings.Contains(got, want) {
@@ -65,13 +71,13 @@ func TestAnOutOfTreeBuildIsReportedFromTheWorkingFolderEvenAfterAMove(t *testing
 }
 
 func TestADeclaredClassIsNotVerifiedWhileAHeaderIsMissing(t *testing.T) {
-	for include, gaps := range map[string]int{"#include <frame.h>": 1, "#define FRAME <frame.h>\n#include FRAME": 1, "#include <stdio.h>\n#include <new>": 0} {
+	for include, gaps := range map[string]int{"#include <frame.h>": 2, "#define FRAME <frame.h>\n#include FRAME": 2, "#include <stdio.h>\n#include <new>": 0} {
 		dir := build(t, "g++ -g -Ithird -shared -fPIC widget.cpp victim.cpp -o out", map[string]string{
 			"third/frame.h": "#pragma pack(1)\n", "widget.h": widget,
 			"widget.cpp": "#include \"widget.h\"\nWidget::~Widget() {}\n", "victim.cpp": include + "\n" + useRate,
 		})
 		got := checkOut(t, dir, sourcesIn(dir)).Coverage.Gaps
-		if len(got) != gaps || gaps > 0 && (got[0].Kind != "declared-only" || !strings.Contains(strings.ToLower(report.GapText(got[0])), "such as frame")) {
+		if len(got) != gaps || gaps > 0 && (got[0].Kind != "declared-only" || !strings.Contains(strings.ToLower(report.GapText(got[1])), "(frame")) {
 			t.Errorf("%q: %v", include, got)
 		}
 	}
@@ -90,7 +96,7 @@ func TestALeakOntoTheStandardLibraryIsOneFinding(t *testing.T) {
 	dir := build(t, "g++ -w -g -c main.cpp -o out", map[string]string{
 		"frame.h": "#pragma pack(1)\n", "main.cpp": "#include \"frame.h\"\n#include <map>\nstd::map<char, long> m;\n",
 	})
-	if result := checkOut(t, dir, sourcesIn(dir)); len(result.Findings) != 1 || !result.Failed() || !strings.Contains(messages(result), "more types of system headers") {
+	if result := checkOut(t, dir, sourcesIn(dir)); len(result.Findings) != 1 || !result.Failed() || !strings.Contains(messages(result), "more types") {
 		t.Error(result.Findings)
 	}
 }

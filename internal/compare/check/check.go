@@ -116,8 +116,8 @@ func run(auditors []*compare.Auditor, options Options) *checker {
 			c.Findings = append(c.Findings, t.Findings(compare.Warning)...)
 		}
 		c.findConflicts(a)
-		tracer.trace(a)
 	}
+	tracer.trace()
 	c.measureCoverage(tracer)
 	c.reportMissingDebugInfo()
 	if c.Policy != nil {
@@ -131,6 +131,7 @@ func run(auditors []*compare.Auditor, options Options) *checker {
 	if c.Policy != nil {
 		c.applyIgnores()
 	}
+	c.foldLeaks()
 	slices.SortStableFunc(c.Findings, compare.CompareFindings)
 	return c
 }

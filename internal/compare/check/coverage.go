@@ -14,6 +14,8 @@ type Coverage struct {
 	Types, Units int
 	// UnitsWithSources had their main file at hand, which led to SourceFiles.
 	UnitsWithSources, SourceFiles int
+	// PreprocessedUnits went through their own compiler's preprocessor.
+	PreprocessedUnits int
 	// CodeBytes is the machine code in the linked inputs, less the toolchain's. Debug info
 	// covers DescribedBytes of it.
 	CodeBytes, DescribedBytes model.Bytes
@@ -25,8 +27,10 @@ type Gap struct {
 	Kind     GapKind
 	Count    int
 	Examples []string
-	// MissingHeader, for DeclaredOnly, is the first header that was not found.
-	MissingHeader string
+	// Changed, for StaleSources, is set if checksums show that every such file has changed.
+	Changed bool
+	// Reason, for UnusedCommands, is what went wrong with the first.
+	Reason string
 }
 
 // GapKind is the stable name of a kind of gap.

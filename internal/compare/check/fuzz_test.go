@@ -9,7 +9,6 @@ import (
 	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/prose"
-	"github.com/structlens/structlens/model"
 )
 
 const everyKey = `[[type]]
@@ -65,23 +64,6 @@ func FuzzParsePolicy(f *testing.F) {
 		result := check.Run(auditors, check.Options{Policy: policy})
 		if len(policy.Types) > 0 && len(result.Findings)+len(result.Held)+result.Ignored == 0 {
 			t.Fatal("a rule was neither met nor reported")
-		}
-	})
-}
-
-// FuzzParseCommands requires that every path of a compilation database comes
-// out absolute.
-func FuzzParseCommands(f *testing.F) {
-	f.Add([]byte(`[{"directory": "/b", "file": "../a.c", "command": "cc -I inc '-DX=a b' -include pre.h -UY -c ../a.c"}]`))
-	f.Add([]byte(`[{"directory": "C:\\b", "file": "a.c", "arguments": ["cl", "/Iinc", "/FI", "pre.h", "/DX=0"]}]`))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		commands, _ := check.ParseCommands(text, "/build")
-		for file, command := range commands {
-			for _, name := range append(append(command.IncludePath, command.Forced...), file) {
-				if !model.IsAbsolute(name + "/") {
-					t.Fatalf("%q is relative", name)
-				}
-			}
 		}
 	})
 }

@@ -2,9 +2,6 @@ package check
 
 import (
 	"cmp"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/source"
@@ -12,159 +9,165 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// leak is a type that lies under another file's pack value.
+// leak is a directive that its file does not undo, or that stands around an #include.
 type leak struct {
-	declaration
-	span source.Span
-	// unseen is the unit that only declares the type, if that is the case.
-	unseen *model.Unit
-	// others counts the further types of system headers that this one stands for.
-	others int
+	*source.Setting
+	blame   source.Blame
+	reading *reading
+	doubt   source.Doubt
+	certain bool
+	// victim is a type that it packs. There is none for a directive that is only left open.
+	victim declaration
+	// unseen is set if the reading's unit does not show its own layout of the victim.
+	unseen bool
 }
 
-func (l *leak) isCertain() bool {
-	return l.span.LeftOpen && !l.span.Paired && l.span.Doubt == source.Sure
+// place returns the line to mend.
+func (l *leak) place() source.Place {
+	if l.blame.IdleEnd != nil {
+		return source.Place{File: l.blame.IdleEnd, Line: 1}
+	}
+	return l.blame.Place
 }
 
-func (t *tracer) trace(a *compare.Auditor) {
-	if t.tree == nil {
+// leakKey lets each directive have each victim once.
+type leakKey struct {
+	source.Place
+	victim *model.Record
+}
+
+type leakFinder struct {
+	leaks     []leak
+	leakIndex map[leakKey]int
+	// explained holds the records whose packing some directive accounts for, rightly or not.
+	explained map[*model.Record]bool
+	victims   map[*model.Record]bool
+	stubs     map[string]*model.Record // for the classes that no input defines
+	undefined map[*compare.Auditor]map[string][]*model.Declared
+}
+
+func newLeakFinder() leakFinder {
+	return leakFinder{
+		leakIndex: map[leakKey]int{}, explained: map[*model.Record]bool{}, victims: map[*model.Record]bool{}, stubs: map[string]*model.Record{},
+		undefined: map[*compare.Auditor]map[string][]*model.Declared{},
+	}
+}
+
+func (t *tracer) addLeak(l leak) {
+	key := leakKey{l.place(), l.victim.Record}
+	switch i, known := t.leakIndex[key]; {
+	case !known:
+		t.leakIndex[key] = len(t.leaks)
+		t.leaks = append(t.leaks, l)
+	case l.certain && !t.leaks[i].certain, l.certain == t.leaks[i].certain && l.doubt < t.leaks[i].doubt:
+		t.leaks[i] = l
+	}
+}
+
+// verdicts are what the layouts of one unit say about its settings.
+type verdicts struct {
+	confirmed, refuted map[*source.Setting]bool
+	// own holds the records that their own file packs.
+	own map[*model.Record]bool
+}
+
+func (t *tracer) judgeSettings(r *reading) verdicts {
+	v := verdicts{map[*source.Setting]bool{}, map[*source.Setting]bool{}, map[*model.Record]bool{}}
+	for i := range r.Spans {
+		span := &r.Spans[i]
+		isOwn := span.IsOwn(span.File)
+		for _, d := range t.declaredIn(r, span) {
+			e := evidenceOf(r.auditor, d.Record)
+			v.own[d.Record] = v.own[d.Record] || isOwn && e.fits(span.Value)
+			if e.shows(span.Value) && t.mayDefine(r.Unit, d.Record) {
+				t.explained[d.Record], v.confirmed[span.Setting] = true, true
+			}
+		}
+		if !isOwn && len(t.refuters(r, span)) > 0 {
+			v.refuted[span.Setting] = true
+			t.noteRefuted(r, span)
+		}
+	}
+	return v
+}
+
+// mayDefine allows for a PDB or a snapshot, which may not name all the units of a record.
+func (t *tracer) mayDefine(u *model.Unit, r *model.Record) bool {
+	return t.defines(u, r) || !r.Units.Any(func(other *model.Unit) bool { return t.readings[other] != nil })
+}
+
+func (t *tracer) findLeaks(r *reading) {
+	v := t.judgeSettings(r)
+	for i := range r.Spans {
+		span := &r.Spans[i]
+		if span.IsOwn(span.File) {
+			continue
+		}
+		l := leak{Setting: span.Setting, blame: span.Blame(), reading: r}
+		if l.blame.File.Match != source.Matches {
+			continue
+		}
+		for _, d := range t.declaredIn(r, span) {
+			l.victim = d
+			if !v.own[d.Record] {
+				t.judgeVictim(l, span, v)
+			}
+		}
+		for _, l.victim = range t.undefinedIn(r, span) {
+			t.addUnseen(l, span, v)
+		}
+	}
+	for _, o := range r.Openings {
+		l := leak{Setting: o.Setting, blame: o.Blame(), reading: r, doubt: o.Doubt}
+		if v.confirmed[o.Setting] {
+			l.doubt = source.Sure
+		}
+		isEvidence := !o.Unread && !v.refuted[o.Setting] && !r.rivalled && l.blame.File.Match == source.Matches
+		if isEvidence && !o.IsMeant() && !model.IsSystemPath(l.blame.File.Path) {
+			t.addLeak(l)
+		}
+	}
+}
+
+// judgeVictim holds a type against another file's directive that reaches it.
+func (t *tracer) judgeVictim(l leak, span *source.Span, v verdicts) {
+	r, record := l.reading, l.victim.Record
+	// The system's headers pack each other on purpose.
+	if model.IsSystemPath(l.blame.File.Path) && (r.auditor.Type(record).System || !l.blame.LeftOpen) {
 		return
 	}
-	leaks := map[*model.Record]*leak{}
-	var anyUnit *source.Unit
-	for _, u := range a.Program.Units {
-		unit := t.sourceUnit(u, a.Program.Target)
-		if unit == nil {
-			continue
+	switch e := evidenceOf(r.auditor, record); {
+	case e.shows(l.Value) && t.mayDefine(r.Unit, record):
+		if l.Unread {
+			l.doubt = source.OnUnread
+		} else if r.rivalled {
+			l.doubt = source.OnCondition
 		}
-		trace := t.tree.Follow(unit)
-		for _, span := range trace.Spans {
-			if t.isContradicted(a, u, span) {
-				trace.Stale, t.contradicted[span.Setting.File] = true, true
-			}
-		}
-		anyUnit = cmp.Or(anyUnit, unit)
-		t.found++
-		t.followed[u] = !trace.Stale && trace.Missing == ""
-		t.firstMissing = cmp.Or(t.firstMissing, trace.Missing)
-		for _, span := range trace.Spans {
-			for _, l := range t.leaksIn(a, u, trace, span) {
-				if known := leaks[l.Record]; known == nil || l.isCertain() && !known.isCertain() {
-					leaks[l.Record] = l
-				}
-			}
-		}
-	}
-	for _, l := range foldSystemLeaks(leaks) {
-		t.reportLeak(l)
-	}
-	if anyUnit != nil {
-		t.checkOwnFiles(a, anyUnit)
+		l.certain = l.blame.LeftOpen && l.doubt == source.Sure
+		t.addLeak(l)
+	case e.refutes(l.Value) && (r.Merged || mayOnlyDeclare(r.Unit, record)):
+		t.addUnseen(l, span, v)
 	}
 }
 
-// foldSystemLeaks returns the leaks in order. One directive can pack hundreds of
-// the standard library's types, and one of those is enough to name.
-func foldSystemLeaks(leaks map[*model.Record]*leak) (folded []*leak) {
-	type cause struct {
-		file    *source.File
-		line    int
-		certain bool
+// addUnseen adds a victim for which there is only the word of the sources.
+func (t *tracer) addUnseen(l leak, span *source.Span, v verdicts) {
+	if v.refuted[l.Setting] || l.Unread || l.Value == 0 || span.Repeated && span.Conditional {
+		return
 	}
-	index := map[cause]int{}
-	for _, r := range slices.SortedFunc(maps.Keys(leaks), compareRecords) {
-		l := leaks[r]
-		key := cause{l.span.Setting.File, l.span.Line, l.isCertain()}
-		switch i, known := index[key]; {
-		case !model.IsSystemPath(l.site.Path()):
-			folded = append(folded, l)
-		case !known:
-			index[key] = len(folded)
-			folded = append(folded, l)
-		case l.unseen == nil && folded[i].unseen != nil: // what the binary shows is the better example
-			l.others = folded[i].others + 1
-			folded[i] = l
-		default:
-			folded[i].others++
-		}
+	l.unseen = true
+	switch {
+	case !l.reading.isComplete():
+		l.doubt = source.OnUnread
+	case span.Conditional || l.reading.rivalled:
+		l.doubt = source.OnCondition
+	case !v.confirmed[l.Setting]:
+		l.doubt = span.Doubt
 	}
-	return folded
-}
-
-// isContradicted reports whether the sources show a sure leak onto a type that the
-// unit does not have packed. The leaking header must then have changed since the
-// build. If it declares nothing, there is no other way to notice that.
-func (t *tracer) isContradicted(a *compare.Auditor, u *model.Unit, span source.Span) bool {
-	if span.Setting.File == span.File || !span.LeftOpen || span.Doubt != source.Sure || span.Value == 0 || span.File.Stale {
-		return false
+	l.certain = l.blame.LeftOpen && l.doubt == source.Sure
+	if l.certain || !model.IsSystemPath(l.blame.File.Path) {
+		t.addLeak(l)
 	}
-	// A header that is included twice gives one line two layouts.
-	fits := map[int]bool{}
-	for _, d := range t.declaredIn(a, span) {
-		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
-		if class == nil || isInstantiation(d.Record, class) || class.Close > span.To || t.tree.IsAttributed(class) {
-			continue
-		}
-		packs := a.Type(d.Record).Pack
-		if len(packs) > 0 && !u.Merged && d.Units.Has(u) {
-			fits[d.site.Line] = fits[d.site.Line] || slices.Contains(packs, model.Bytes(span.Value))
-		}
-	}
-	return slices.Contains(slices.Collect(maps.Values(fits)), false)
-}
-
-// declaredIn returns the records of a program that a span covers.
-func (t *tracer) declaredIn(a *compare.Auditor, span source.Span) (covered []declaration) {
-	for _, d := range t.declarations[span.File.Path] {
-		if span.From <= d.site.Line && d.site.Line <= span.To && slices.Contains(a.Program.Named(d.Name), d.Record) {
-			covered = append(covered, d)
-		}
-	}
-	return covered
-}
-
-func compareRecords(a, b *model.Record) int {
-	return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Site().String(), b.Site().String()), cmp.Compare(a.Layout.Size, b.Layout.Size))
-}
-
-// isInstantiation reports whether a site is not the definition of a record's
-// template. Clang gives the line of an explicit instantiation, whose packing
-// does not count.
-func isInstantiation(r *model.Record, found *source.Class) bool {
-	return strings.Contains(model.Unqualified(r.Name), "<") && (found == nil || found.Name != bareName(r))
-}
-
-func looksPacked(a *compare.Auditor, r *model.Record) bool {
-	f := a.Solver().Solve(r)
-	return f.Verdict.IsExplained() && f.Best.IsPacked()
-}
-
-// leaksIn returns the types that a span of one unit packs from outside.
-func (t *tracer) leaksIn(a *compare.Auditor, u *model.Unit, trace *source.Trace, span source.Span) (leaks []*leak) {
-	own := span.Setting.File == span.File || span.Paired && span.Includer == span.File
-	pack := model.Bytes(span.Value)
-	for _, d := range t.declaredIn(a, span) {
-		class := span.File.ClassAt(d.site.Line, bareName(d.Record))
-		if span.File.Stale || span.Setting.File.Stale || isInstantiation(d.Record, class) || class != nil && t.tree.IsAttributed(class) {
-			continue
-		}
-		subject := a.Type(d.Record)
-		fits := slices.Contains(subject.Pack, pack)
-		wouldChange := !fits && pack != 0 && subject.Verdict.IsExplained()
-		switch {
-		case looksPacked(a, d.Record) && (fits || pack == 0):
-			t.judged[d.Record] = true
-			if !own {
-				leaks = append(leaks, &leak{declaration: d, span: span})
-			}
-		case !own && wouldChange && !trace.Stale && mayOnlyDeclare(u, d.Record):
-			leaks = append(leaks, &leak{declaration: d, span: span, unseen: u})
-		}
-	}
-	if !own && !trace.Stale && pack != 0 {
-		leaks = append(leaks, t.undefinedIn(a, u, span)...)
-	}
-	return leaks
 }
 
 // mayOnlyDeclare reports whether a unit has a declaration of a record and no definition.
@@ -175,51 +178,100 @@ func mayOnlyDeclare(u *model.Unit, r *model.Record) bool {
 
 // undefinedIn returns the classes of a span that the unit declares and no input
 // defines. What packing does to them cannot be told.
-func (t *tracer) undefinedIn(a *compare.Auditor, u *model.Unit, span source.Span) (leaks []*leak) {
-	if !span.LeftOpen || span.Paired {
+func (t *tracer) undefinedIn(r *reading, span *source.Span) (victims []declaration) {
+	if !span.Blame().LeftOpen || span.File.Match != source.Matches {
 		return nil
 	}
-	for _, declared := range a.Program.Undefined {
-		if !declared.Units.Has(u) {
+	for _, class := range span.File.Classes {
+		isPacked := r.Attributes[source.Place{File: span.File, Line: class.Line}] != source.No
+		if class.Line < span.From || class.Line > span.To || isPacked {
 			continue
 		}
-		stub := cmp.Or(t.stubs[declared.Name], &model.Record{Name: declared.Name})
-		t.stubs[declared.Name] = stub
-		for _, class := range span.File.Classes {
-			if class.Name == bareName(stub) && span.From <= class.Line && class.Line <= span.To && !t.tree.IsAttributed(&class) {
-				stub.Sites = []model.Site{t.siteIn(span.File, class.Line, u)}
-				leaks = append(leaks, &leak{declaration: declaration{stub, stub.Sites[0]}, span: span, unseen: u})
+		for _, declared := range t.undefinedNamed(r.auditor, class.Name) {
+			if !declared.Units.Has(r.Unit) {
+				continue
 			}
+			site := t.siteOf(source.Place{File: span.File, Line: class.Line}, r.Unit)
+			stub := cmp.Or(t.stubs[declared.Name], &model.Record{Name: declared.Name, Sites: []model.Site{site}})
+			t.stubs[declared.Name] = stub
+			victims = append(victims, declaration{stub, r.auditor, site})
 		}
 	}
-	return leaks
+	return victims
 }
 
-func (t *tracer) siteIn(f *source.File, line int, u *model.Unit) model.Site {
-	site := model.SiteOf(prose.Printable(f.Path), t.locator.path(u.Dir))
-	site.Line = line
+// undefinedNamed returns the classes with an unqualified name that a program only declares.
+func (t *tracer) undefinedNamed(a *compare.Auditor, name string) []*model.Declared {
+	if t.undefined[a] == nil {
+		t.undefined[a] = map[string][]*model.Declared{}
+		for i, declared := range a.Program.Undefined {
+			bare := bareName(&model.Record{Name: declared.Name})
+			t.undefined[a][bare] = append(t.undefined[a][bare], &a.Program.Undefined[i])
+		}
+	}
+	return t.undefined[a][name]
+}
+
+func (t *tracer) siteOf(at source.Place, u *model.Unit) model.Site {
+	site := model.SiteOf(prose.Printable(t.locator.familiar(at.File.Path)), t.locator.path(u.Dir))
+	site.Line = at.Line
 	return site
 }
 
 // directive describes a setting for a finding, and returns its site too.
-func (t *tracer) directive(s *source.Setting, u *model.Unit) (Directive, model.Site) {
-	site := t.siteIn(s.File, s.Line, cmp.Or(u, &model.Unit{}))
-	return Directive{t.locator.shown(site), s.Action, model.Bytes(s.Value), s.Header}, site
+func (t *tracer) directive(s *source.Setting, blame source.Blame, u *model.Unit) (Directive, model.Site) {
+	site := t.siteOf(blame.Place, u)
+	d := Directive{Place: t.locator.shown(site), Action: s.Action, Value: model.Bytes(s.Value), Header: prose.Printable(blame.Header)}
+	if blame.Origin.File != nil && !model.IsSystemPath(blame.Origin.File.Path) {
+		d.Origin = t.locator.shown(t.siteOf(blame.Origin, u))
+	}
+	return d, site
 }
 
-func (t *tracer) reportLeak(l *leak) {
-	directive, cause := t.directive(l.span.Setting, cmp.Or(l.unseen, l.Units.First()))
+// reportLeaks gives each victim a finding of its own, which a policy can ignore by
+// the victim's name. foldLeaks joins them afterwards.
+func (t *tracer) reportLeaks() {
+	hasVictims := map[source.Place]bool{}
+	for key := range t.leakIndex {
+		hasVictims[key.Place] = hasVictims[key.Place] || key.victim != nil
+	}
+	for _, l := range t.leaks {
+		if l.victim.Record != nil || !hasVictims[l.place()] {
+			t.reportLeak(l)
+		}
+	}
+}
+
+func (t *tracer) reportLeak(l leak) {
+	u := l.reading.Unit
+	directive, site := t.directive(l.Setting, l.blame, u)
 	problem := Leak{
-		Place: t.locator.shown(l.site), Directive: directive, Unrestored: l.span.LeftOpen && !l.span.Paired,
-		Doubt: l.span.Doubt, MoreSystemTypes: l.others,
+		Directive: directive, Unrestored: l.blame.LeftOpen, Doubt: l.doubt,
+		Macro: prose.Printable(l.blame.Macro), SkipsUndoing: l.reading.skipsUndoing,
 	}
-	if l.unseen != nil {
-		problem.DeclaringUnit = t.unitName(l.unseen)
+	if l.blame.IdleEnd != nil {
+		site = t.siteOf(l.place(), u)
+		problem.IdleEnd = t.locator.shown(model.Site{File: site.File, Dir: site.Dir})
 	}
+	if l.victim.Record == nil {
+		t.reportOn(t.locator.shown(model.Site{File: site.File, Dir: site.Dir}), site, compare.Warning, problem)
+		t.Findings[len(t.Findings)-1].Cause = site
+		return
+	}
+	t.victims[l.victim.Record] = true
+	victim := t.victimOf(l.victim)
+	if l.unseen {
+		victim.Unit, victim.Merged = t.unitName(u), u.Merged
+	}
+	problem.Victims = []Victim{victim}
 	severity := compare.Warning
-	if l.isCertain() {
+	if l.certain {
 		severity = compare.Error
 	}
-	f := t.report(severity, problem, l.Record)
-	f.Site, f.Cause = l.site, cause
+	f := t.report(severity, problem, l.victim.Record)
+	f.Site, f.Cause = site, site
+}
+
+func (t *tracer) victimOf(d declaration) Victim {
+	return Victim{Type: d.Name, Site: t.locator.site(d.site), Place: t.locator.shown(d.site), System: model.IsSystemPath(d.site.Path())}
 }

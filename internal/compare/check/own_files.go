@@ -1,77 +1,235 @@
 package check
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/internal/compare/source"
+	"github.com/structlens/structlens/internal/compdb"
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
+// fileView is what one reading, or the file by itself, shows of one file.
+type fileView struct {
+	reading *reading // nil if no unit was seen to include the file
+	file    *source.File
+	// spans are those of the reading, and asked those of the file by itself.
+	spans, asked []source.Span
+	attributes   map[source.Place]source.Truth
+}
+
+// viewer makes each view once.
+type viewer struct {
+	*tracer
+	readers map[*source.File][]*reading
+	spans   map[*reading]map[*source.File][]source.Span
+	views   map[viewKey]*fileView
+}
+
+type viewKey struct {
+	*reading
+	*source.File
+}
+
 // checkOwnFiles holds each type against what its own file asks for.
-func (t *tracer) checkOwnFiles(a *compare.Auditor, unit *source.Unit) {
-	for _, r := range a.Program.Records {
-		subject := a.Type(r)
-		if !subject.Verdict.IsExplained() || subject.System || len(r.Sites) == 0 {
-			continue
+func (t *tracer) checkOwnFiles(readings []*reading) {
+	v := viewer{t, map[*source.File][]*reading{}, map[*reading]map[*source.File][]source.Span{}, map[viewKey]*fileView{}}
+	for _, r := range readings {
+		for _, file := range r.Files {
+			v.readers[file] = append(v.readers[file], r)
 		}
-		file := t.tree.File(t.locator.path(r.Site().Path()))
-		if file == nil || file.Stale {
-			continue
-		}
-		class := file.ClassAt(r.Site().Line, bareName(r))
-		asked := t.tree.Asked(unit, file, r.Site().Line)
-		explained := t.judged[r]
-		t.judged[r] = true
-		if class == nil || isInstantiation(r, class) {
-			continue
-		}
-		if t.tree.IsAttributed(class) {
-			if slices.Contains(subject.Pack, 1) {
-				t.DeclaredPack[r] = 1
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.declarations)) {
+		for _, d := range t.declarations[name] {
+			subject := d.auditor.Type(d.Record)
+			if d.site != d.Site() || d.Decl.Language == model.OtherLanguage || subject.System && !evidenceOf(d.auditor, d.Record).packed {
+				continue
 			}
-			continue
-		}
-		surelyAsked := asked != nil && asked.Doubt == source.Sure && asked.From < class.Line && class.Close < asked.To
-		switch {
-		case surelyAsked && !slices.Contains(subject.Pack, model.Bytes(asked.Value)):
-			t.reportNotApplied(subject, asked)
-		case asked == nil && !explained && isPackedItself(subject) && !t.isInsideAttributed(file, class):
-			t.reportUnasked(subject)
-		case surelyAsked:
-			t.DeclaredPack[r] = model.Bytes(asked.Value)
-		case asked == nil && subject.Verdict != fit.Packed && !t.isInsideAttributed(file, class):
-			t.DeclaredPack[r] = 0
+			switch file := t.tree.File(name); {
+			case file == nil || file.Match != source.Matches:
+				t.noteUnusable(file)
+				t.checkUnread(d)
+			default:
+				t.checkOwnFile(d, v.viewOf(d, file))
+			}
 		}
 	}
 }
 
-// isPackedItself reports whether a type is packed, and no part's packing could explain it.
-func isPackedItself(t *compare.Type) bool {
-	return t.Verdict == fit.Packed && len(t.Caveats().Suspects) == 0
+// viewOf prefers a unit that has the record.
+func (v *viewer) viewOf(d declaration, file *source.File) *fileView {
+	key := viewKey{File: file}
+	if i := slices.IndexFunc(v.readers[file], func(r *reading) bool { return r.auditor == d.auditor && v.mayDefine(r.Unit, d.Record) }); i >= 0 {
+		key.reading = v.readers[file][i]
+	}
+	if known := v.views[key]; known != nil {
+		return known
+	}
+	view := &fileView{reading: key.reading, file: file}
+	unit := &source.Unit{Main: file}
+	if r := cmp.Or(key.reading, v.readings[d.Units.First()]); r != nil {
+		unit = r.source
+	}
+	alone := v.tree.Alone(unit, file)
+	view.asked = slices.DeleteFunc(alone.Spans, func(s source.Span) bool { return s.File != file || !s.IsOwn(file) })
+	view.spans, view.attributes = view.asked, alone.Attributes
+	if key.reading != nil {
+		view.spans, view.attributes = v.spansOf(key.reading)[file], key.Attributes
+	}
+	v.views[key], v.files[file] = view, true
+	return view
 }
 
-// isInsideAttributed reports whether a class lies in one that a macro may pack.
-func (t *tracer) isInsideAttributed(file *source.File, class *source.Class) bool {
-	return slices.ContainsFunc(file.Classes, func(outer source.Class) bool {
-		return outer.Line <= class.Line && class.Close <= outer.Close && t.tree.IsAttributed(&outer)
-	})
+func (v *viewer) spansOf(r *reading) map[*source.File][]source.Span {
+	if v.spans[r] == nil {
+		v.spans[r] = map[*source.File][]source.Span{}
+		for _, span := range r.Spans {
+			v.spans[r][span.File] = append(v.spans[r][span.File], span)
+		}
+	}
+	return v.spans[r]
 }
 
-func (t *tracer) reportNotApplied(subject *compare.Type, asked *source.Span) {
-	directive, cause := t.directive(asked.Setting, subject.Units.First())
-	ignoredByGCC := asked.Action == source.Pop && subject.Decl.Producer.Compiler == model.GCC
-	f := t.report(compare.Error, NotApplied{t.locator.shown(subject.Site()), directive, ignoredByGCC}, subject.Record)
+// spanAt returns the first span that holds all of a class, or nil.
+func spanAt(spans []source.Span, class *source.Class) *source.Span {
+	if i := slices.IndexFunc(spans, func(s source.Span) bool { return s.From <= class.Line && class.Close <= s.To }); i >= 0 {
+		return &spans[i]
+	}
+	return nil
+}
+
+func (t *tracer) checkOwnFile(d declaration, view *fileView) {
+	t.judged[d.Record] = true
+	class := view.file.ClassAt(d.site.Line, bareName(d.Record))
+	if isInstantiation(d.Record, class) {
+		return
+	}
+	e := evidenceOf(d.auditor, d.Record)
+	if attributed := view.attributes[source.Place{File: view.file, Line: d.site.Line}]; attributed != source.No {
+		if attributed == source.Yes && e.fits(1) {
+			t.DeclaredPack[d.Record] = 1
+		}
+		return
+	}
+	isExact := view.reading != nil && view.reading.exact
+	if class == nil && !isExact {
+		return // a macro declares it, and may pack it
+	}
+	class = cmp.Or(class, &source.Class{Line: d.site.Line, Close: d.site.Line})
+	span, asked := spanAt(view.spans, class), spanAt(view.asked, class)
+	isOwn := span != nil && (span.IsOwn(view.file) || !span.Blame().LeftOpen)
+	switch {
+	case t.victims[d.Record]:
+	case view.isOverruled(asked, span, class, e):
+		t.reportNotApplied(d, asked)
+	case isOwn && e.fits(span.Value):
+		if isSure(span) || e.packed && span.Value != 0 {
+			t.DeclaredPack[d.Record] = model.Bytes(span.Value)
+		}
+	case isOwn && isSure(span) && view.reading != nil && view.reading.packing.Flag == "" && isRefuted(span, class, e):
+		t.refuted[view.file] = true
+	case t.explained[d.Record] || asked != nil && e.fits(asked.Value):
+	case e.packed:
+		t.reportUnasked(d, view, e, span != nil)
+	case span == nil && asked == nil && view.isWhole(class):
+		t.DeclaredPack[d.Record] = 0
+	}
+}
+
+func isSure(s *source.Span) bool {
+	return s != nil && s.Doubt == source.Sure && s.Value != 0 && !s.Unread
+}
+
+func isRefuted(s *source.Span, class *source.Class, e evidence) bool {
+	return s.From < class.Line && class.Close < s.To && e.refutes(s.Value) && len(e.values) > 0
+}
+
+// isOverruled reports whether a file asks for a value that the unit and the binary agree
+// was not in force. By itself, a file does not show what the macros of others do in it.
+func (view *fileView) isOverruled(asked, span *source.Span, class *source.Class, e evidence) bool {
+	if view.reading == nil || view.reading.ByMacro[view.file] || !isSure(asked) || !isRefuted(asked, class, e) {
+		return false
+	}
+	return span == nil && !e.packed || span != nil && e.fits(span.Value)
+}
+
+// isWhole reports whether nothing that was not read could pack a class.
+func (view *fileView) isWhole(class *source.Class) bool {
+	r := view.reading
+	if r == nil {
+		return false
+	}
+	isBefore := func(m source.Missing) bool { return m.File == view.file && m.Line < class.Line && !m.Conditional }
+	return !slices.ContainsFunc(r.Missing, isBefore) && (r.isComplete() || !class.HasMacros())
+}
+
+func (t *tracer) reportNotApplied(d declaration, asked *source.Span) {
+	if d.auditor.Type(d.Record).System {
+		return
+	}
+	directive, cause := t.directive(asked.Setting, asked.Blame(), cmp.Or(d.Units.First(), &model.Unit{}))
+	ignoredByGCC := asked.Action == source.Pop && d.Decl.Producer.Compiler == model.GCC
+	f := t.report(compare.Error, NotApplied{t.locator.shown(d.site), directive, ignoredByGCC}, d.Record)
 	f.Cause = cause
 }
 
-func (t *tracer) reportUnasked(subject *compare.Type) {
-	problem := Unasked{Place: t.locator.shown(subject.Site())}
-	flags := subject.Decl.Producer.Flags
-	if i := slices.IndexFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "-fpack-struct") }); i >= 0 {
-		problem.Flag = flags[i]
+// flagOf returns the option of one of a record's units that would pack it as it is.
+func (t *tracer) flagOf(d declaration, e evidence) (packing compdb.Packing) {
+	found := d.Units.Any(func(u *model.Unit) bool {
+		packing = recordedPacking(u.Producer)
+		if r := t.readings[u]; r != nil {
+			packing = r.packing
+		}
+		// GCC's plain -fpack-struct works as the attribute does, which no value need match.
+		return packing.Flag != "" && e.packed && (packing.Value == 1 || e.fits(int(packing.Value)))
+	})
+	if !found {
+		return compdb.Packing{}
 	}
-	t.report(compare.Warning, problem, subject.Record)
+	return packing
+}
+
+// reportUnasked reports a packed type that no directive or attribute accounts for. The
+// system's libraries were built without that packing, so for their types it is an error.
+func (t *tracer) reportUnasked(d declaration, view *fileView, e evidence, isUnderDirective bool) {
+	isSystem, r := d.auditor.Type(d.Record).System, view.reading
+	flag := t.flagOf(d, e).Flag
+	mayHideFlag := r != nil && r.command == nil && r.Producer.Compiler != model.GCC
+	switch {
+	case flag != "" && isSystem:
+		t.reportFlag(d, flag, compare.Error)
+	case flag != "":
+		t.reportFlag(d, flag, compare.Warning)
+	case !e.itself:
+	case !isSystem:
+		t.report(compare.Warning, Unasked{t.locator.shown(d.site)}, d.Record)
+		t.noteUnexplained(d, r)
+	case mayHideFlag && r.isComplete() && !isUnderDirective:
+		t.reportFlag(d, "", compare.Error)
+	}
+}
+
+// checkUnread reports a flag that packs a system type whose header is not at hand.
+// A few such types are packed by design, but none of the C++ library's.
+func (t *tracer) checkUnread(d declaration) {
+	flag := t.flagOf(d, evidenceOf(d.auditor, d.Record)).Flag
+	switch {
+	case flag == "" || !d.auditor.Type(d.Record).System:
+	case strings.HasPrefix(d.Name, "std::"):
+		t.reportFlag(d, flag, compare.Error)
+	default:
+		t.reportFlag(d, flag, compare.Warning)
+	}
+}
+
+func (t *tracer) reportFlag(d declaration, flag string, severity compare.Severity) {
+	f := t.report(severity, PackedByFlag{prose.Printable(flag), []Victim{t.victimOf(d)}}, d.Record)
+	// The flag has no line, and the unit is nearer to it than a system header is.
+	if u := d.Units.First(); u != nil && u.Name != "" && severity == compare.Error {
+		f.Site = model.Site{File: u.Name, Dir: u.Dir}
+	}
 }

@@ -1,24 +1,94 @@
 package check
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/compare/source"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
 // The kinds of gap that sources can close.
 const (
-	DeclaredOnly GapKind = "declared-only"
-	NoSources    GapKind = "no-sources"
-	StaleSources GapKind = "stale-sources"
+	DeclaredOnly       GapKind = "declared-only"
+	NoSources          GapKind = "no-sources"
+	StaleSources       GapKind = "stale-sources"
+	UnreadIncludes     GapKind = "unread-includes"
+	UnusedCommands     GapKind = "unused-commands"
+	UnexplainedPacking GapKind = "unexplained-packing"
 )
+
+// sourceGaps gathers what the sources have left unseen.
+type sourceGaps struct {
+	// files holds those that were read, and refuted those with a directive that the binary lacks.
+	files, refuted map[*source.File]bool
+	// judged holds the records whose own file was read.
+	judged   map[*model.Record]bool
+	followed map[*model.Unit]bool
+	// unread holds the includes that were not found.
+	unread      map[string]bool
+	unexplained []string
+	// unused names the units whose command failed, the first of them for firstFault.
+	unused     []string
+	firstFault error
+}
+
+func newSourceGaps() sourceGaps {
+	return sourceGaps{
+		files: map[*source.File]bool{}, refuted: map[*source.File]bool{}, judged: map[*model.Record]bool{},
+		followed: map[*model.Unit]bool{}, unread: map[string]bool{},
+	}
+}
+
+func (t *tracer) noteGaps(r *reading) {
+	for _, file := range r.Files {
+		t.files[file] = true
+	}
+	for _, m := range r.Missing {
+		if !m.Conditional {
+			t.unread[m.Name] = true
+		}
+	}
+	if r.Unfinished {
+		t.unread["those of "+t.unitName(r.Unit)] = true
+	}
+	if fault := cmp.Or(r.fault, r.unprocessed); fault != nil {
+		t.unused, t.firstFault = append(t.unused, t.unitName(r.Unit)), cmp.Or(t.firstFault, fault)
+	}
+}
+
+// noteRefuted notes a directive that is sure to have been in force, and was not.
+func (t *tracer) noteRefuted(r *reading, span *source.Span) {
+	if span.Doubt == source.Sure && !span.Conditional && !span.Unread && r.isComplete() {
+		t.refuted[span.Blame().File] = true
+	}
+}
+
+// noteUnusable takes nil for a file that is not there.
+func (t *tracer) noteUnusable(file *source.File) {
+	if file != nil {
+		t.files[file] = true
+	}
+}
+
+// noteUnexplained also names the includes that the unit may have had, as one of them may pack the type.
+func (t *tracer) noteUnexplained(d declaration, r *reading) {
+	t.unexplained = append(t.unexplained, d.Name)
+	if r == nil {
+		return
+	}
+	for _, m := range r.Missing {
+		t.unread[m.Name] = true
+	}
+}
 
 // addSourceGaps tells how much of the sources was read, and what that leaves unseen.
 func (t *tracer) addSourceGaps() {
-	var declared, untraced, stale []string
+	var declared, untraced []string
 	for _, a := range t.auditors {
 		for _, r := range a.Program.Records {
 			subject := a.Type(r)
@@ -28,24 +98,54 @@ func (t *tracer) addSourceGaps() {
 			if t.mayHideALayout(subject) {
 				declared = append(declared, r.Name)
 			}
-			if subject.Verdict == fit.Packed && !t.judged[r] {
+			isPacked := subject.Verdict == fit.Packed || a.Program.Target.NoRules && a.Program.Target.Pointer >= 4 && evidenceOf(a, r).packed
+			if isPacked && !t.judged[r] && !t.explained[r] {
 				untraced = append(untraced, r.Name)
 			}
 		}
 	}
-	if t.tree != nil {
-		files := t.tree.Files()
-		t.Coverage.UnitsWithSources, t.Coverage.SourceFiles = t.found, len(files)
-		for _, f := range files {
-			if (f.Stale || t.contradicted[f]) && !model.IsSystemPath(f.Path) {
-				stale = append(stale, t.locator.shown(model.Site{File: prose.Printable(f.Path)}))
-			}
+	t.Coverage.UnitsWithSources, t.Coverage.SourceFiles = len(t.readings), len(t.files)
+	for _, r := range t.readings {
+		if r.exact {
+			t.Coverage.PreprocessedUnits++
 		}
-		slices.Sort(stale)
 	}
-	t.addGap(Gap{Kind: DeclaredOnly, MissingHeader: prose.Printable(t.firstMissing)}, declared)
+	t.addGap(Gap{Kind: DeclaredOnly}, declared)
 	t.addGap(Gap{Kind: NoSources}, untraced)
-	t.addGap(Gap{Kind: StaleSources}, stale)
+	t.addStaleGap()
+	unread := slices.Sorted(maps.Keys(t.unread))
+	for i := range unread {
+		unread[i] = prose.Printable(unread[i])
+	}
+	t.addGap(Gap{Kind: UnreadIncludes}, unread)
+	if t.firstFault != nil {
+		t.addGap(Gap{Kind: UnusedCommands, Reason: prose.Printable(t.firstFault.Error())}, t.unused)
+	}
+	t.addGap(Gap{Kind: UnexplainedPacking}, t.unexplained)
+}
+
+func (t *tracer) addStaleGap() {
+	gap := Gap{Kind: StaleSources, Changed: true}
+	var stale []string
+	for f := range t.files {
+		if (f.Match != source.Matches || t.refuted[f]) && !model.IsSystemPath(f.Path) {
+			stale = append(stale, t.locator.shown(model.Site{File: prose.Printable(t.locator.familiar(f.Path))}))
+			gap.Changed = gap.Changed && f.Match == source.Changed
+		}
+	}
+	slices.Sort(stale)
+	t.addGap(gap, stale)
+}
+
+// isFollowed reports whether all of a unit's sources were read, and are those that were compiled.
+func (t *tracer) isFollowed(u *model.Unit) bool {
+	followed, known := t.followed[u]
+	if r := t.readings[u]; r != nil && !known {
+		isStale := func(f *source.File) bool { return f.Match != source.Matches || t.refuted[f] }
+		followed = r.isComplete() && !slices.ContainsFunc(r.Files, isStale)
+		t.followed[u] = followed
+	}
+	return followed
 }
 
 // mayHideALayout reports whether some unit could lay a class out otherwise without
@@ -59,6 +159,6 @@ func (t *tracer) mayHideALayout(subject *compare.Type) bool {
 	}
 	return subject.DeclaredIn.First() == nil || subject.DeclaredIn.Any(func(u *model.Unit) bool {
 		emitsAll := func(flag string) bool { return flag == "-femit-class-debug-always" || flag == "-fstandalone-debug" }
-		return !t.followed[u] && !slices.ContainsFunc(u.Producer.Flags, emitsAll)
+		return !t.isFollowed(u) && !slices.ContainsFunc(u.Producer.Flags, emitsAll)
 	})
 }

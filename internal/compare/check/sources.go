@@ -1,13 +1,13 @@
 package check
 
 import (
-	"crypto/md5" //nolint:gosec // DWARF 5 records this checksum
+	"cmp"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/source"
+	"github.com/structlens/structlens/internal/compdb"
 	"github.com/structlens/structlens/model"
 )
 
@@ -23,28 +23,45 @@ type Sources struct {
 	PrefixMap []Prefix
 	// IncludePath is added to that of every unit.
 	IncludePath []string
-	// Commands holds, by main file, what a compilation database says.
-	Commands map[string]Command
+	// Commands are the entries of a compilation database.
+	Commands []compdb.Entry
+	// Preprocess, if set, runs a command's compiler with -E. Several may run at once.
+	Preprocess func(*compdb.Command) ([]byte, error)
 }
 
 // Prefix replaces the start of recorded paths.
 type Prefix struct{ Old, New string }
 
-// Command is the part of a compiler's command line that bears on includes.
-type Command struct {
-	IncludePath []string
-	Forced      []string // by -include
-	// Macros tells which names it defines and undefines.
-	Macros map[string]bool
-}
-
 // locator turns recorded paths into those of this machine.
 type locator struct {
 	*Sources
+	tree     *source.Tree
 	prefixes []Prefix // those given, and then those learnt from Root
 }
 
+// path returns where a file lies now. If it is there, the letter case is that of the disk.
 func (l *locator) path(recorded string) string {
+	moved := l.moved(recorded)
+	return cmp.Or(l.tree.Spelling(moved), moved)
+}
+
+// real returns the path by which the tree knows a file.
+func (l *locator) real(recorded string) string {
+	moved := l.moved(recorded)
+	return cmp.Or(l.tree.Real(moved), moved)
+}
+
+// familiar turns a real path back into one below the folder that the user has named.
+func (l *locator) familiar(name string) string {
+	for _, dir := range []string{l.WorkingDir, l.Root} {
+		if target := l.tree.Real(dir); target != "" && strings.HasPrefix(name, target+"/") {
+			return dir + name[len(target):]
+		}
+	}
+	return name
+}
+
+func (l *locator) moved(recorded string) string {
 	for _, p := range l.prefixes {
 		rest, ok := strings.CutPrefix(recorded, p.Old)
 		endsAtFolder := rest == "" || rest[0] == '/' || strings.HasSuffix(p.Old, "/")
@@ -66,6 +83,10 @@ func (l *locator) base() string {
 }
 
 func (l *locator) exists(name string) bool {
+	name = l.tree.Spelling(name)
+	if name == "" {
+		return false
+	}
 	info, err := fs.Stat(l.FS, strings.TrimPrefix(name, "/"))
 	return err == nil && info.Mode().IsRegular()
 }
@@ -73,7 +94,7 @@ func (l *locator) exists(name string) bool {
 // learn finds where a unit's main file lies under Root: at the longest tail of
 // its recorded path that exists there.
 func (l *locator) learn(recorded string) {
-	known := l.path(recorded)
+	known := l.moved(recorded)
 	redirected := known != recorded || strings.HasPrefix(known, l.Root+"/")
 	if l.Root == "" || redirected && l.exists(known) {
 		return
@@ -109,74 +130,4 @@ func (l *locator) shown(s model.Site) string {
 		}
 	}
 	return s.String()
-}
-
-// commands returns the compilation database as it would read had it been
-// written where the tree lies now.
-func (l *locator) commands() map[string]Command {
-	relocate := func(recorded []string) (paths []string) {
-		for _, name := range recorded {
-			paths = append(paths, l.path(name))
-		}
-		return paths
-	}
-	commands := map[string]Command{}
-	for file, c := range l.Commands {
-		commands[l.path(file)] = Command{relocate(c.IncludePath), relocate(c.Forced), c.Macros}
-	}
-	return commands
-}
-
-// declaration is a record at its place in a source file.
-type declaration struct {
-	*model.Record
-	site model.Site
-}
-
-// isStale reports whether a file differs from the one that the declarations
-// were compiled from: by checksum or, without one, by what is on their lines.
-func isStale(f *source.File, contents []byte, declarations []declaration) bool {
-	var lines []string
-	var sum [md5.Size]byte
-	for _, d := range declarations {
-		if d.site.MD5 != "" && d.site.MD5 != string(make([]byte, md5.Size)) {
-			if sum == [md5.Size]byte{} {
-				sum = md5.Sum(contents) //nolint:gosec // see the import
-			}
-			if d.site.MD5 != string(sum[:]) {
-				return true
-			}
-			continue
-		}
-		if lines == nil {
-			lines = strings.Split(string(contents), "\n")
-		}
-		if d.site.Line > len(lines) || d.site.Line > 0 && !isDeclaredOn(f, lines[d.site.Line-1], d) {
-			return true
-		}
-	}
-	return false
-}
-
-func bareName(r *model.Record) string {
-	name, _, _ := strings.Cut(model.Unqualified(r.Name), "<")
-	return name
-}
-
-func isDeclaredOn(f *source.File, line string, d declaration) bool {
-	name := bareName(d.Record)
-	class := f.ClassAt(d.site.Line, name)
-	switch {
-	case class != nil && (class.Name == name || class.Name == "" || d.Anonymous || d.NamedByTypedef):
-		return true
-	case strings.Contains(line, name):
-		return true
-	default:
-		// A macro may declare anything, and a lambda is a class too.
-		isCallOrLambda := class == nil && strings.ContainsAny(line, "([")
-		isMacro := func(word string) bool {
-			return len(word) > 3 && word == strings.ToUpper(word) && word != strings.ToLower(word)
-		}
-		return isCallOrLambda || d.Anonymous && d.Local || slices.ContainsFunc(strings.Fields(line), isMacro)
-	}
 }

@@ -2,77 +2,75 @@ package source
 
 import "cmp"
 
-func (f *follower) applyAll(directives []directive, line int, doubt Doubt) {
-	if f.conditional {
-		doubt = cmp.Or(doubt, OnCondition)
-	}
+// state is the pack value and the stack below it. Frames are never changed, so
+// that each branch of a conditional can start from the same state.
+type state struct {
+	current *Setting // nil for the default
+	stack   *frame
+	// doubt is about the current value, and stackDoubt about what a pop brings back.
+	doubt, stackDoubt Doubt
+}
+
+type frame struct {
+	saved *Setting
+	doubt Doubt
+	label string
+	below *frame
+}
+
+func (s state) packsAs(other state) bool { return s.current == other.current && s.stack == other.stack }
+
+// hiddenValue stands for that of a macro whose definition was not seen.
+const hiddenValue = -1
+
+// apply carries out directives that lie on a line of the current file.
+func (f *follower) apply(directives []directive, line int) {
 	for _, d := range directives {
+		if !f.expandValue(&d) {
+			continue
+		}
 		before := f.current
-		f.apply(d, line, doubt)
-		if d.action != Push && f.closesPair(before) {
-			before.Paired = true
+		switch d.action {
+		case Push:
+			f.stack = &frame{saved: f.current, doubt: f.doubt, label: d.label, below: f.stack}
+		case Pop:
+			f.pop(d.label)
+		case Set:
+		}
+		if d.hasValue {
+			f.current, f.doubt = nil, Sure
+		}
+		if d.action != Push {
+			f.noteUndoing(before, d.action)
+		}
+		if d.hasValue && d.value != 0 {
+			f.current = &Setting{Value: max(d.value, 0), Action: d.action, header: d.header, trail: []Place{{f.file, line}}, owner: f.visit}
+			f.owns = true
 		}
 	}
 }
 
-// closesPair reports whether the current file has just taken back a value as poppack.h
-// does for pshpack1.h: neither header declares anything, and one file includes both.
-func (f *follower) closesPair(before *Setting) bool {
-	if before == nil || before == f.current || before.File == f.file {
-		return false
-	}
-	declareNothing := len(f.file.Classes)+len(before.File.Classes) == 0
-	setsItsOwn := f.current != nil && f.current.File == f.file
-	return declareNothing && !setsItsOwn && before.Includer == f.includer()
-}
-
-func (f *follower) includer() *File { return f.includers[len(f.includers)-1] }
-
-// expand resolves a macro in the place of the value. It returns false for a
+// expandValue resolves a macro in the place of the value. It returns false for a
 // directive that the compiler ignores.
-func (f *follower) expand(d *directive, doubt *Doubt) bool {
+func (f *follower) expandValue(d *directive) bool {
 	if f.GCC && !f.solo {
 		popsToValue := d.action == Pop && d.hasValue
 		setsToName := d.action == Set && d.label != ""
-		return d.valueMacro == "" && !popsToValue && !setsToName
+		return d.valueMacro == "" && !popsToValue && !setsToName && (f.Apple || !d.isOption)
 	}
 	name := d.valueMacro
-	labelIsValue := d.action == Set || f.macros[d.label] != nil || d.action == Push && looksLikePacking(d.label)
+	labelIsValue := d.action == Set || f.macros[d.label].macro != nil || d.action == Push && looksLikePacking(d.label)
 	if name == "" && !d.hasValue && labelIsValue {
 		name, d.label = d.label, ""
 	}
 	if name == "" {
 		return true
 	}
-	*doubt = OnMacro
 	d.hasValue, d.value = true, hiddenValue
-	if macro := f.macros[name]; macro != nil && macro.hasValue {
-		d.value = macro.value
+	if v := f.valueOf(name); v.known && isPackValue(v.number) {
+		d.value = int(v.number)
 	}
 	return true
-}
-
-// hiddenValue stands for that of a macro whose definition was not seen.
-const hiddenValue = -1
-
-func (f *follower) apply(d directive, line int, doubt Doubt) {
-	if !f.expand(&d, &doubt) {
-		return
-	}
-	switch d.action {
-	case Push:
-		f.stack = &frame{saved: f.current, doubt: f.doubt, label: d.label, below: f.stack}
-	case Pop:
-		f.pop(d.label)
-	case Set:
-	}
-	if !d.hasValue {
-		return
-	}
-	f.current, f.doubt = nil, doubt
-	if d.value != 0 {
-		f.current = &Setting{Value: max(d.value, 0), File: f.file, Line: line, Includer: f.includer(), Action: d.action, Header: d.header}
-	}
 }
 
 // pop goes back to the last push, or to the last with a label. If there is none
@@ -81,7 +79,7 @@ func (f *follower) pop(label string) {
 	top := f.stack
 	for label != "" && top != nil && top.label != label {
 		top = top.below
-		f.events++
+		f.steps++
 	}
 	if top == nil && f.GCC && !f.solo {
 		top = f.stack

@@ -10,16 +10,22 @@ type Class struct {
 	Name              string // unqualified; empty if it has none
 	Line, Open, Close int    // of its keyword and its two braces
 
-	attributed bool     // something in the definition looks as if it packs
-	words      []string // in its head and after its body, any of which may be a macro
+	outer  *Class
+	packed Truth // by an attribute that is spelled out; on a member, that is Maybe
+	// words lie in its head and after its body, and nearWords before it and among
+	// its members. Any of them may be a macro for an attribute.
+	words, nearWords []string
 }
+
+// longestHead is the most lines that are taken to lie between a class's keyword and its brace.
+const longestHead = 16
 
 // ClassAt returns the class whose head is on a line, or nil.
 func (f *File) ClassAt(line int, name string) *Class {
-	end, _ := slices.BinarySearchFunc(f.Classes, line+1, func(c Class, line int) int { return c.Line - line })
+	end, _ := slices.BinarySearchFunc(f.Classes, line+1, func(c *Class, line int) int { return c.Line - line })
 	var found *Class
 	for i := end - 1; i >= 0 && f.Classes[i].Open >= line; i-- {
-		found = &f.Classes[i]
+		found = f.Classes[i]
 		if found.Name == name {
 			break
 		}
@@ -27,62 +33,99 @@ func (f *File) ClassAt(line int, name string) *Class {
 	return found
 }
 
-func (c *Class) note(word string) {
-	const most = 4
-	if word != "" && len(c.words) < most {
-		c.words = append(c.words, strings.Clone(word))
+// HasMacros reports whether a word around the class's body may be a macro.
+func (c *Class) HasMacros() bool { return slices.ContainsFunc(c.words, mayBeMacro) }
+
+// note adds a word to a short list. One that looks like packing always finds room.
+func note(words []string, word string) []string {
+	const most = 8
+	switch {
+	case word == "" || slices.Contains(words, word):
+		return words
+	case len(words) < most:
+		return append(words, strings.Clone(word))
+	case looksLikePacking(word):
+		return append(words[1:], strings.Clone(word))
+	default:
+		return words
 	}
 }
 
 // classFinder picks class definitions out of a stream of tokens.
 type classFinder struct {
-	found    []Class
 	previous string
-	marked   bool // something that packs has come since the last statement
+	// marked is set if the attribute has come since the last statement, and prefix
+	// holds the words that may stand for it.
+	marked bool
+	prefix []string
 
 	head     *Class // while it is not known whether a body follows
 	named    bool   // its name is complete
 	brackets int
 
-	open   []int // for each open brace, its class or -1
-	closed []int // classes whose declaration has yet to end
+	open   []*Class // for each open brace, its class or nil
+	closed *Class   // until its declaration ends
 }
 
-func (f *classFinder) add(t token) {
-	if looksLikePacking(t.text) || t.text == "packed" && strings.Contains("(,:", f.previous) {
-		f.marked = true
-		for _, i := range f.closed {
-			f.found[i].attributed = true
-		}
-		if n := len(f.open); n > 0 && f.open[n-1] >= 0 && f.head == nil && len(f.closed) == 0 {
-			f.found[f.open[n-1]].attributed = true // one of its members
-		}
-	}
+// add returns the class whose body the token opens, if it does.
+func (f *classFinder) add(t token) (opened *Class) {
 	switch t.text {
 	case "struct", "class", "union":
 		if f.previous != "enum" && (f.head == nil || !f.named) {
 			f.head, f.named, f.brackets = &Class{Line: t.line}, false, 0
 		}
 	case "{":
-		f.openBrace(t.line)
+		opened = f.openBrace(t.line)
 	case "}":
-		if n := len(f.open) - 1; n >= 0 {
-			if i := f.open[n]; i >= 0 {
-				f.found[i].Close = t.line
-				f.closed = append(f.closed[:0], i)
-			}
-			f.open = f.open[:n]
+		f.endStatement()
+		f.closed = f.innermost()
+		f.open = f.open[:max(len(f.open)-1, 0)]
+		if f.closed != nil {
+			f.closed.Close = t.line
 		}
-		f.head, f.marked = nil, false
 	case ";":
-		f.head, f.marked, f.closed = nil, false, f.closed[:0]
+		f.endStatement()
 	default:
-		if n := len(f.closed); n > 0 && isWordByte(t.text[0]) {
-			f.found[f.closed[n-1]].note(t.text)
-		}
+		f.addWord(t.text)
 		f.continueHead(t.text)
 	}
 	f.previous = t.text
+	return opened
+}
+
+func (f *classFinder) innermost() *Class {
+	if len(f.open) == 0 {
+		return nil
+	}
+	return f.open[len(f.open)-1]
+}
+
+func (f *classFinder) addWord(word string) {
+	isAttribute := isPackedAttribute(word, f.previous)
+	switch {
+	case !isName(word):
+	case f.closed != nil && isAttribute:
+		f.closed.packed = Yes
+	case f.closed != nil:
+		f.closed.words = note(f.closed.words, word)
+	case isAttribute:
+		f.marked = true
+	case mayBeMacro(word):
+		f.prefix = note(f.prefix, word)
+	}
+}
+
+// endStatement hands what a member has shown to its class.
+func (f *classFinder) endStatement() {
+	if class := f.innermost(); class != nil {
+		if f.marked {
+			class.packed = max(class.packed, Maybe)
+		}
+		for _, word := range f.prefix {
+			class.nearWords = note(class.nearWords, word)
+		}
+	}
+	f.head, f.marked, f.prefix, f.closed = nil, false, f.prefix[:0], nil
 }
 
 func (f *classFinder) continueHead(word string) {
@@ -100,7 +143,7 @@ func (f *classFinder) continueHead(word string) {
 		f.named = true
 	case isWordByte(word[0]):
 		if word != "final" {
-			f.head.note(f.head.Name)
+			f.head.words = note(f.head.words, f.head.Name)
 			f.head.Name = word
 		}
 	default:
@@ -108,15 +151,19 @@ func (f *classFinder) continueHead(word string) {
 	}
 }
 
-func (f *classFinder) openBrace(line int) {
-	class := -1
+func (f *classFinder) openBrace(line int) *Class {
+	class := f.head
 	// A function that returns a struct has parentheses before its body.
-	if f.head != nil && (f.previous != ")" || strings.HasPrefix(f.head.Name, "__") || f.head.Name == "alignas") {
-		f.head.Name = strings.Clone(f.head.Name)
-		f.head.Open, f.head.attributed = line, f.marked
-		class = len(f.found)
-		f.found = append(f.found, *f.head)
+	if class != nil && f.previous == ")" && !mayBeMacro(class.Name) && class.Name != "__attribute__" && class.Name != "alignas" {
+		class = nil
+	}
+	if class != nil {
+		class.Name = strings.Clone(class.Name)
+		class.Open, class.outer, class.packed = line, f.innermost(), truthOf(f.marked)
+		class.words = note(class.words, class.Name) // in "typedef struct PACKED {" it is no name
+		class.nearWords = slices.Clone(f.prefix)
 	}
 	f.open = append(f.open, class)
-	f.head, f.marked, f.closed = nil, false, f.closed[:0]
+	f.head, f.marked, f.prefix, f.closed = nil, false, f.prefix[:0], nil
+	return class
 }

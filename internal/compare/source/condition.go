@@ -1,81 +1,159 @@
 package source
 
-// truth is the value of a condition. In this order, "and" is min and "or" is max.
-type truth uint8
+// Truth is yes, no or neither. In this order, "and" is min and "or" is max.
+type Truth uint8
 
+// The truths.
 const (
-	no truth = iota
-	maybe
-	yes
+	No Truth = iota
+	Maybe
+	Yes
 )
 
-func (t truth) not() truth { return yes - t }
+func truthOf(b bool) Truth {
+	if b {
+		return Yes
+	}
+	return No
+}
 
-// evaluator works out the conditions that are made of "defined", !, &&, || and
-// the constants 0 and 1. Any other is maybe.
+func (t Truth) value() value {
+	if t == Yes {
+		return value{1, true}
+	}
+	return value{known: t == No}
+}
+
+// value is a number in a condition.
+type value struct {
+	number uint64
+	known  bool
+}
+
+func (v value) truth() Truth {
+	if !v.known {
+		return Maybe
+	}
+	return truthOf(v.number != 0)
+}
+
+var comparisons = map[string]func(a, b uint64) bool{
+	"==": func(a, b uint64) bool { return a == b }, "!=": func(a, b uint64) bool { return a != b },
+	"<": func(a, b uint64) bool { return a < b }, "<=": func(a, b uint64) bool { return a <= b },
+	">": func(a, b uint64) bool { return a > b }, ">=": func(a, b uint64) bool { return a >= b },
+}
+
+// evaluator works out conditions that are made of names, numbers, "defined", !, &&, ||
+// and single comparisons. Any other part of one is unknown.
 type evaluator struct {
-	words   []string
-	defined func(name string) truth
-	depth   int
-	failed  bool
+	words     []string
+	valueOf   func(name string) value
+	isDefined func(name string) Truth
+	depth     int
+	failed    bool
 }
 
-func evaluate(words []string, defined func(string) truth) truth {
-	e := evaluator{words: words, defined: defined}
+func evaluate(words []string, valueOf func(string) value, isDefined func(string) Truth) Truth {
+	e := evaluator{words: words, valueOf: valueOf, isDefined: isDefined}
 	if result := e.either(); !e.failed && len(e.words) == 0 {
-		return result
+		return result.truth()
 	}
-	return maybe
+	return Maybe
 }
 
-func (e *evaluator) skip(words ...string) bool {
-	for i, word := range words {
-		if i >= len(e.words) || e.words[i] != word {
-			return false
-		}
+func (e *evaluator) peek() string {
+	if len(e.words) == 0 {
+		return ""
 	}
-	e.words = e.words[len(words):]
-	return true
+	return e.words[0]
 }
 
-func (e *evaluator) either() truth {
+func (e *evaluator) take() string {
+	word := e.peek()
+	e.words = e.words[min(1, len(e.words)):]
+	return word
+}
+
+func (e *evaluator) skip(word string) bool {
+	found := e.peek() == word
+	if found {
+		e.take()
+	}
+	return found
+}
+
+func (e *evaluator) either() value {
 	result := e.both()
-	for e.skip("|", "|") {
-		result = max(result, e.both())
+	for e.skip("||") {
+		result = max(result.truth(), e.both().truth()).value()
 	}
 	return result
 }
 
-func (e *evaluator) both() truth {
+func (e *evaluator) both() value {
+	result := e.comparison()
+	for e.skip("&&") {
+		result = min(result.truth(), e.comparison().truth()).value()
+	}
+	return result
+}
+
+func (e *evaluator) comparison() value {
 	result := e.operand()
-	for e.skip("&", "&") {
-		result = min(result, e.operand())
+	if holds := comparisons[e.peek()]; holds != nil {
+		e.take()
+		other := e.operand()
+		bothKnown := result.known && other.known
+		result = truthOf(holds(result.number, other.number)).value()
+		result.known = bothKnown
+	}
+	if e.skipArithmetic() {
+		return value{}
 	}
 	return result
 }
 
-func (e *evaluator) operand() (result truth) {
+// skipArithmetic passes over whatever comes before the next &&, || or closing bracket.
+func (e *evaluator) skipArithmetic() (skipped bool) {
+	for depth := 0; len(e.words) > 0; skipped = true {
+		switch word := e.peek(); {
+		case depth == 0 && (word == "&&" || word == "||" || word == ")"):
+			return skipped
+		case word == "(":
+			depth++
+		case word == ")":
+			depth--
+		case word == "?" && depth == 0:
+			e.failed = true // it binds less tightly than ||
+		}
+		e.take()
+	}
+	return skipped
+}
+
+func (e *evaluator) operand() value {
 	e.depth++
+	defer func() { e.depth-- }()
 	if e.depth > maxConditionalDepth || len(e.words) == 0 {
 		e.failed = true
-		return maybe
+		return value{}
 	}
-	defer func() { e.depth-- }()
-	switch {
-	case e.skip("!"):
-		return e.operand().not()
-	case e.skip("("):
-		result = e.either()
-		e.failed = e.failed || !e.skip(")")
+	switch word := e.take(); word {
+	case "!":
+		return (Yes - e.operand().truth()).value()
+	case "(":
+		result := e.either()
+		e.failed = !e.skip(")") || e.failed
 		return result
-	case e.skip("0"):
-		return no
-	case e.skip("1"):
-		return yes
-	case e.skip("defined"):
-		return e.operand() // a name alone counts as whether it is defined
+	case "defined":
+		bracketed := e.skip("(")
+		result := e.isDefined(e.take())
+		e.failed = bracketed && !e.skip(")") || e.failed
+		return result.value()
 	default:
-		result, e.words = e.defined(e.words[0]), e.words[1:]
-		return result
+		if n, ok := number(word); ok {
+			return value{n, true}
+		}
+		return e.valueOf(word)
 	}
 }

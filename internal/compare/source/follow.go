@@ -6,323 +6,259 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// Unit is what it takes to follow one translation unit.
-type Unit struct {
-	Main   *File
-	Forced []*File // by -include
-	// IncludePath is searched in order. Folders are guesses, tried after it.
-	IncludePath, Folders []string
-	// GCC ignores pack(pop, n) and does not expand macros in the directive.
-	GCC bool
-	// Macros tells for some names whether the compiler defines them.
-	Macros map[string]bool
-}
-
-// Setting is a pack value, and the directive that set it.
-type Setting struct {
-	Value int // zero if a macro hides it
-	File  *File
-	Line  int
-	// Includer is the file that included File.
-	Includer *File
-	// LeftOpen is set if File is a header that ends with the value still set or pushed.
-	LeftOpen bool
-	// Paired is set if File declares nothing and another such header, included by
-	// the same file, takes the value back: the idiom of pshpack1.h and poppack.h.
-	Paired bool
-	// Action is that of the directive. Header is set if the directive is the
-	// #include of a header such as pshpack1.h.
-	Action Action
-	Header string
-}
-
-// Doubt is what a pack value depends on, where the follower cannot evaluate that.
-type Doubt uint8
-
-// The doubts.
-const (
-	Sure Doubt = iota
-	OnCondition
-	OnMacro
-)
-
-// Span is the lines of a file, after From and up to To, at which a value is in force.
-type Span struct {
-	File     *File
-	From, To int
-	*Setting
-	Doubt Doubt
-}
-
-// Trace is the result of following a unit.
-type Trace struct {
-	Spans []Span
-	// Stale is set if a file on the way is not the one that was compiled.
-	Stale bool
-	// Missing is the first header that was surely included, is not the
-	// toolchain's, and was not found.
-	Missing string
-}
-
-// state is the pack value and the stack below it. Frames are never changed, so
-// that each branch of a conditional can start from the same state.
-type state struct {
-	current *Setting // nil for the default
-	stack   *frame
-	// doubt is about the current value, and stackDoubt about what a pop brings back.
-	doubt, stackDoubt Doubt
-}
-
-type frame struct {
-	saved *Setting
-	doubt Doubt
-	label string
-	below *frame
-}
-
 const (
 	maxIncludeDepth = 200
-	// maxEvents bounds one unit: headers without guards can include each other
+	// maxSteps bounds one unit: headers without guards can include each other
 	// exponentially often.
-	maxEvents = 1 << 22
+	maxSteps = 1 << 24
 )
 
+// visit is one reading of a file.
+type visit struct {
+	result
+	outer    *visit // nil for the main file
+	line     int    // of the #include in outer; zero if the command line asked for it
+	depth    int
+	from     int  // the line since which the state has held
+	repeated bool // the file has been read before
+	owns     bool // it answers for some value
+	// overridden is a value of its own that a file which it includes has replaced.
+	overridden *Setting
+}
+
 type follower struct {
-	resolver
+	*Unit
+	*visit
 	Trace
 	state
-	solo bool // one file is followed by itself, under the rules of clang and MSVC
+	finder finder
+	// solo is set if one file is followed by itself, under the rules of clang and MSVC.
+	solo bool
+	// exact is set if the text has been through the compiler's preprocessor.
+	exact bool
 
-	guards   map[string]truth
-	included map[*File]truth
-	macros   map[string]*event
-	// conditional is set inside a branch that may not be taken.
-	conditional bool
-	includers   []*File
-	file        *File
-	from        int // the line after which the state has held
-	events      int
+	macros   map[string]binding
+	scope    *scope // nil outside doubtful branches
+	rejected map[Choice]bool
+	chosen   map[Choice]bool
+	// read has the scope in which each file was first, or most surely, read.
+	read     map[*File]*scope
+	readings map[readingKey]*reading
+	steps    int
 }
 
 func (t *Tree) newFollower(u *Unit) *follower {
 	f := &follower{
-		resolver: resolver{Tree: t, Unit: u, folders: map[string]bool{}, found: map[string]*File{}},
-		guards:   map[string]truth{}, included: map[*File]truth{}, macros: map[string]*event{},
+		Unit: u, finder: newFinder(t, &u.Search), visit: &visit{result: result{file: u.Main, dir: u.MainDir}}, macros: map[string]binding{},
+		chosen: map[Choice]bool{}, read: map[*File]*scope{}, readings: map[readingKey]*reading{},
 	}
-	for _, folder := range u.Folders {
-		f.folders[folder] = true
+	f.Attributes, f.ByMacro = map[Place]Truth{}, map[*File]bool{}
+	if u.Prelude != nil {
+		f.run(u.Prelude.events)
+		f.from = 0
 	}
 	return f
 }
 
-// Follow goes through a unit as its compiler would.
-func (t *Tree) Follow(u *Unit) *Trace {
+// Follow goes through a unit as its compiler would, if the rejected choices do not hold.
+func (t *Tree) Follow(u *Unit, rejected map[Choice]bool) *Trace {
 	f := t.newFollower(u)
-	f.file = u.Main
-	for _, forced := range u.Forced {
-		f.enter(forced)
+	f.rejected = rejected
+	f.noteFile(u.Main)
+	for _, name := range u.Forced {
+		f.include(&include{name: name, quoted: true}, 0)
 	}
-	f.file = nil
-	f.enter(u.Main)
-	f.Stale = f.Stale || f.events > maxEvents
-	return &f.Trace
+	return f.finish(u.Main.events)
 }
 
-// Asked returns what a file itself asks for at a line, or nil. Of the headers
-// that it includes, only those count that declare nothing.
-func (t *Tree) Asked(u *Unit, file *File, line int) *Span {
-	if file.solo == nil && file.hasPacks {
-		f := t.newFollower(u)
-		f.solo = true
-		f.enter(file)
-		file.solo = append([]Span{}, f.Spans...)
-	}
-	for i := range file.solo {
-		if s := &file.solo[i]; s.File == file && s.Setting.File == file && s.From <= line && line <= s.To {
-			return s
-		}
-	}
-	return nil
+// Alone tells what a file asks for by itself. Of the headers that it includes, only
+// those count that have directives and no declarations.
+func (t *Tree) Alone(u *Unit, file *File) *Trace {
+	f := t.newFollower(u)
+	f.solo, f.result = true, result{file: file}
+	return f.finish(file.events)
 }
 
-// reach notes that the state has held up to a line of the current file.
-func (f *follower) reach(line int) {
-	from := f.from
-	f.from = line
-	if f.current == nil || f.file == nil || len(f.file.Classes) == 0 {
-		return
-	}
-	if n := len(f.Spans); n > 0 {
-		last := &f.Spans[n-1]
-		if last.To == from && last.File == f.file && last.Setting == f.current && last.Doubt == f.doubt {
-			last.To = line
-			return
-		}
-	}
-	f.Spans = append(f.Spans, Span{File: f.file, From: from, To: line, Setting: f.current, Doubt: f.doubt})
-}
-
-// certainty tells whether the compiler is sure to reach the current line.
-func (f *follower) certainty() truth {
-	if f.conditional {
-		return maybe
-	}
-	return yes
-}
-
-// again tells whether the body of a header with a guard or #pragma once is read now,
-// given whether it was read before. If that is not known, one more doubtful visit
-// adds nothing, and a sure one may or may not be the first.
-func (f *follower) again(before truth) truth {
-	if before == yes || before == maybe && f.conditional {
-		return no
-	}
-	return before.not()
-}
-
-func (f *follower) enter(file *File) {
-	first := yes
-	if file.once {
-		first = f.again(f.included[file])
-	}
-	if first == no || len(f.includers) == maxIncludeDepth {
-		return
-	}
-	f.included[file] = max(f.included[file], f.certainty())
-	f.Stale = f.Stale || file.Stale
-	outer, from := f.file, f.from
-	f.includers = append(f.includers, outer)
-	f.file, f.from = file, 0
-	if first == maybe {
-		f.perhaps([]branch{{events: file.events}}, math.MaxInt)
-	} else {
-		f.run(file.events)
-	}
-	f.reach(math.MaxInt)
-	if outer != nil {
-		f.eachLive(func(s *Setting) { s.LeftOpen = s.LeftOpen || s.File == file })
-	}
-	f.includers = f.includers[:len(f.includers)-1]
-	f.file, f.from = outer, from
-}
-
-func (f *follower) eachLive(visit func(*Setting)) {
-	if f.current != nil {
-		visit(f.current)
-	}
-	for frame := f.stack; frame != nil; frame = frame.below {
-		f.events++
-		if frame.saved != nil {
-			visit(frame.saved)
-		}
-	}
+// finish runs the events of the main file. The result is a copy, which lets go of the macros.
+func (f *follower) finish(events []event) *Trace {
+	f.run(events)
+	f.leave()
+	trace := f.Trace
+	trace.Unfinished = trace.Unfinished || f.steps > maxSteps
+	return &trace
 }
 
 func (f *follower) run(events []event) {
-	for i := 0; i < len(events) && f.events <= maxEvents; i++ {
-		e := &events[i]
-		f.events++
-		f.reach(e.line)
-		switch e.kind {
-		case eventPack:
-			f.applyAll(e.packs, e.line, Sure)
-		case eventMacroUse:
-			if e.packs != nil {
-				f.applyAll(e.packs, e.line, OnMacro)
-			} else if macro := f.macros[e.name]; macro != nil {
-				f.applyAll(macro.packs, e.line, OnMacro)
-			}
-		case eventDefine:
-			f.macros[e.name] = e
-		case eventInclude:
-			f.include(e)
-		case eventIf:
+	for i := 0; i < len(events) && f.steps <= maxSteps; i++ {
+		f.steps++
+		line := events[i].line
+		f.reach(line)
+		switch e := events[i].what.(type) {
+		case *macro:
+			f.define(e)
+		case *macroUse:
+			f.useMacro(e)
+		case *Class:
+			f.declare(e)
+		case *pragma:
+			f.apply(e.directives, line)
+			f.notePreprocessed(line)
+		case *include:
+			f.include(e, line)
+		case *expansion:
+			f.noteFile(e.file)
+			f.enter(&visit{result: result{file: e.file}, line: line}, func() { f.run(e.events) })
+		case *conditional:
 			f.choose(e)
 		}
 	}
 }
 
-func (f *follower) include(e *event) {
-	switch file := f.resolve(f.file, e); {
+// reach notes that the state has held up to a line of the current file.
+func (f *follower) reach(line int) {
+	from := f.from
+	f.from = max(from, line)
+	if f.current == nil || line < from || f.file.firstStatement == 0 {
+		return
+	}
+	span := Span{File: f.file, From: from, To: line, Setting: f.current, Doubt: f.doubt, Conditional: f.scope != nil, Repeated: f.repeated}
+	if n := len(f.Spans); n > 0 && f.Spans[n-1].To == from {
+		longer := f.Spans[n-1]
+		longer.From, longer.To = from, line
+		if longer == span {
+			f.Spans[n-1].To = line
+			return
+		}
+	}
+	f.Spans = append(f.Spans, span)
+}
+
+// declare notes what packs a class, beside the value in force.
+func (f *follower) declare(c *Class) {
+	if f.current != nil && f.current.firstUser == nil {
+		f.current.firstUser = f.file
+	}
+	packed := f.attributeOf(c)
+	if c.outer != nil && f.Attributes[Place{f.file, c.outer.Line}] != No {
+		packed = max(packed, Maybe)
+	}
+	for line := c.Line; packed != No && line <= min(c.Open, c.Line+longestHead); line++ {
+		f.noteAttribute(line, packed)
+	}
+}
+
+func (f *follower) noteAttribute(line int, packed Truth) {
+	at := Place{f.file, line}
+	f.Attributes[at] = max(f.Attributes[at], packed)
+}
+
+func (f *follower) noteFile(file *File) {
+	earlier, known := f.read[file]
+	if !known {
+		f.Files = append(f.Files, file)
+		f.HasPacks = f.HasPacks || file.hasPacks && !file.system
+	}
+	if !known || earlier.isClosed() {
+		f.read[file] = f.scope
+	}
+}
+
+// noteUnread notes that what was not seen in the current file may undo its value.
+func (f *follower) noteUnread() {
+	if f.current != nil && f.current.owner == f.visit {
+		f.current.Unread = true
+	}
+}
+
+func (f *follower) include(e *include, line int) {
+	found := f.finder.find(e, f.visit, line == 0)
+	switch file := found.file; {
 	case file == nil:
-		if f.Missing == "" && !f.conditional && !model.IsSystemPath(f.file.Path) && !f.isToolchainHeader(e) {
-			f.Missing = e.name
-		}
-	case !f.solo || len(file.Classes) == 0 && file.hasPacks:
-		f.enter(file)
-	}
-}
-
-func (f *follower) isDefined(name string) truth {
-	if defined, known := f.Macros[name]; known && defined {
-		return yes
-	} else if known {
-		return no
-	}
-	return max(f.guards[name], maybe)
-}
-
-func (f *follower) choose(e *event) {
-	var possible []branch
-	sure := true
-	for i, b := range e.branches {
-		taken := yes
-		if i == 0 && e.guardedBy != "" {
-			taken = f.again(f.guards[e.guardedBy])
-			f.guards[e.guardedBy] = max(f.guards[e.guardedBy], f.certainty())
-		} else if b.condition != nil {
-			taken = evaluate(b.condition, f.isDefined)
-		}
-		if taken != no {
-			possible = append(possible, b)
-			sure = sure && taken == yes
-		}
-		if taken == yes {
-			break
-		}
-	}
-	switch {
-	case len(possible) == 0:
-	case sure:
-		f.from = possible[0].line
-		f.run(possible[0].events)
-		f.reach(e.endOf(possible[0]))
+		f.noteMissing(e, line)
+	case f.solo && (file.firstStatement != 0 || !file.hasPacks):
+	case f.depth == maxIncludeDepth:
+		f.Unfinished = true
 	default:
-		f.perhaps(possible, e.lastLine)
+		f.readAgain(&visit{result: found, line: line})
 	}
-	f.from = e.lastLine
 }
 
-// endOf returns the last line of one of a conditional's branches.
-func (e *event) endOf(b branch) int {
-	for _, other := range e.branches {
-		if other.line > b.line {
-			return other.line
-		}
+func (f *follower) noteMissing(e *include, line int) {
+	if f.file.system || f.finder.isToolchainHeader(e) || model.IsSystemPath(e.name) {
+		return
 	}
-	return e.lastLine
+	f.Missing = append(f.Missing, Missing{Place{f.file, line}, e.name, f.scope != nil})
+	f.noteUnread()
 }
 
-// perhaps runs each branch from the same state, and goes on with the first that
-// changes it.
-func (f *follower) perhaps(branches []branch, lastLine int) {
-	before, after, conditional := f.state, f.state, f.conditional
-	f.conditional = true
-	for i, b := range branches {
-		f.state, f.from = before, b.line
-		f.run(b.events)
-		if i+1 < len(branches) {
-			f.reach(branches[i+1].line)
+// readingKey is a file, and the directive that is in force as it starts.
+type readingKey struct {
+	file  *File
+	under Place
+}
+
+// reading is what came of a visit.
+type reading struct {
+	scope         *scope
+	done, changed bool
+}
+
+// readAgain reads a header, unless an earlier visit has shown all that it would. That
+// keeps the work in step with the number of headers, whatever their guards look like.
+func (f *follower) readAgain(v *visit) {
+	file, key := v.file, readingKey{file: v.file}
+	if f.current != nil {
+		key.under = f.current.trail[0]
+	}
+	first, wasRead := f.read[file]
+	if file.once && wasRead && !first.isClosed() || f.repeats(file, f.readings[key]) {
+		f.noteIdleEnd(file)
+		return
+	}
+	this, before := &reading{scope: f.scope}, f.state
+	f.readings[key], v.repeated = this, wasRead
+	f.noteFile(file)
+	f.enter(v, func() {
+		if file.once && wasRead {
+			f.perhaps([]branch{{choice: Choice("again " + file.Path), events: file.events, lastLine: math.MaxInt}}, f.scope)
 		} else {
-			f.reach(lastLine)
+			f.run(file.events)
 		}
-		if after == before && (f.current != before.current || f.stack != before.stack) {
-			after = f.state
-			if f.stack != before.stack && f.stack != nil {
-				after.stackDoubt = OnCondition
-			}
-			after.doubt = OnCondition
-		}
+	})
+	this.done, this.changed = true, !f.packsAs(before)
+}
+
+func (f *follower) repeats(file *File, earlier *reading) bool {
+	switch {
+	case earlier == nil:
+		return false
+	case !earlier.done:
+		return true
+	case f.scope == nil && earlier.scope.isClosed():
+		return false // this time its macros are surely defined
+	case earlier.changed:
+		return file.guarded && f.scope != nil
+	default:
+		// Macros may switch a header with directives from one job to another.
+		return !file.hasPacks || file.firstStatement != 0 && f.scope != nil
 	}
-	f.state, f.conditional = after, conditional
+}
+
+func (f *follower) enter(v *visit, run func()) {
+	v.outer, v.depth = f.visit, f.depth+1
+	before := f.state
+	f.visit = v
+	run()
+	f.leave()
+	f.visit = v.outer
+	if f.packsAs(before) {
+		f.noteIdleEnd(v.file)
+	}
+}
+
+func (f *follower) leave() {
+	f.reach(math.MaxInt)
+	if f.owns {
+		f.settleOwned(f.visit)
+	}
 }

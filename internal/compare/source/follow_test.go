@@ -15,7 +15,7 @@ func packAfter(header string) string {
 		"first.h": {Data: []byte(header)},
 		"next.h":  {Data: []byte("struct next { int i; };\n")},
 	}, neverStale)
-	for _, span := range tree.Follow(&Unit{Main: tree.File("/main.c")}).Spans {
+	for _, span := range tree.Follow(&Unit{Main: tree.File("/main.c")}, nil).Spans {
 		if span.File.Path == "/next.h" {
 			return strings.TrimSpace(fmt.Sprint(span.Value, " ", map[Doubt]string{OnCondition: "a condition", OnMacro: "a macro"}[span.Doubt]))
 		}
@@ -64,8 +64,10 @@ typedef struct after { int i; } TIGHT after_t;
 struct EXPORT neither { int i; } NEITHER;
 `)}}, neverStale)
 	var attributed []string
-	for _, class := range tree.File("/a.h").Classes {
-		if tree.IsAttributed(&class) {
+	file := tree.File("/a.h")
+	trace := tree.Follow(&Unit{Main: file}, nil)
+	for _, class := range file.Classes {
+		if trace.Attributes[Place{file, class.Line}] == Yes {
 			attributed = append(attributed, class.Name)
 		}
 	}
@@ -93,7 +95,7 @@ func TestEachRegularFileIsReadOnceAndNoOtherAtAll(t *testing.T) {
 	}, map[string]int{}}
 	tree := NewTree(files, neverStale)
 	for _, main := range []string{"/one.c", "/two.c"} {
-		tree.Follow(&Unit{Main: tree.File(main)})
+		tree.Follow(&Unit{Main: tree.File(main)}, nil)
 	}
 	if got := fmt.Sprint(files.opened); got != "map[a.h:1 one.c:1 two.c:1]" {
 		t.Error(got)

@@ -29,32 +29,40 @@ PACK_BEGIN
 #endif
 `
 
-func neverStale(*File, []byte) bool { return false }
+func neverStale(*File, []byte, []byte) Match { return Matches }
 
 // FuzzFollow follows two files that may include each other, in both dialects.
 // What it finds must lie inside them.
 func FuzzFollow(f *testing.F) {
 	f.Add([]byte("#include \"net.h\"\nstruct B { int i; };\n"), []byte(everyDirective))
+	f.Add([]byte("# 1 \"main.c\"\n# 1 \"net.h\" 1\n#pragma pack(1)\n# 2 \"main.c\" 2\nstruct B { int i; };\n"), []byte(everyDirective))
 	f.Add(oracle.Read(f, oracle.Fixture("demo/demo.cpp")), oracle.Read(f, oracle.Fixture("demo/net.h")))
 	f.Add(oracle.Read(f, oracle.Fixture("cases/leaked-pack.c")), oracle.Read(f, oracle.Fixture("cases/textbook.cpp")))
 	f.Fuzz(func(t *testing.T, main, header []byte) {
 		files := fstest.MapFS{"main.c": {Data: main}, "net.h": {Data: header}}
-		lines := func(file *File) int { return bytes.Count(files[file.Path[1:]].Data, []byte("\n")) + 1 }
+		lines := func(file *File) int { return bytes.Count(decode(files[file.Path[1:]].Data), []byte("\n")) + 1 }
 		for _, gcc := range []bool{false, true} {
 			tree := NewTree(files, neverStale)
 			unit := &Unit{Main: tree.File("/main.c"), GCC: gcc}
-			for _, span := range tree.Follow(unit).Spans {
-				if span.Line < 1 || span.Line > lines(span.Setting.File) || !slices.Contains([]int{0, 1, 2, 4, 8, 16}, span.Value) {
-					t.Fatalf("%s:%d sets %d", span.Setting.File.Path, span.Line, span.Value)
+			trace := tree.Follow(unit, nil)
+			for _, span := range trace.Spans {
+				at := span.Blame().Place
+				if at.Line < 1 || at.Line > lines(at.File) || !slices.Contains([]int{0, 1, 2, 4, 8, 16}, span.Value) {
+					t.Fatalf("%s:%d sets %d", at.File.Path, at.Line, span.Value)
 				}
 			}
-			for _, file := range tree.Files() {
+			for _, file := range trace.Files {
+				tree.Alone(unit, file)
 				for _, class := range file.Classes {
 					if class.Line < 1 || class.Open > lines(file) || file.ClassAt(class.Line, class.Name) == nil {
 						t.Fatalf("%s: %+v is misplaced", file.Path, class)
 					}
-					if asked := tree.Asked(unit, file, class.Line); asked != nil && asked.Setting.File != file {
-						t.Fatalf("%s is said to ask for what %s sets", file.Path, asked.Setting.File.Path)
+				}
+			}
+			if exact := tree.FollowPreprocessed(unit, main, func(name string) string { return "/" + name }); exact != nil {
+				for _, opening := range exact.Openings {
+					if !opening.IsMeant() && opening.Blame().File == nil {
+						t.Fatalf("%+v has no file to blame", opening)
 					}
 				}
 			}

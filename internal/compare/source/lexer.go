@@ -11,6 +11,8 @@ type token struct {
 	line int
 	// first is set if only space and comments precede it on its logical line.
 	first bool
+	// joined is set if nothing lies between it and the token before.
+	joined bool
 }
 
 // lexer cuts a file into tokens. It drops comments and joins continued lines.
@@ -20,10 +22,11 @@ type lexer struct {
 	splices []int // where a continued line was joined, ascending
 	line    int
 	first   bool
+	// markers is set for preprocessed text, in which a line marker is one token.
+	markers bool
 }
 
 func newLexer(data []byte) *lexer {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	l := &lexer{line: 1, first: true}
 	var joined strings.Builder
 	for {
@@ -67,15 +70,17 @@ func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // next returns a token with no text at the end of the file.
 func (l *lexer) next() token {
+	end := l.pos
 	l.skipSpace()
 	for len(l.splices) > 0 && l.splices[0] <= l.pos {
 		l.line, l.splices = l.line+1, l.splices[1:]
 	}
-	t, start := token{line: l.line, first: l.first}, l.pos
+	t, start := token{line: l.line, first: l.first, joined: l.pos == end}, l.pos
 	l.first = false
 	switch rest := l.text[l.pos:]; {
 	case rest == "":
 		t.first = true
+	case l.markers && t.first && rest[0] == '#' && l.marker(rest):
 	case isWordByte(rest[0]):
 		l.word(rest)
 	case rest[0] == '"' || rest[0] == '\'':
@@ -85,6 +90,23 @@ func (l *lexer) next() token {
 	}
 	t.text = l.text[start:l.pos]
 	return t
+}
+
+func (l *lexer) words() (words []string) {
+	for t := l.next(); t.text != ""; t = l.next() {
+		words = append(words, t.text)
+	}
+	return words
+}
+
+// marker takes a line marker, if one starts here, and counts lines on from its number.
+func (l *lexer) marker(rest string) bool {
+	text, _, _ := strings.Cut(rest, "\n")
+	m, ok := parseMarker(text)
+	if ok {
+		l.pos, l.line = l.pos+len(text), m.line-1
+	}
+	return ok
 }
 
 func (l *lexer) skipSpace() {

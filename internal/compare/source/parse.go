@@ -3,52 +3,9 @@ package source
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/structlens/structlens/model"
 )
-
-// File is what one source file has to say about packing.
-type File struct {
-	Path    string
-	Classes []Class // by line
-	// Stale is set if the file is not the one that was compiled.
-	Stale bool
-
-	events     []event
-	once       bool
-	hasPacks   bool
-	solo       []Span
-	attributes []string // the macros that it defines as a packed attribute
-}
-
-type eventKind uint8
-
-const (
-	eventPack eventKind = iota
-	eventInclude
-	eventDefine   // of a guard, a small number or a pack directive
-	eventMacroUse // of a name that could stand for a pack directive
-	eventIf
-)
-
-type event struct {
-	kind      eventKind
-	line      int
-	name      string      // of a macro or an included file
-	quoted    bool        // an include's name is in quotes
-	hasValue  bool        // a macro stands for a number
-	computed  bool        // an include's name is a macro
-	value     int         // of a macro
-	packs     []directive // one, or all that a macro stands for
-	branches  []branch
-	lastLine  int // of a conditional
-	guardedBy string
-}
-
-type branch struct {
-	line      int
-	condition []string // none for #else
-	events    []event
-}
 
 // maxConditionalDepth is far beyond the 63 levels that C asks compilers to take.
 const maxConditionalDepth = 256
@@ -58,21 +15,24 @@ type parser struct {
 	file    *File
 	ahead   token
 	classes classFinder
+	callEnd int // where the arguments of the last macro call end
 	// These recognise an include guard that is not defined right after its #ifndef.
-	begun   bool   // anything but a pragma has come
-	wrapper string // the name that an #ifndef tests at the start of the file
-	wrapped bool   // that name has been defined
+	begun   bool     // anything but a pragma has come
+	tested  []string // the names that the file's first condition wants undefined
+	defined string   // the one of those that has been defined
 }
 
 func parse(path string, data []byte) *File {
-	p := &parser{lexer: newLexer(data), file: &File{Path: path}}
+	p := &parser{lexer: newLexer(data), file: &File{Path: path, system: model.IsSystemPath(path)}}
 	for p.ahead = p.next(); p.ahead.text != ""; {
 		events, _ := p.group(0) // a stray #endif ends a group early
 		p.file.events = append(p.file.events, events...)
 	}
-	p.file.Classes = p.classes.found
 	return p.file
 }
+
+// Prelude returns a file that stands for lines of #define and #undef.
+func Prelude(lines []string) *File { return parse("", []byte(strings.Join(lines, "\n"))) }
 
 func (p *parser) take() token {
 	t := p.ahead
@@ -80,11 +40,23 @@ func (p *parser) take() token {
 	return t
 }
 
+// restOfLine joins the characters of an operator such as &&, and a bracket to the
+// name of the macro whose parameters it opens.
 func (p *parser) restOfLine() (words []string) {
 	for !p.ahead.first {
-		words = append(words, p.take().text)
+		t, n := p.take(), len(words)
+		opensParameters := n == 2 && t.text == "(" && words[0] == "define"
+		if t.joined && n > 0 && (opensParameters || isOperator(words[n-1], t.text)) {
+			words[n-1] += t.text
+		} else {
+			words = append(words, t.text)
+		}
 	}
 	return words
+}
+
+func isOperator(first, second string) bool {
+	return len(first) == 1 && (first == second && strings.Contains("&|<>", first) || second == "=" && strings.Contains("=!<>", first))
 }
 
 // ending is the #elif, #else or #endif that ends a group.
@@ -121,157 +93,214 @@ func (p *parser) group(depth int) (events []event, end ending) {
 }
 
 func (p *parser) conditional(events []event, start ending, depth int) []event {
-	e := event{kind: eventIf, line: start.line}
+	c, statement := &conditional{}, p.file.firstStatement
 	matters := false
-	for end := start; len(end.words) > 0 && end.words[0] != "endif"; e.lastLine = end.line {
+	for end := start; len(end.words) > 0 && end.words[0] != "endif"; {
 		b := branch{line: end.line, condition: conditionOf(end.words)}
-		tested := undefinedName(b.condition)
-		guard := len(e.branches) == 0 && p.guardFollows(tested)
-		wraps := !p.begun
+		b.choice = Choice(strings.Join(b.condition, " "))
+		if b.condition == nil {
+			b.choice = "else " + c.branches[0].choice
+		}
+		tested := undefinedNames(b.condition)
+		b.guard = p.guardAhead(tested)
+		isFirst := !p.begun
 		p.begun = true
-		if wraps {
-			p.wrapper = tested
+		if isFirst {
+			p.tested = tested
 		}
 		b.events, end = p.group(depth + 1)
+		b.lastLine = end.line
 		// Around a whole file, a guard may be defined anywhere and as anything.
-		guard = guard || wraps && p.wrapped && p.ahead.text == ""
-		if guard {
-			e.guardedBy = tested
+		if isFirst && p.defined != "" && p.ahead.text == "" {
+			b.guard = p.defined
 		}
-		e.branches = append(e.branches, b)
-		matters = matters || guard || len(b.events) > 0
+		p.file.guarded = p.file.guarded || isFirst && b.guard != ""
+		c.branches = append(c.branches, b)
+		matters = matters || len(b.events) > 0 || statement != p.file.firstStatement
 	}
 	if matters {
-		events = append(events, e)
+		events = append(events, event{start.line, c})
 	}
 	return events
 }
 
-// conditionOf writes every conditional as the expression of an #if.
-func conditionOf(words []string) []string {
+var notDefined = []string{"!", "defined"}
+
+// conditionOf writes every conditional as the expression of an #if, with no brackets
+// after "defined".
+func conditionOf(words []string) (condition []string) {
 	switch words[0] {
 	case "else":
 		return nil
 	case "ifdef", "elifdef":
-		return append([]string{"defined"}, words[1:]...)
+		condition = []string{"defined"}
 	case "ifndef", "elifndef":
-		return append([]string{"!", "defined"}, words[1:]...)
+		condition = slices.Clone(notDefined)
 	default:
-		if len(words) == 6 && words[1] == "!" && words[2] == "defined" && words[3] == "(" {
-			return []string{"!", "defined", words[4]}
+		condition = []string{}
+	}
+	for rest := words[1:]; len(rest) > 0; rest = rest[1:] {
+		condition = append(condition, strings.Clone(rest[0]))
+		if len(rest) >= 4 && rest[0] == "defined" && rest[1] == "(" && rest[3] == ")" {
+			condition, rest = append(condition, strings.Clone(rest[2])), rest[3:]
 		}
-		return append([]string{}, words[1:]...)
 	}
+	return condition
 }
 
-// undefinedName returns the X of "#ifndef X", and "" for any other condition.
-func undefinedName(condition []string) string {
-	if len(condition) == 3 && condition[0] == "!" && condition[1] == "defined" {
-		return condition[2]
+// undefinedNames returns each X of "!defined X" in a condition.
+func undefinedNames(condition []string) (names []string) {
+	for i := len(notDefined); i < len(condition); i++ {
+		if slices.Equal(condition[i-len(notDefined):i], notDefined) {
+			names = append(names, condition[i])
+		}
 	}
-	return ""
+	return names
 }
 
-// guardFollows reports whether "#define name" comes next.
-func (p *parser) guardFollows(name string) bool {
-	if name == "" || p.ahead.text != "#" {
-		return false
-	}
+// guardAhead returns the one of some names that the next line defines, or "".
+func (p *parser) guardAhead(names []string) string {
 	peek := *p.lexer
-	if peek.next().text != "define" || peek.next().text != name {
-		return false
+	if len(names) == 0 || p.ahead.text != "#" || peek.next().text != "define" {
+		return ""
 	}
-	// "#define X 4" gives a default to an option that the build may set.
-	value := peek.next()
-	return value.first || value.text == "1" && !looksLikePacking(name)
+	i, value := slices.Index(names, peek.next().text), peek.next()
+	// "#define X 4" gives a default to an option that the build may set. So does "#define X"
+	// with nothing after it in the branch.
+	isEmptyDefault := value.text == "#" && peek.next().text == "endif"
+	if i < 0 || isEmptyDefault || !value.first && (value.text != "1" || p.begun) {
+		return ""
+	}
+	return names[i]
 }
 
 func (p *parser) directive(events []event, line int, words []string) []event {
 	switch rest := words[1:]; {
 	case len(rest) == 0:
 	case words[0] == "pragma" && rest[0] == "once":
-		p.file.once = true
+		p.file.once, p.file.guarded = true, true
 	case words[0] == "pragma":
-		return p.addPacks(events, line, parseDirective(rest))
-	case words[0] == "include" || words[0] == "import":
-		name := strings.Join(rest, "")
-		if len(name) > 2 && (name[0] == '"' || name[0] == '<') {
-			e := event{kind: eventInclude, line: line, name: strings.Clone(strings.ReplaceAll(name[1:len(name)-1], `\`, "/")), quoted: name[0] == '"'}
-			if d, ok := packHeader(e.name); ok {
-				return p.addPacks(events, line, []directive{d})
-			}
-			return append(events, e)
+		return p.addDirectives(events, line, parseDirective(rest))
+	case words[0] == "include" || words[0] == "include_next" || words[0] == "import":
+		e := parseInclude(rest)
+		e.next = words[0] == "include_next"
+		if d, ok := packHeader(e.name); ok {
+			return p.addDirectives(events, line, []directive{d})
 		}
-		return append(events, event{kind: eventInclude, line: line, name: strings.Clone(rest[0]), computed: true})
+		return append(events, event{line, e})
 	case words[0] == "define":
-		p.wrapped = p.wrapped || rest[0] == p.wrapper
-		e := event{kind: eventDefine, line: line, name: strings.Clone(rest[0]), packs: operatorDirectives(rest[1:])}
-		if len(rest) == 2 && (looksLikePacking(e.name) || slices.Contains([]string{"1", "2", "4", "8", "16"}, rest[1])) {
-			e.value, e.hasValue = number(rest[1])
-		}
-		if slices.ContainsFunc(rest[1:], func(word string) bool { return word == "packed" || word == "__packed__" || word == "__packed" }) {
-			p.file.attributes = append(p.file.attributes, e.name)
-		}
-		if e.hasValue || e.packs != nil {
-			return append(events, e)
-		}
+		return append(events, event{line, p.define(line, rest[0], rest[1:])})
+	case words[0] == "undef":
+		return append(events, event{line, &macro{name: strings.Clone(rest[0]), undefined: true}})
 	}
 	return events
 }
 
-func (p *parser) addPacks(events []event, line int, packs []directive) []event {
-	if packs == nil {
+func parseInclude(words []string) *include {
+	name := strings.Join(words, "")
+	end := strings.IndexAny(name[1:], `">`)
+	if end <= 0 || name[0] != '"' && name[0] != '<' {
+		return &include{name: strings.Clone(words[0]), computed: true}
+	}
+	return &include{name: strings.Clone(strings.ReplaceAll(name[1:1+end], `\`, "/")), quoted: name[0] == '"'}
+}
+
+func (p *parser) define(line int, head string, body []string) *macro {
+	name, hasParameters := strings.CutSuffix(head, "(")
+	var parameters []string
+	if end := slices.Index(body, ")"); hasParameters && end >= 0 {
+		parameters, body = body[:end+1], body[end+1:]
+	}
+	m := parseMacro(Place{p.file, line}, name, parameters, body)
+	p.file.hasPacks = p.file.hasPacks || m.hasDirectives()
+	if p.defined == "" && slices.Contains(p.tested, name) {
+		p.defined = m.name
+	}
+	return m
+}
+
+func (p *parser) addDirectives(events []event, line int, directives []directive) []event {
+	if directives == nil {
 		return events
 	}
-	p.file.hasPacks = true
-	return append(events, event{kind: eventPack, line: line, packs: packs})
+	if p.file.directiveLines == nil {
+		p.file.directiveLines = map[int]bool{}
+	}
+	p.file.hasPacks, p.file.directiveLines[line] = true, true
+	return append(events, event{line, &pragma{directives}})
 }
 
 // code handles a token outside directives.
 func (p *parser) code(t token, events []event) []event {
 	if t.text == "_Pragma" || t.text == "__pragma" {
-		return p.addPacks(events, t.line, p.takeOperator(t))
+		return p.addDirectives(events, t.line, p.takeOperator(t))
 	}
 	// A macro that stands for a directive may have any name, but it starts a statement.
 	previous := p.classes.previous
-	standsAlone := (t.first && previous != "," || previous == ";" || previous == "}") && looksLikeMacro(t.text)
-	p.classes.add(t)
-	if !standsAlone && !looksLikePacking(t.text) {
+	startsStatement := t.first && previous != "," || previous == ";" || previous == "}"
+	if (t.text == ";" || t.text == "}") && p.file.firstStatement == 0 {
+		p.file.firstStatement = t.line
+	}
+	if class := p.classes.add(t); class != nil {
+		p.file.Classes = append(p.file.Classes, class)
+		return append(events, event{t.line, class})
+	}
+	if p.markers || !looksLikePacking(t.text) && (!startsStatement || !mayBeMacro(t.text)) {
 		return events
 	}
-	e := event{kind: eventMacroUse, line: t.line, name: strings.Clone(t.text)}
-	if peek := *p.lexer; p.ahead.text == "(" && peek.next().text == "pack" {
-		e.packs = p.takeOperator(t)
+	return append(events, event{t.line, p.macroUse(t)})
+}
+
+func (p *parser) macroUse(t token) *macroUse {
+	use := &macroUse{name: strings.Clone(t.text), line: t.line, lastLine: t.line, isCall: p.ahead.text == "("}
+	if !use.isCall {
+		return use
 	}
-	return append(events, e)
+	peek := *p.lexer
+	argument := peek.next()
+	if n, ok := number(argument.text); ok && isPackValue(n) {
+		use.argument = int(n)
+	}
+	if argument.text == "pack" {
+		use.directives = p.takeOperator(t)
+		p.file.hasPacks = p.file.hasPacks || use.directives != nil
+		return use
+	}
+	// Looking ahead from each call inside another would take quadratic time.
+	if p.pos < p.callEnd {
+		return use
+	}
+	for depth := 1; argument.text != ""; argument = peek.next() {
+		depth += nesting(argument.text)
+		if depth == 0 {
+			use.lastLine = argument.line
+			break
+		}
+	}
+	p.callEnd, p.file.calls = peek.pos, append(p.file.calls, use)
+	return use
+}
+
+// nesting returns how a word changes the depth of parentheses.
+func nesting(word string) int {
+	switch word {
+	case "(":
+		return 1
+	case ")":
+		return -1
+	default:
+		return 0
+	}
 }
 
 // takeOperator reads the parenthesis after _Pragma or the like.
 func (p *parser) takeOperator(operator token) []directive {
-	const longest = 16
 	words := []string{operator.text}
-	for depth := 0; len(words) < longest && (depth > 0 || p.ahead.text == "(" && len(words) == 1); {
+	for depth := 0; len(words) < longestOperator && (depth > 0 || p.ahead.text == "(" && len(words) == 1); {
 		word := p.take().text
-		depth += strings.Count("(", word) - strings.Count(")", word)
+		depth += nesting(word)
 		words = append(words, word)
 	}
-	return operatorDirectives(words)
-}
-
-// looksLikeMacro reports whether a word is in capitals, and not one of the
-// toolchain's, which start with an underscore.
-func looksLikeMacro(word string) bool {
-	return len(word) > 1 && word[0] >= 'A' && word[0] <= 'Z' && !strings.ContainsFunc(word, unicode.IsLower)
-}
-
-// looksLikePacking reports whether a word is probably a macro that packs.
-func looksLikePacking(word string) bool {
-	if len(word) < len("PACK") || !isWordByte(word[0]) {
-		return false
-	}
-	if strings.HasPrefix(word, "__") && strings.Contains(word, "packed") {
-		return true
-	}
-	_, after, found := strings.Cut(word, "PACK")
-	return found && !slices.ContainsFunc([]string{"ET", "AGE"}, func(rest string) bool { return strings.HasPrefix(after, rest) })
+	found, _ := operatorAt(words)
+	return found
 }

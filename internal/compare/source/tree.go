@@ -1,52 +1,110 @@
 package source
 
 import (
+	"bytes"
+	"cmp"
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/structlens/structlens/model"
 )
 
 // maxFileSize is the largest file that is read as source.
 const maxFileSize = 16 << 20
 
-// Tree reads source files, each once.
+// Tree reads source files, each once. It is safe for concurrent use.
 type Tree struct {
-	fsys    fs.FS
-	isStale func(f *File, contents []byte) bool
-	files   map[string]*File // nil for one that cannot be read
-	// holders lists the folders in which an included name has been found.
-	holders map[string][]string
-	// attributes holds the macros that any file defines as a packed attribute.
-	attributes map[string]bool
+	fsys     fs.FS
+	match    func(f *File, raw, text []byte) Match
+	files    memo[*File] // nil for one that cannot be read
+	real     memo[string]
+	isSystem memo[bool] // by folder
+	stubs    memo[*File]
+	folders  memo[*folder]
 }
 
-// NewTree returns a tree over a file system whose root is that of absolute
-// paths. It asks isStale about each file that it reads.
-func NewTree(fsys fs.FS, isStale func(f *File, contents []byte) bool) *Tree {
-	return &Tree{fsys: fsys, isStale: isStale, files: map[string]*File{}, holders: map[string][]string{}, attributes: map[string]bool{}}
-}
+// memo works out the value of each key once.
+type memo[V any] struct{ values sync.Map }
 
-// File returns the file at a clean absolute path, or nil if that is not a
-// regular file of sane size.
-func (t *Tree) File(name string) *File {
-	file, known := t.files[name]
+func (m *memo[V]) get(key string, compute func() V) V {
+	once, known := m.values.Load(key)
 	if !known {
-		if contents, ok := t.read(strings.TrimPrefix(name, "/")); ok {
-			file = parse(name, contents)
-			file.Stale = t.isStale(file, contents)
-			for _, macro := range file.attributes {
-				t.attributes[macro] = true
-			}
-		}
-		t.files[name] = file
+		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
 	}
-	return file
+	get, _ := once.(func() V)
+	return get()
+}
+
+// NewTree returns a tree over a file system whose root is that of absolute paths.
+// It asks match about each file that it reads, with its bytes and with those as text.
+func NewTree(fsys fs.FS, match func(f *File, raw, text []byte) Match) *Tree {
+	return &Tree{fsys: fsys, match: match}
+}
+
+// File returns the file at a clean absolute path in any letter case, or nil if that
+// is not a regular file of sane size.
+func (t *Tree) File(name string) *File {
+	name = t.Real(name)
+	if name == "" {
+		return nil
+	}
+	return t.files.get(name, func() *File {
+		raw, ok := t.read(name)
+		if !ok {
+			return nil
+		}
+		text := decode(raw)
+		file := parse(name, text)
+		file.Match = t.match(file, raw, text)
+		return file
+	})
+}
+
+// LinkFS is a file system that can resolve the symbolic links in an absolute path.
+type LinkFS interface{ Resolve(name string) string }
+
+// Real returns the one path of a file that has many, or "" if there is no such file.
+func (t *Tree) Real(name string) string {
+	name = t.Spelling(name)
+	links, ok := t.fsys.(LinkFS)
+	if !ok || name == "" {
+		return name
+	}
+	return t.real.get(name, func() string { return links.Resolve(name) })
+}
+
+// fileOrStub serves a file that the compiler has read, even if the tree cannot.
+func (t *Tree) fileOrStub(name string) *File {
+	if file := t.File(name); file != nil {
+		return file
+	}
+	return t.stubs.get(name, func() *File { return &File{Path: name, system: model.IsSystemPath(name), firstStatement: 1} })
+}
+
+// Text returns the contents of a file that is not source, such as a response file.
+func (t *Tree) Text(name string) (string, bool) {
+	raw, ok := t.read(name)
+	return string(decode(raw)), ok
+}
+
+// decode returns UTF-8 in which each line ends with a line feed.
+func decode(raw []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), raw) // it mends what it cannot decode
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
+func fsName(name string) string {
+	return cmp.Or(strings.Trim(name, "/"), ".")
 }
 
 func (t *Tree) read(name string) ([]byte, bool) {
-	info, err := fs.Stat(t.fsys, name)
+	info, err := fs.Stat(t.fsys, fsName(name))
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
 		return nil, false
 	}
@@ -54,101 +112,73 @@ func (t *Tree) read(name string) ([]byte, bool) {
 	if info.Size() == 0 {
 		return nil, true
 	}
-	file, err := t.fsys.Open(name)
+	file, err := t.fsys.Open(fsName(name))
 	if err != nil {
 		return nil, false
 	}
 	defer file.Close()
-	contents, err := io.ReadAll(io.LimitReader(file, info.Size()))
+	contents := make([]byte, info.Size())
+	_, err = io.ReadFull(file, contents)
 	return contents, err == nil
 }
 
-// Files returns the files that have been read, in no order.
-func (t *Tree) Files() (files []*File) {
-	for _, f := range t.files {
-		if f != nil {
-			files = append(files, f)
-		}
-	}
-	return files
+// folder is a directory as it is spelled on disk.
+type folder struct {
+	path   string
+	listed bool
+	names  map[string]string // each by itself, and in lower case
 }
 
-// IsAttributed reports whether an attribute or a macro in a class's definition
-// may pack it, as far as the files read so far tell.
-func (t *Tree) IsAttributed(c *Class) bool {
-	return c.attributed || slices.ContainsFunc(c.words, func(word string) bool { return t.attributes[word] })
+// Spelling returns a path as the disk has it, or "" if there is no such file. Sources
+// from Windows and macOS, and the paths in a PDB, do not keep to one letter case.
+func (t *Tree) Spelling(name string) string {
+	dir, base := path.Split(name)
+	if dir == "" || base == "" {
+		return name
+	}
+	f := t.folder(dir)
+	switch {
+	case f == nil:
+		return ""
+	case !f.listed:
+		return path.Join(f.path, base)
+	}
+	spelled := f.names[base]
+	if spelled == "" {
+		spelled = f.names[strings.ToLower(base)]
+	}
+	switch {
+	case spelled == "":
+		return ""
+	case spelled == base && f.path == dir:
+		return name
+	default:
+		return f.path + spelled
+	}
 }
 
-// resolver finds the includes of one unit.
-type resolver struct {
-	*Tree
-	*Unit
-	folders map[string]bool
-	found   map[string]*File
-}
-
-func (r *resolver) resolve(from *File, include *event) *File {
-	if include.computed {
-		return nil
-	}
-	if path.IsAbs(include.name) {
-		return r.File(path.Clean(include.name))
-	}
-	if include.quoted {
-		if f := r.File(path.Join(path.Dir(from.Path), include.name)); f != nil {
-			return f
-		}
-	}
-	f, known := r.found[include.name]
-	if !known {
-		f = r.search(include.name)
-		r.found[include.name] = f
-	}
-	return f
-}
-
-// search tries the unit's include path in order, and then the folders that its
-// headers are known to have come from.
-func (r *resolver) search(name string) *File {
-	for _, dir := range r.IncludePath {
-		if f := r.File(path.Join(dir, name)); f != nil {
-			return f
-		}
-	}
-	for _, dir := range r.holders[name] {
-		if r.folders[dir] {
-			return r.File(path.Join(dir, name))
-		}
-	}
-	// "net/if.h" from the folder ".../include/net" was found through its parent.
-	suffix := "/" + path.Dir(name)
-	for _, folder := range r.Folders {
-		for _, dir := range []string{folder, strings.TrimSuffix(folder, suffix), path.Dir(folder)} {
-			if f := r.File(path.Join(dir, name)); f != nil {
-				r.holders[name] = append(r.holders[name], dir)
-				r.folders[dir] = true
-				return f
+// folder takes a path that ends with a slash, and returns nil if there is no such folder.
+func (t *Tree) folder(dir string) *folder {
+	return t.folders.get(dir, func() *folder {
+		f := &folder{path: dir, names: map[string]string{}}
+		if dir != "/" {
+			f.path = t.Spelling(strings.TrimSuffix(dir, "/")) + "/"
+			if f.path == "/" {
+				return nil
 			}
 		}
-	}
-	return nil
-}
-
-// toolchainHeaders are those of standard C, and the usual ones of POSIX and
-// Windows: a cross compiler's are not on this machine.
-var toolchainHeaders = strings.Fields(`assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
-	stdalign stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar wctype
-	dirent dlfcn fcntl netdb poll pthread strings unistd immintrin intrin io process windows winsock2 ws2tcpip`)
-
-// isToolchainHeader reports whether an include that was not found is one that
-// can be trusted to leave packing as it was.
-func (r *resolver) isToolchainHeader(include *event) bool {
-	if include.computed {
-		return false
-	}
-	name := strings.ToLower(include.name)
-	if path.Ext(name) == "" || strings.HasPrefix(name, "sys/") || slices.Contains(toolchainHeaders, strings.TrimSuffix(name, ".h")) {
-		return true
-	}
-	return !include.quoted && r.File(path.Join("/usr/include", include.name)) != nil
+		name := fsName(f.path)
+		if info, err := fs.Stat(t.fsys, name); err != nil || !info.IsDir() {
+			return nil
+		}
+		entries, err := fs.ReadDir(t.fsys, name)
+		f.listed = err == nil // a folder that cannot be listed may still be entered
+		for _, entry := range entries {
+			f.names[strings.ToLower(entry.Name())] = entry.Name()
+		}
+		for _, entry := range entries {
+			f.names[entry.Name()] = entry.Name()
+		}
+		return f
+	})
 }

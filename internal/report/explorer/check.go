@@ -32,6 +32,8 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 	for _, f := range result.Findings {
 		if problem, isConflict := f.Problem.(check.Conflict); isConflict {
 			b.addConflict(f, problem, comparers)
+		} else if victims := check.VictimsOf(f.Problem); victims != nil {
+			b.addLeak(f, victims)
 		} else {
 			b.addProblem(f, report.CheckMessage(f), b.typesOf(f))
 		}
@@ -39,11 +41,26 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 	return b.write(w)
 }
 
+// addLeak shows a finding on each of its victims.
+func (b *builder) addLeak(f compare.Finding, victims []check.Victim) {
+	var about []entryID
+	for _, v := range victims {
+		about = append(about, b.typesOf(compare.Finding{Rule: f.Rule, Type: v.Type, Site: v.Site})...)
+	}
+	added := b.addProblem(f, report.CheckMessage(f), about)
+	for _, v := range victims {
+		added.Lines = append(added.Lines, v.Place+": "+report.VictimText(v))
+	}
+}
+
 // blamedFirst ranks all types, with those that a finding names ahead.
 func blamedFirst(auditors []*compare.Auditor, findings []compare.Finding) []*compare.Type {
 	named := map[string]bool{}
 	for _, f := range findings {
 		named[f.Type] = true
+		for _, r := range f.Records {
+			named[r.Name] = true
+		}
 	}
 	var blamed, others []*compare.Type
 	for _, a := range auditors {

@@ -1,0 +1,103 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/model"
+)
+
+// evidence is what a record's layout says about its packing.
+type evidence struct {
+	// packed is set if the layout needs packing, and itself if no part's could explain it.
+	packed, itself bool
+	// known is set if values are all that would give the layout.
+	known  bool
+	values []model.Bytes
+}
+
+// fits takes zero for a value that a macro hides.
+func (e evidence) fits(value int) bool {
+	return value == 0 || slices.Contains(e.values, model.Bytes(value))
+}
+
+// shows reports whether the layout bears the marks of a pack value.
+func (e evidence) shows(value int) bool { return e.packed && e.fits(value) }
+
+// refutes reports whether a pack value would have given another layout.
+func (e evidence) refutes(value int) bool { return e.known && !e.fits(value) }
+
+func evidenceOf(a *compare.Auditor, r *model.Record) evidence {
+	if r.Decl.Language == model.OtherLanguage {
+		return evidence{}
+	}
+	t := a.Type(r)
+	if !t.Verdict.IsExplained() {
+		return measure(r, a.Program.Target)
+	}
+	return evidence{
+		packed: a.Solver().Solve(r).Best.IsPacked(), itself: isPackedItself(t),
+		known: true, values: t.Pack,
+	}
+}
+
+// isPackedItself reports whether a type is packed, and no part's packing could explain it.
+func isPackedItself(t *compare.Type) bool {
+	return t.Verdict == fit.Packed && len(t.Caveats().Suspects) == 0
+}
+
+// measure finds what it can where no rules explain a layout. A scalar that is not
+// aligned to its size, or to a pointer's, shows packing; a hole rules out small values.
+func measure(r *model.Record, target *model.Target) evidence {
+	most := target.Pointer
+	if !target.NoRules {
+		most = min(most, target.MaxScalarAlign, target.Align64)
+	}
+	e := evidence{known: target.NoRules, values: slices.Clone(fit.PackValues)}
+	// require notes that what needs an alignment lies at an offset, after other data that ends somewhere.
+	require := func(offset, end model.Bits, align model.Bytes) {
+		e.packed = e.packed || offset%align.Bits() != 0
+		e.values = slices.DeleteFunc(e.values, func(value model.Bytes) bool {
+			leavesHole := end > 0 && offset > model.AlignUp(end, value.Bits())
+			return offset%min(align, value).Bits() != 0 || leavesHole
+		})
+	}
+	end, widest := model.Bits(0), model.Bytes(1)
+	for i, m := range r.Decl.Members {
+		place := r.Layout.Members[i]
+		if size := scalarSize(m.Type, target); size.IsAlignment() && most > 0 && !m.BitField && m.Align == 0 && place.Offset != model.Unknown {
+			require(place.Offset, end, min(size, most))
+			widest = max(widest, min(size, most))
+		}
+		end = 0
+		if place.Size != model.Unknown && !m.BitField {
+			end = place.End()
+		}
+	}
+	if r.Layout.Size > 0 {
+		require(r.Layout.Size.Bits(), 0, widest)
+	}
+	return e
+}
+
+// scalarSize returns the size of a number or a pointer, or of those in an array. It is
+// zero for anything else, and for a type with an alignment of its own.
+func scalarSize(t *model.Type, target *model.Target) model.Bytes {
+	for ; t.Align == 0; t = t.Elem {
+		switch t.Kind {
+		case model.KindScalar, model.KindEnum:
+			return t.Size
+		case model.KindPointer:
+			return cmp.Or(t.Size, target.Pointer)
+		case model.KindTypedef, model.KindQualified, model.KindArray:
+			if t.Elem != nil {
+				continue
+			}
+		default:
+		}
+		break
+	}
+	return 0
+}

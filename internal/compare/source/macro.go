@@ -1,0 +1,267 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// macro is a #define or an #undef, cut down to what bears on packing.
+type macro struct {
+	Place
+	name      string
+	undefined bool
+	value     string // the body, if that is one word
+	packed    bool   // the body has the packed attribute
+	// before and after are the directives on either side of the argument, if it wraps one.
+	before, after []directive
+	wraps         bool
+	names         []string // the first few in the body that may be macros
+}
+
+// macroUse is a name that could stand for a directive.
+type macroUse struct {
+	name     string
+	isCall   bool
+	line     int
+	lastLine int // of its arguments
+	argument int // if the first is a pack value
+	// directives are set if they are its argument, as in PRAGMA(pack(1)).
+	directives []directive
+}
+
+const (
+	// maxNames and maxMacroDepth bound how far one macro is followed into others.
+	maxNames      = 4
+	maxMacroDepth = 4
+)
+
+// parseMacro reads the body of a #define.
+func parseMacro(at Place, name string, parameters, body []string) *macro {
+	m := &macro{Place: at, name: strings.Clone(name)}
+	if len(body) == 3 && body[0] == "(" && body[2] == ")" {
+		body = body[1:2]
+	}
+	if len(body) == 1 && parameters == nil {
+		m.value = strings.Clone(body[0])
+	}
+	isParameter := func(word string) bool {
+		return word == "__VA_ARGS__" || isName(word) && slices.Contains(parameters, word)
+	}
+	for i := 0; i < len(body); i++ {
+		word := body[i]
+		found, length := operatorAt(body[i:])
+		for j := range found {
+			found[j].takeParameter(isParameter)
+		}
+		switch {
+		case found != nil && m.wraps:
+			m.after = append(m.after, found...)
+		case found != nil:
+			m.before = append(m.before, found...)
+		case isParameter(word):
+			m.wraps = m.before != nil
+		case isPackedAttribute(word, body[max(i-1, 0)]):
+			m.packed = true
+		case mayBeMacro(word) && word != name && len(m.names) < maxNames:
+			m.names = append(m.names, strings.Clone(word))
+		}
+		i += max(length-1, 0)
+	}
+	return m
+}
+
+func (m *macro) hasDirectives() bool { return m.before != nil || m.after != nil }
+
+// binding is what a name stands for at some point of a unit.
+type binding struct {
+	*macro
+	scope *scope
+	// rival is an earlier definition, which holds if the scope was not taken.
+	rival *binding
+}
+
+// maxRivals bounds the definitions of one name that are kept.
+const maxRivals = 4
+
+func (f *follower) define(m *macro) {
+	b := binding{macro: m, scope: f.scope}
+	if f.scope != nil {
+		earlier := f.macros[m.name]
+		switch {
+		case earlier.macro == m && !earlier.scope.isClosed():
+			return
+		case earlier.macro == m:
+			b.rival = earlier.rival
+		case earlier.macro != nil:
+			rival := earlier
+			b.rival = &rival
+		}
+	}
+	f.macros[m.name] = b
+}
+
+func (f *follower) isDefined(name string) Truth {
+	switch b := f.macros[name]; {
+	case b.macro == nil || b.scope.isClosed():
+		return Maybe
+	case b.undefined:
+		return No
+	default:
+		return Yes
+	}
+}
+
+// valueOf returns what a name is worth in a condition.
+func (f *follower) valueOf(name string) value {
+	for range maxMacroDepth {
+		switch f.isDefined(name) {
+		case No:
+			return value{known: true}
+		case Maybe:
+			return value{}
+		case Yes:
+		}
+		name = f.macros[name].value
+		if n, ok := number(name); ok {
+			return value{n, true}
+		}
+	}
+	return value{}
+}
+
+// definitions returns those that a name may have, the latest first.
+func (f *follower) definitions(name string) (possible []binding) {
+	b := f.macros[name]
+	for b.macro != nil {
+		possible = append(possible, b)
+		if b.rival == nil || !b.scope.isClosed() || len(possible) == maxRivals {
+			break
+		}
+		b = *b.rival
+	}
+	return possible
+}
+
+// effect is the directives that a macro stands for, with the macros in it expanded.
+type effect struct {
+	before, after []directive
+	wrapper       *macro
+	choice        Choice // if the definition is doubtful
+}
+
+func (f *follower) effectOf(name string, depth int) (e effect) {
+	if depth == maxMacroDepth {
+		return e
+	}
+	for _, b := range f.definitions(name) {
+		f.steps++
+		e = effect{before: slices.Clip(b.before), after: slices.Clip(b.after)}
+		if b.wraps {
+			e.wrapper = b.macro
+		}
+		for _, inner := range b.names {
+			part := f.effectOf(inner, depth+1)
+			e.before, e.after = append(e.before, part.before...), append(e.after, part.after...)
+			e.wrapper, e.choice = cmp.Or(e.wrapper, part.wrapper), cmp.Or(e.choice, part.choice)
+		}
+		if b.scope.isClosed() {
+			e.choice = b.scope.choice
+		}
+		if e.before != nil || e.after != nil {
+			return e
+		}
+	}
+	return effect{}
+}
+
+func (f *follower) useMacro(use *macroUse) {
+	line := use.line
+	var e effect
+	switch {
+	case use.directives != nil:
+		e = effect{before: use.directives, choice: Choice("macro " + use.name)}
+	case f.macros[use.name].macro == nil && looksLikePacking(use.name) && endName.MatchString(strings.ToLower(use.name)+"."):
+		f.noteUnread()
+	default:
+		e = f.effectOf(use.name, 0)
+	}
+	// A macro that declares a whole class leaves no class to be found on the line.
+	if use.isCall && f.packingOf(use.name, 0) != No {
+		f.noteAttribute(line, Maybe)
+	}
+	if e.before == nil && e.after == nil || f.rejected[e.choice] {
+		return
+	}
+	before := f.state
+	f.ByMacro[f.file] = true
+	f.apply(withArgument(e.before, use.argument), line)
+	if e.wrapper != nil && f.current != nil && f.current != before.current {
+		f.current.wrapper, f.current.firstUser = e.wrapper, f.file
+		f.reach(use.lastLine)
+	}
+	f.apply(withArgument(e.after, use.argument), use.lastLine)
+	if e.choice != "" {
+		f.dependOn(e.choice, OnMacro, before)
+	}
+}
+
+// notePreprocessed finds the macro behind a directive in preprocessed text, if there is one.
+func (f *follower) notePreprocessed(line int) {
+	if !f.exact {
+		return
+	}
+	if !f.file.directiveLines[line] {
+		f.ByMacro[f.file] = true
+	}
+	s := f.current
+	if s == nil || s.trail[0] != (Place{f.file, line}) {
+		return
+	}
+	uses := f.file.calls
+	i, _ := slices.BinarySearchFunc(uses, line, func(use *macroUse, line int) int { return use.lastLine - line })
+	if i < len(uses) && uses[i].line <= line {
+		s.wrapper = f.effectOf(uses[i].name, 0).wrapper
+	}
+}
+
+// packingOf tells whether a name stands for the packed attribute.
+func (f *follower) packingOf(name string, depth int) Truth {
+	possible := f.definitions(name)
+	if len(possible) == 0 && looksLikePacking(name) {
+		return Maybe
+	}
+	if len(possible) == 0 || depth == maxMacroDepth {
+		return No
+	}
+	least, most := Yes, No
+	for _, b := range possible {
+		f.steps++
+		packs := truthOf(b.packed)
+		for _, inner := range b.names {
+			packs = max(packs, f.packingOf(inner, depth+1))
+		}
+		least, most = min(least, packs), max(most, packs)
+	}
+	// What a branch defines as nothing, the build may have defined otherwise.
+	isOverridable := possible[len(possible)-1].scope.isClosed() && looksLikePacking(name)
+	if least != most || most == No && isOverridable && !f.Commanded {
+		return Maybe
+	}
+	return most
+}
+
+// attributeOf tells whether an attribute packs a class. One on a member only may.
+func (f *follower) attributeOf(c *Class) Truth {
+	packed := c.packed
+	if f.exact {
+		return packed
+	}
+	for _, word := range c.words {
+		packed = max(packed, f.packingOf(word, 0))
+	}
+	for _, word := range c.nearWords {
+		packed = max(packed, min(f.packingOf(word, 0), Maybe))
+	}
+	return packed
+}
