@@ -68,6 +68,9 @@ func eachSubset(units []*unit, count int, visit func(kept, moved []*unit)) {
 			return
 		}
 		for i := below - 1; i >= 0; i-- {
+			if i+1 < below && kept[i].isLike(kept[i+1]) {
+				continue // moving its neighbour has given the same
+			}
 			choose(slices.Concat(kept[:i], kept[i+1:]), slices.Concat(kept[i:i+1], moved), i)
 		}
 	}

@@ -76,6 +76,7 @@ type planner struct {
 	trial  *rules.Trial
 	shape  *rules.Shape
 	start  model.Bits // the first free bit after bases and vptr
+	table  []cell     // for interleave, which a large record calls thousands of times
 }
 
 // result lays the record out in an order. It returns nil if that is the declared

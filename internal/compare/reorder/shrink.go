@@ -129,7 +129,9 @@ func (p *planner) interleave(kept, moved []*unit, start model.Bits) arrangement 
 	// The low bits of a cell's index tell which moved units are placed. The high bits
 	// count the kept ones.
 	sets := 1 << len(moved)
-	table := make([]cell, (len(kept)+1)*sets)
+	cells := (len(kept) + 1) * sets
+	p.table = slices.Grow(p.table[:0], cells)
+	table := p.table[:cells]
 	table[0].end = start
 	for i := 1; i < len(table); i++ {
 		table[i].end = math.MaxInt64

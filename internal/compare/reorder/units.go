@@ -16,6 +16,11 @@ type unit struct {
 	lengths map[model.Bits]model.Bits
 }
 
+// isLike reports whether two units take the same room wherever they lie.
+func (u *unit) isLike(other *unit) bool {
+	return !u.isRun && !other.isRun && u.size == other.size && u.align == other.align
+}
+
 // segment is the units that may change places, and the fixed one after them.
 type segment struct {
 	free  []*unit
