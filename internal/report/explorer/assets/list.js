@@ -45,13 +45,19 @@ function itemBadge(type) {
   return label !== data.usualTag && badge(label);
 }
 
+// Where a name does not fit, its scope gives way first.
+function itemName(name) {
+  const scope = scopeOf(name);
+  return element("span", { class: "name" }, scope && element("span", { class: "scope" }, scope), element("span", {}, name.slice(scope.length)));
+}
+
 function drawItem(type, position) {
   const item = element("a", {
     id: `item-${position}`, class: "item", href: urlOf(type), title: `${type.name} ${type.label}`.trim(), role: "option", tabindex: -1,
     "aria-selected": type === listState.selected, "aria-posinset": position + 1, "aria-setsize": listState.shown.length,
   },
   element("span", { class: "title" },
-    element("span", { class: "name" }, type.name), type.label && element("span", { class: "faint" }, type.label), itemBadge(type)),
+    itemName(type.name), type.label && element("span", { class: "faint" }, type.label), itemBadge(type)),
   type.amounts?.map((bits) => element("span", { class: bits > 0 ? "number" : "number faint" }, bits === UNKNOWN ? "–" : sizeText(bits))));
   item.style.top = `${position * ITEM_HEIGHT}px`;
   return item;

@@ -48,3 +48,14 @@ function linesText(from, to) {
   const last = Math.ceil(to / LINE_BITS) - 1;
   return (last > first ? `cache lines ${first}–${last}` : `cache line ${first}`) + `, from ${offsetText(from)}`;
 }
+
+// "std::map<a::b>::" for "std::map<a::b>::iterator".
+function scopeOf(name) {
+  let depth = 0;
+  let end = 0;
+  for (const { 0: token, index } of name.matchAll(/::|[<>()]/g)) {
+    if (token !== "::") depth += "<(".includes(token) ? 1 : -1;
+    else if (depth === 0) end = index + token.length;
+  }
+  return name.slice(0, end);
+}
