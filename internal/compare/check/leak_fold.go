@@ -113,7 +113,8 @@ func followsFromLeak(f *compare.Finding, convicted map[*model.Record]*Victim) bo
 	switch p := f.Problem.(type) {
 	case Conflict:
 		if f.Rule == PackMismatch {
-			convicted[f.Records[i]].Conflict = &p
+			victim := convicted[f.Records[i]]
+			victim.Conflict, victim.Rivals = &p, f.Records
 		}
 		return f.Rule == PackMismatch
 	case compare.Misaligned:

@@ -25,8 +25,10 @@ type Victim struct {
 	// declares the type, or one whose types were Merged with those of others.
 	Unit   string
 	Merged bool
-	// Conflict is set if other units have the type without the packing.
+	// Conflict is set if other units have the type without the packing. Rivals are
+	// the records of its sides.
 	Conflict *Conflict
+	Rivals   []*model.Record
 }
 
 // Leak is a directive that packs the types of other files, or is left open and may come to.

@@ -20,6 +20,7 @@ type builder struct {
 	byRecord  map[*model.Record]entryID
 	byName    map[string][]entryID
 	auditors  map[*model.Record]*compare.Auditor
+	comparers map[*compare.Auditor]*diff.Comparer
 	nameABI   bool
 	types     map[*model.Type]typeCells
 	enums     map[uint64]entryID // by their hash, as each unit may have a copy
@@ -42,7 +43,8 @@ func newBuilder(command string, view report.View, auditors []*compare.Auditor) *
 	b := &builder{
 		data: data{Command: command, CacheLine: view.CacheLine, Kinds: kindNames[:], Marks: markNames[:]}, view: view, texts: newTextTable(),
 		byRecord: map[*model.Record]entryID{}, byName: map[string][]entryID{}, auditors: map[*model.Record]*compare.Auditor{},
-		types: map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, slotTexts: map[slotKey]text{}, rowsLeft: maxPageRows,
+		comparers: map[*compare.Auditor]*diff.Comparer{},
+		types:     map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, slotTexts: map[slotKey]text{}, rowsLeft: maxPageRows,
 	}
 	for _, a := range auditors {
 		b.nameABI = b.nameABI || a.Program.Target.Name != auditors[0].Program.Target.Name

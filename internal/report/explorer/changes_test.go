@@ -3,10 +3,12 @@ package explorer_test
 import (
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
+	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/compare/compat"
 	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/internal/load"
@@ -164,4 +166,21 @@ func TestCompatShowsThePathFromAnExportToABreak(t *testing.T) {
 	b.expectMarks(1, "ratio retyped")
 	b.search("net_close", kb.Enter)
 	b.expectWithin(".finding", "is gone")
+}
+
+func TestLeakListsItsVictimsAndEachOpensBesideItsUsualLayout(t *testing.T) {
+	dir := t.TempDir()
+	include := func(name, text string) string { return fmt.Sprintf("#include %q\n", oracle.Write(t, dir, name, text)) }
+	leak, shared := include("wire.h", "#pragma pack(push, 1)\n"), include("shared.h", "struct shared { char a; long b; } s;\n")
+	in := compile(t, shared, leak+shared+include("lone.h", "struct lone { char a; int b; } l;\n"))
+	in.sources = &check.Sources{FS: os.DirFS("/"), WorkingDir: dir}
+	b := open(t, in.writeCheck)
+	b.expect("article > h2", "Findings 1")
+	b.expect(".victim a", "shared", "lone")
+	b.click(".victim a[href*=shared]")
+	b.expect(".heading .faint", "16 bytes", "9 bytes")
+	b.expectMarks(1, "b moved")
+	b.click(".victim a[href*=lone]")
+	b.expect(".heading h2", "lone 5 bytes")
+	b.expectWithin(".finding", "never pops")
 }

@@ -2,10 +2,11 @@ package explorer
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
-	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/report"
 )
 
@@ -28,10 +29,10 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 	}
 	b.addRanking(blamedFirst(auditors, result.Findings))
 	b.bySeverity()
-	comparers := map[*compare.Auditor]*diff.Comparer{}
 	for _, f := range result.Findings {
 		if problem, isConflict := f.Problem.(check.Conflict); isConflict {
-			b.addConflict(f, problem, comparers)
+			key := b.nextFindingKey()
+			b.addProblem(f, report.CheckMessage(f), b.addRivals(key, &problem, f.Records)).View = key
 		} else if victims := check.VictimsOf(f.Problem); victims != nil {
 			b.addLeak(f, victims)
 		} else {
@@ -41,16 +42,29 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 	return b.write(w)
 }
 
-// addLeak shows a finding on each of its victims.
+// addLeak shows a finding on each of its victims, beside the layout that other units have.
 func (b *builder) addLeak(f compare.Finding, victims []check.Victim) {
+	key := b.nextFindingKey()
+	packed := map[string][]entryID{}
+	for _, r := range f.Records {
+		packed[r.Name] = append(packed[r.Name], b.reach(r))
+	}
 	var about []entryID
+	var listed []victim
 	for _, v := range victims {
-		about = append(about, b.typesOf(compare.Finding{Rule: f.Rule, Type: v.Type, Site: v.Site})...)
+		own := slices.Clone(packed[v.Type])
+		if v.Conflict != nil {
+			own = append(own, b.addRivals(key, v.Conflict, v.Rivals)...)
+		}
+		subject := link{b.texts.add(v.Type), noEntry}
+		if len(own) > 0 {
+			subject.To = own[0]
+		}
+		about = append(about, own...)
+		listed = append(listed, victim{subject, strings.TrimPrefix(report.VictimText(v), v.Type), v.Place})
 	}
 	added := b.addProblem(f, report.CheckMessage(f), about)
-	for _, v := range victims {
-		added.Lines = append(added.Lines, v.Place+": "+report.VictimText(v))
-	}
+	added.View, added.Victims = key, listed
 }
 
 // blamedFirst ranks all types, with those that a finding names ahead.

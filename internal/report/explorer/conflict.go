@@ -9,7 +9,7 @@ import (
 	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/prose"
-	"github.com/structlens/structlens/internal/report"
+	"github.com/structlens/structlens/model"
 )
 
 // conflict is the pair of layouts that one finding names, in the finding's order.
@@ -20,30 +20,31 @@ type conflict struct {
 	change *diff.Change
 }
 
-// addConflict adds a finding, and to both of its layouts a view of the two.
-func (b *builder) addConflict(f compare.Finding, problem check.Conflict, comparers map[*compare.Auditor]*diff.Comparer) {
-	key := "finding-" + strconv.Itoa(len(b.Findings)+1)
-	var about []entryID
-	// A finding has one pair for each ABI on which it holds.
-	for pair := range slices.Chunk(f.Records, 2) {
+// nextFindingKey names the views of the finding that will be added next.
+func (b *builder) nextFindingKey() string { return "finding-" + strconv.Itoa(len(b.Findings)+1) }
+
+// addRivals gives both layouts of a conflict a view of the two, and returns their entries.
+// The records are one pair for each ABI on which the conflict holds.
+func (b *builder) addRivals(key string, problem *check.Conflict, records []*model.Record) (about []entryID) {
+	for pair := range slices.Chunk(records, 2) {
 		a := b.auditors[pair[0]]
-		if comparers[a] == nil {
-			comparers[a] = diff.NewComparer(a, a)
+		if b.comparers[a] == nil {
+			b.comparers[a] = diff.NewComparer(a, a)
 		}
 		c := conflict{
 			key: key, types: [2]*compare.Type{a.Type(pair[0]), a.Type(pair[1])},
 			titles: [2]string{sideTitle(problem.Sides[0]), sideTitle(problem.Sides[1])},
-			change: comparers[a].Records(pair[0], pair[1]),
+			change: b.comparers[a].Records(pair[0], pair[1]),
 		}
 		for _, r := range pair {
-			id := b.byRecord[r]
+			id := b.reach(r)
 			if !slices.Contains(about, id) {
 				b.subjects[id].conflicts = append(b.subjects[id].conflicts, c)
 				about = append(about, id)
 			}
 		}
 	}
-	b.addProblem(f, report.CheckMessage(f), about).View = key
+	return about
 }
 
 // sideTitle names one unit that has a layout, and counts the others.

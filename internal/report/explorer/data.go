@@ -50,11 +50,19 @@ type finding struct {
 	Tag      string   `json:"tag"` // a severity, or a kind of change
 	Rule     string   `json:"rule"`
 	Subject  link     `json:"subject"`
-	View     string   `json:"view,omitempty"` // the key of the view that it is about, if only one
+	View     string   `json:"view,omitempty"` // the key of the view that shows it, in the entries that have one
 	Location string   `json:"location"`
 	Lines    []string `json:"lines"`
+	Victims  []victim `json:"victims,omitempty"`
 	// Path leads from an export to the subject.
 	Path []link `json:"path,omitempty"`
+}
+
+// victim is a type that a leak packs. Its phrase goes on from its name.
+type victim struct {
+	Subject  link   `json:"subject"`
+	Phrase   string `json:"phrase"`
+	Location string `json:"location"`
 }
 
 // link is a name, which may lead to an entry.

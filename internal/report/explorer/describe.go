@@ -25,6 +25,9 @@ func (b *builder) describe(e *entry, s subject) {
 	e.Facts = b.appendFacts(e.Facts, report.Origins(s.Type))
 	e.Facts = append(e.Facts, b.fact("verdict", s.Verdict.String()+report.PackSummary(s.Type)))
 	e.Facts = b.appendFacts(e.Facts, report.Caveats(s.Type))
+	if note, found := s.Finding(compare.SharedCacheLine); found {
+		e.Facts = append(e.Facts, b.fact(note.Severity.String(), report.AuditMessage(note)))
+	}
 	if b.rowsLeft <= 0 {
 		e.Facts = append(e.Facts, b.fact("not drawn", "the page is full; use structlens show, or select fewer types"))
 		return

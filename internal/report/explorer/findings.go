@@ -13,7 +13,9 @@ func (b *builder) addFinding(f finding, about ...entryID) {
 		f.Subject.To = about[0]
 	}
 	for _, id := range about {
-		b.Types[id].Findings = append(b.Types[id].Findings, len(b.Findings))
+		if e := b.Types[id]; !slices.Contains(e.Findings, len(b.Findings)) {
+			e.Findings = append(e.Findings, len(b.Findings))
+		}
 	}
 	b.Findings = append(b.Findings, f)
 }

@@ -25,6 +25,7 @@ var view = report.View{CacheLine: 64}
 type input struct {
 	report.Inputs
 	auditors []*compare.Auditor
+	sources  *check.Sources // for a check; may be nil
 }
 
 func read(t testing.TB, paths ...string) input {
@@ -99,7 +100,7 @@ func (in input) writeAudit(w io.Writer) error {
 }
 
 func (in input) writeCheck(w io.Writer) error {
-	return explorer.Check(w, &report.Check{Inputs: in.Inputs, Result: check.Run(in.auditors, check.Options{})}, in.auditors, view)
+	return explorer.Check(w, &report.Check{Inputs: in.Inputs, Result: check.Run(in.auditors, check.Options{Sources: in.sources})}, in.auditors, view)
 }
 
 func writeDiff(older, newer input) func(io.Writer) error {

@@ -13,10 +13,11 @@ function drawType(type, viewKey) {
 
   // A finding about two layouts is shown with those two.
   const own = (type.findings ?? []).map((id) => findings[id]);
+  const viewKeys = new Set(type.views.map((view) => view.key).filter(Boolean));
   const findingsBox = element("div");
   const showFindings = (view) => {
-    const isInView = (finding) => !view || !finding.view || finding.view === view.key || view.drawings?.length !== 2;
-    fill(findingsBox, own.filter(isInView).map(drawFinding));
+    const isOfOtherPair = (finding) => view?.drawings?.length === 2 && finding.view !== view.key && viewKeys.has(finding.view);
+    fill(findingsBox, own.filter((finding) => !isOfOtherPair(finding)).map(drawFinding));
   };
   if (type.views.length === 0) showFindings();
 

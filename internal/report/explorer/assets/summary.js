@@ -2,15 +2,14 @@
 
 function drawFinding(finding) {
   const LISTED_LINES = 12;
-  const { label, to } = finding.subject;
+  const named = ({ label, to }) => element("span", { class: "name" }, linkTo(types[to], texts[label], finding.view));
+  const faint = (...words) => element("span", { class: "faint" }, words);
   return element("div", { class: "finding", "data-tag": finding.tag, "data-rule": finding.rule },
-    element("div", {},
-      badge(finding.tag), " ",
-      element("span", { class: "name" }, linkTo(types[to], texts[label], finding.view)), " ",
-      element("span", { class: "faint" }, finding.location, finding.rule && ` [${finding.rule}]`)),
+    element("div", {}, badge(finding.tag), " ", named(finding.subject), " ", faint(finding.location, finding.rule && ` [${finding.rule}]`)),
     firstOf(finding.lines ?? [], LISTED_LINES, (line) => element("p", {}, line)),
-    finding.path && element("p", { class: "path" }, "reached by ", finding.path.map((step, i) =>
-      [i > 0 && " → ", element("span", { class: "name" }, linkTo(types[step.to], texts[step.label]))])));
+    firstOf(finding.victims ?? [], LISTED_LINES, ({ subject, phrase, location }) =>
+      element("p", { class: "victim" }, named(subject), phrase, " ", faint(location))),
+    finding.path && element("p", { class: "path" }, "reached by ", finding.path.map((step, i) => [i > 0 && " → ", named(step)])));
 }
 
 // Returns those of some tags or badges that listed types have, with how many have each.
