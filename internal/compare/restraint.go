@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,8 @@ import (
 // RestraintKind is a reason to leave members where they are.
 type RestraintKind uint8
 
-// The reasons. With each of the first three a final array of one element stays too.
+// The reasons. With each of the first three a final array of one element stays too, and with
+// the others every member does.
 const (
 	NoHead      RestraintKind = iota // a base or a vptr comes first
 	FirstMember                      // C casts between a struct and its first member
@@ -21,12 +23,11 @@ const (
 	UserAPI
 	PackedType
 	RegisterMap
+	Checksummed
 )
 
 // IsTotal reports whether no member at all should move.
-func (k RestraintKind) IsTotal() bool {
-	return k == SystemHeader || k == UserAPI || k == PackedType || k == RegisterMap
-}
+func (k RestraintKind) IsTotal() bool { return k > SharedHead }
 
 // Restraint is what a safe order leaves as it is.
 type Restraint struct {
@@ -50,6 +51,8 @@ func (a *Auditor) restraintOf(t *Type) Restraint {
 		return Restraint{Kind: PackedType}
 	case isRegisterMap(t.Record):
 		return Restraint{Kind: RegisterMap}
+	case len(t.Decl.Members) > 0 && checksum.MatchString(t.Decl.Members[len(t.Decl.Members)-1].Name):
+		return Restraint{Kind: Checksummed}
 	}
 	restraint := Restraint{Kind: FirstMember}
 	if members := t.Decl.Members; reorder.EndsInArrayOfOne(members) {
@@ -71,6 +74,8 @@ func (a *Auditor) restraintOf(t *Type) Restraint {
 	restraint.Head, restraint.head = t.Decl.Members[:length], max(last.End(), last.Offset+1)
 	return restraint
 }
+
+var checksum = regexp.MustCompile(`(?i)(^|_)(crc\d*|chk|c(hec|h)?k?_?sum)$`)
 
 // isRegisterMap reports whether every member is volatile, but for arrays that fill gaps.
 func isRegisterMap(r *model.Record) bool {

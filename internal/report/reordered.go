@@ -55,6 +55,8 @@ func restraintText(r compare.Restraint) string {
 		return "the type is packed, as a file or wire format is"
 	case compare.RegisterMap:
 		return "its members are volatile, as a device's registers are"
+	case compare.Checksummed:
+		return "it ends in a checksum, as a stored record or a packet does"
 	case compare.FirstMember:
 		reasons = append(reasons, "code may rely on "+head+" coming first")
 	case compare.SharedHead:

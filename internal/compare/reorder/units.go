@@ -12,13 +12,14 @@ type unit struct {
 	size    model.Bits
 	align   model.Bits
 	isRun   bool
+	isBlock bool // it is many members that stay together, and so is not worth moving
 	// lengths holds, for a run, how far it reaches from each start that was asked about.
 	lengths map[model.Bits]model.Bits
 }
 
 // isLike reports whether two units take the same room wherever they lie.
 func (u *unit) isLike(other *unit) bool {
-	return !u.isRun && !other.isRun && u.size == other.size && u.align == other.align
+	return !u.isRun && !other.isRun && !other.isBlock && u.size == other.size && u.align == other.align
 }
 
 // segment is the units that may change places, and the fixed one after them.
