@@ -28,6 +28,8 @@ type Options struct {
 	Target *model.Target
 	// Symbols also reads functions, variables and exports into the programs.
 	Symbols bool
+	// Statics also reads the objects in static memory; see [model.Static].
+	Statics bool
 	// Compile lets [Open] run $CC or $CXX, with CompilerFlags, on each C or C++ source or
 	// header among its paths. Without it those are refused, and no program is run.
 	Compile       bool
@@ -35,7 +37,7 @@ type Options struct {
 }
 
 func (o Options) forLoad() load.Options {
-	return load.Options{DebugDirs: o.DebugDirs, Target: o.Target, Symbols: o.Symbols, Compile: o.Compile, CompilerFlags: o.CompilerFlags}
+	return load.Options{DebugDirs: o.DebugDirs, Target: o.Target, Symbols: o.Symbols, Statics: o.Statics, Compile: o.Compile, CompilerFlags: o.CompilerFlags}
 }
 
 // Open reads binaries, archives, snapshots and folders of them. If only some of that

@@ -206,7 +206,8 @@ func (c *showCommand) show(out detailWriter, what chosen) {
 		census.Weigh(d.Type)
 	}
 	if c.offset != model.Unknown {
-		d.Occupants = d.Flattener.OccupantsAt(d.Record, c.offset)
+		d.Element, d.Offset = compare.ElementAt(what.variables, c.offset)
+		d.Occupants = d.Flattener.OccupantsAt(d.Record, d.Offset)
 	} else if c.output.format == formatText {
 		d.Rows = d.Outline(int(c.expand))
 	}

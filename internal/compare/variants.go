@@ -69,14 +69,3 @@ func (a *Auditor) Find(p *Pattern) []*model.Record {
 	}
 	return p.Select(a.Program.Records)
 }
-
-// FindStatics returns the variables that a pattern names in full, or by its last parts.
-func (a *Auditor) FindStatics(p *Pattern) (found []*model.Static) {
-	for _, s := range a.Program.Statics {
-		isNamed := s.Name == p.name || !p.global && strings.HasSuffix(s.Name, "::"+p.name)
-		if isNamed && s.Type.FinalRecord().Record != nil {
-			found = append(found, s)
-		}
-	}
-	return found
-}

@@ -100,6 +100,7 @@ type typeJSON struct {
 	UnseenVirtuals []string        `json:"unseen_virtuals,omitempty"`
 	Steps          []stepJSON      `json:"steps,omitempty"`
 	Reordered      *reorderJSON    `json:"reordered,omitempty"`
+	AtElement      int64           `json:"at_element,omitempty"`
 	AtOffset       []fieldJSON     `json:"at_offset,omitzero"`
 }
 
@@ -203,7 +204,7 @@ func (j *JSON) Add(d *Detail) {
 		}
 	}
 	if d.Offset != model.Unknown {
-		t.AtOffset = []fieldJSON{}
+		t.AtOffset, t.AtElement = []fieldJSON{}, d.Element
 	}
 	for _, o := range d.Occupants {
 		o.Name = o.Path

@@ -31,6 +31,8 @@ type Detail struct {
 	// Occupants are at Offset, which is Unknown if none was asked for.
 	Offset    model.Bytes
 	Occupants []model.Occupant
+	// Element is that of an array variable in which Offset lies, if it is not the first.
+	Element int64
 }
 
 // View is how the rows of a type are drawn.
@@ -173,6 +175,9 @@ func (p *page) steps(steps []compare.Step) {
 func (s *Show) occupants(d *Detail) {
 	p, at := s.page, d.Offset.Bits()
 	lead := "  at " + s.offset(at) + ": "
+	if d.Element > 0 {
+		lead = "  at " + s.offset(at) + " of element " + digits(d.Element) + ": "
+	}
 	within := func(span model.Span) bool { return span.Offset < at+8 && at < span.End() }
 	for _, o := range d.Occupants {
 		what := o.Path

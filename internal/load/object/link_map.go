@@ -3,6 +3,7 @@ package object
 import (
 	"debug/elf"
 	"debug/pe"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,8 @@ type Map struct {
 	// tlsOffsets is set if the address of a thread-local variable is an offset from the
 	// first section that holds such.
 	tlsOffsets bool
+	// dataSpace is where the sections of AVR's RAM start. Clang's addresses leave it out.
+	dataSpace uint64
 }
 
 type mappedSection struct {
@@ -43,8 +46,13 @@ func (m *Map) Place(s *model.Static) (kept bool) {
 	if s.Address == 0 && !slices.ContainsFunc(m.atZero, func(symbol zeroSymbol) bool { return symbol.standsFor(s) }) {
 		return false
 	}
+	isShort := m.dataSpace != 0 && s.Unit.Producer.Compiler == model.Clang
+	return isShort && m.placeAt(s, m.dataSpace+s.Address) || m.placeAt(s, s.Address)
+}
+
+func (m *Map) placeAt(s *model.Static, address uint64) bool {
 	for _, section := range m.sections {
-		if section.threadLocal == s.ThreadLocal && s.Address-section.address < section.size {
+		if section.threadLocal == s.ThreadLocal && address-section.address < section.size {
 			s.Section = section.name
 			return true
 		}
@@ -61,6 +69,9 @@ func (symbol zeroSymbol) standsFor(s *model.Static) bool {
 
 func (e *elfFile) linkMap() *Map {
 	m := &Map{tlsOffsets: true}
+	if e.Machine == elf.EM_AVR {
+		m.dataSpace = 0x800000
+	}
 	firstTLS := e.findSection(func(s *elfSection) bool { return s.Flags&elf.SHF_TLS != 0 })
 	for _, s := range e.Sections {
 		section := mappedSection{prose.Printable(s.Name), s.Addr, s.Size, s.Flags&elf.SHF_TLS != 0, s.Flags&elf.SHF_EXECINSTR != 0}
@@ -114,3 +125,6 @@ func (m *machOFile) linkMap() *Map {
 	}
 	return found
 }
+
+// wasmMap stands for all linear memory but its last two addresses, which are tombstones.
+func wasmMap() *Map { return &Map{sections: []mappedSection{{size: math.MaxUint32 - 1}}} }

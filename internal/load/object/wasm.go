@@ -63,7 +63,7 @@ func ParseWasm(data []byte) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Format: "WebAssembly", Linked: true}
+	f := &File{Format: "WebAssembly", Linked: true, Map: wasmMap}
 	ordinary, split := newJoiner(len(data)), newJoiner(len(data))
 	var exports []byte
 	for number, s := range sections {
