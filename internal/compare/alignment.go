@@ -9,11 +9,11 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// hazard is the alignment that an object needs for the vptrs and the atomics in it.
+// hazard is the alignment that an object needs for the vptrs, atomics and locks in it.
 // It leaves out those that are misaligned within the object: they are reported for
 // that object, and not again for each type that holds it.
 type hazard struct {
-	vptr, atomic model.Bytes
+	vptr, atomic, lock model.Bytes
 }
 
 // survey sorts the parts of a type that need alignment for one reason.
@@ -32,15 +32,16 @@ func (s *survey) add(field *model.Field, needs model.Bytes) {
 
 // inspectAlignment finds what the record's packing misaligns.
 func (a *Auditor) inspectAlignment(t *Type) {
-	var vptrs, atomics, members survey
+	var vptrs, atomics, locks, members survey
 	membersMatter := (t.Target.StrictAlignment || t.Target.StrictWideAccess) && t.Verdict != fit.Natural
 	for field := range t.Flattener.EachField(t.Record, true) {
 		if field.Offset == model.Unknown || field.Member != nil && field.Member.BitField {
 			continue
 		}
-		h := a.hazardOf(&field)
+		h := a.hazardOf(t, &field)
 		vptrs.add(&field, h.vptr)
 		atomics.add(&field, h.atomic)
+		locks.add(&field, h.lock)
 		if membersMatter && field.Member != nil && h == (hazard{}) {
 			members.add(&field, a.accessAlignment(t, field.Type))
 		}
@@ -51,6 +52,7 @@ func (a *Auditor) inspectAlignment(t *Type) {
 	}
 	t.hazard.vptr = t.reportMisaligned(Misaligned{Kind: MisalignedVPtr}, vptrs)
 	t.hazard.atomic = t.reportMisaligned(Misaligned{Kind: MisalignedAtomic}, atomics)
+	t.hazard.lock = t.reportMisaligned(Misaligned{Kind: MisalignedAtomic, Lock: true}, locks)
 	if len(members.misaligned) > 0 {
 		t.reportMisaligned(Misaligned{Kind: MisalignedMember, Target: t.Target.Name}, members)
 	}
@@ -72,7 +74,7 @@ func (t *Type) reportMisaligned(problem Misaligned, s survey) model.Bytes {
 	return s.needs
 }
 
-func (a *Auditor) hazardOf(field *model.Field) (h hazard) {
+func (a *Auditor) hazardOf(t *Type, field *model.Field) (h hazard) {
 	if field.Type == nil {
 		if field.Kind == model.FieldVPtr {
 			h.vptr = min(field.Size.Floor(), a.Program.Target.MaxScalarAlign)
@@ -85,7 +87,10 @@ func (a *Auditor) hazardOf(field *model.Field) (h hazard) {
 	}
 	// A base's virtual bases are not in it, and are checked as fields of their own.
 	if field.Kind.IsBase() && elem.Record != nil && len(a.solver.Layout(elem.Record).VirtualBases) > 0 {
-		h.atomic = 0
+		h.atomic, h.lock = 0, 0
+	}
+	if PrimitiveOf(field.Type) == Lock {
+		return hazard{vptr: h.vptr, lock: max(h.atomic, h.lock, a.lockAlignment(t, field.Type))}
 	}
 	if !field.Type.IsAtomic() {
 		return h
@@ -94,6 +99,15 @@ func (a *Auditor) hazardOf(field *model.Field) (h hazard) {
 		h.atomic = max(h.atomic, min(size, a.Program.Target.MaxAtomicSize, a.Program.Target.MaxScalarAlign))
 	}
 	return h
+}
+
+// lockAlignment returns what the code that takes a lock expects of its address.
+func (a *Auditor) lockAlignment(t *Type, lock *model.Type) model.Bytes {
+	x, err := a.solver.Engine.Measure(a.solver.Engine.TrialOf(t.Record), lock)
+	if err != nil {
+		return 1
+	}
+	return min(x.Align, x.Natural)
 }
 
 // atomicLimit returns the most that an atomic class needs. A C struct such as

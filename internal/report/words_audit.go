@@ -37,6 +37,9 @@ func misalignedText(p compare.Misaligned) string {
 	case compare.MisalignedAtomic:
 		lead = "packing misaligns an atomic"
 	}
+	if p.Lock {
+		lead = "packing misaligns a lock"
+	}
 	if len(p.Parts) == 0 {
 		return fmt.Sprintf("%s in an array: size %d is no multiple of %d", lead, p.Size, p.Needs)
 	}

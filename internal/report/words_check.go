@@ -53,12 +53,16 @@ func firstOf(most int, lists ...[]string) string {
 }
 
 func conflictText(name string, c check.Conflict) string {
-	first, second := sideText(c.Sides[0]), sideText(c.Sides[1])
-	sides := fmt.Sprintf("%s has two layouts: %s in %s, and %s in %s", name, prose.Bytes(c.Sides[0].Size), first, prose.Bytes(c.Sides[1].Size), second)
+	sides := name + " has " + twoLayoutsText(c)
 	if c.Enum {
-		sides = fmt.Sprintf("enum %s has two sets of values: one in %s, and one in %s", name, first, second)
+		sides = fmt.Sprintf("enum %s has two sets of values: one in %s, and one in %s", name, sideText(c.Sides[0]), sideText(c.Sides[1]))
 	}
 	return fmt.Sprintf("%s, where %s (cause: %s)%s", sides, firstOf(3, Reasons(c.Reasons), Details(c.Details), differingParts(c.CausedBy)), c.Cause, meetingText(c.Meeting))
+}
+
+func twoLayoutsText(c check.Conflict) string {
+	first, second := c.Sides[0], c.Sides[1]
+	return fmt.Sprintf("two layouts: %s in %s, and %s in %s", prose.Bytes(first.Size), sideText(first), prose.Bytes(second.Size), sideText(second))
 }
 
 func differingParts(names []string) []string {

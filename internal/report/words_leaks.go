@@ -93,7 +93,7 @@ func victimsText(victims []check.Victim) string {
 func VictimText(v check.Victim) string {
 	switch {
 	case v.Conflict != nil:
-		return fmt.Sprintf("%s is packed, and has two layouts: %s, and %s", v.Type, sideText(v.Conflict.Sides[0]), sideText(v.Conflict.Sides[1]))
+		return v.Type + " is packed, and has " + twoLayoutsText(*v.Conflict)
 	case v.Merged:
 		return fmt.Sprintf("%s is packed in %s, whose debug info has another unit's layout of it", v.Type, v.Unit)
 	case v.Unit != "":

@@ -61,6 +61,8 @@ func isDeclaredOn(f *source.File, line string, d declaration) bool {
 	case class != nil:
 		// A macro may have renamed the tag, unless the class has only moved.
 		return !slices.ContainsFunc(f.Classes, func(other *source.Class) bool { return other.Name == name })
+	case strings.HasPrefix(strings.TrimSpace(line), "#"):
+		return false
 	default:
 		// A macro may declare anything, and a lambda is a class too.
 		isMacro := func(word string) bool {
