@@ -31,7 +31,7 @@ type Entity struct {
 	// Type is the typedef or enum itself, or the type of the function or variable.
 	Type *Type
 	Site Site
-	// Units are those that have it. Of a typedef only the first is sure to be listed.
+	// Units are those that have it. Of a typedef or a declaration only the first is sure to be listed.
 	Units UnitSet
 }
 

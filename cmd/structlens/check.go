@@ -61,17 +61,18 @@ The exit status is 1 if any finding is an error, or with --fail-on warning a war
 	return cmd
 }
 
-// readPolicy returns nil if none is named and the current folder has none.
-func (c *checkCommand) readPolicy() (*check.Policy, error) {
-	path := cmp.Or(c.policy, defaultPolicy)
+// readPolicy returns nil if none is named and the current folder has none. It notes the
+// path of the one that it reads.
+func readPolicy(named *string) (*check.Policy, error) {
+	path := cmp.Or(*named, defaultPolicy)
 	text, err := readSmallFile(path)
 	switch {
-	case c.policy == "" && errors.Is(err, fs.ErrNotExist):
+	case *named == "" && errors.Is(err, fs.ErrNotExist):
 		return nil, nil //nolint:nilnil // no policy is no error
 	case err != nil:
 		return nil, fmt.Errorf("reading the policy: %w", err)
 	}
-	c.policy = path
+	*named = path
 	return check.ParsePolicy(prose.Printable(path), string(text))
 }
 
@@ -101,7 +102,7 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 	}
 	options := check.Options{Strict: c.strict, FailOn: c.failOn, Filter: c.filter}
 	if !c.draft {
-		if options.Policy, err = c.readPolicy(); err != nil {
+		if options.Policy, err = readPolicy(&c.policy); err != nil {
 			return err
 		}
 		c.output.spare(c.policy)

@@ -17,6 +17,7 @@ import (
 type compatCommand struct {
 	input   inputFlags
 	output  outputFlags
+	accept  acceptFlags
 	headers []compare.PathPattern
 	all     bool
 }
@@ -40,6 +41,7 @@ and 2 if that cannot be told.`,
 	}
 	addFlag(cmd, "headers", "the public headers: a folder, file or glob (repeatable; default every header)", pathsFlag(&c.headers))
 	cmd.Flags().BoolVar(&c.all, "all", false, "list additions, private changes and what was not seen too, and cut nothing short")
+	c.accept.add(cmd)
 	c.input.add(cmd, "abi")
 	c.output.add(cmd, formatText, formatJSON, formatMarkdown, formatHTML)
 	return cmd
@@ -48,7 +50,11 @@ and 2 if that cannot be told.`,
 const exportsAdvice = "give a shared library, a DLL with its PDB beside it, or an archive"
 
 func (c *compatCommand) run(cmd *cobra.Command, paths []string) error {
-	c.input.options.Symbols = true
+	acceptances, err := c.accept.read(cmd, &c.output)
+	if err != nil {
+		return err
+	}
+	c.input.options.Symbols, c.input.options.OnlyExported = true, true
 	older, newer, err := c.input.loadBoth(cmd, paths)
 	if err != nil {
 		return err
@@ -63,6 +69,7 @@ func (c *compatCommand) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return whyNotJudged(err, older, newer)
 	}
+	result.Accept(acceptances)
 	out := report.Compat{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], All: c.all}
 	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
 		switch c.output.format {

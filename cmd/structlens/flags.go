@@ -130,6 +130,8 @@ func addFilterFlags(cmd *cobra.Command, filter *compare.Filter) {
 	addFlag(cmd, "name", "only types with this name or glob (repeatable)", patterns(&filter.Names))
 	addFlag(cmd, "contains", "only types that hold this one by value, as a base or member at any depth", patterns(&filter.Contains))
 	addFlag(cmd, "declared-in", "only types declared in this file, folder or glob (repeatable)", pathsFlag(&filter.DeclaredIn))
+	addFlag(cmd, "exclude", "leave out types with this name or glob (repeatable)", patterns(&filter.Excluded))
+	addFlag(cmd, "exclude-declared-in", "leave out types declared in this file, folder or glob (repeatable)", pathsFlag(&filter.ExcludedIn))
 	verdicts := listFlag(&filter.Verdicts, func(text string) (fit.Verdict, error) { return choose(text, fit.Verdicts) })
 	addFlag(cmd, "verdict", "only types with these verdicts: "+strings.Join(names(fit.Verdicts), ", "), verdicts, names(fit.Verdicts)...)
 	addFlag(cmd, "min-padding", "only types with at least this much padding", bytesFlag(&filter.MinPadding, 0, ""))

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare/compat"
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
@@ -51,4 +52,23 @@ func (in *loaded) stems() map[string]bool {
 
 func (in *loaded) isSnapshot() bool {
 	return slices.ContainsFunc(in.Programs, func(p *model.Program) bool { return p.Files[0].Snapshot })
+}
+
+// acceptFlags find the changes that the policy accepts.
+type acceptFlags struct{ policy string }
+
+func (f *acceptFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.policy, "policy", "", "read accepted changes from this `file` (default "+defaultPolicy+", if there is one)")
+}
+
+func (f *acceptFlags) read(cmd *cobra.Command, output *outputFlags) ([]diff.Acceptance, error) {
+	if cmd.Flags().Changed("policy") && f.policy == "" { // an unset variable in a script
+		return nil, usageError(cmd, errors.New("--policy names no file"))
+	}
+	policy, err := readPolicy(&f.policy)
+	if policy == nil {
+		return nil, err
+	}
+	output.spare(f.policy)
+	return policy.Acceptances, nil
 }

@@ -14,6 +14,10 @@ import (
 type Filter struct {
 	Names      []*Pattern
 	DeclaredIn []PathPattern
+	// A type that matches any of these is left out.
+	Excluded   []*Pattern
+	ExcludedIn []PathPattern
+
 	Contains   []*Pattern // by value, at any depth
 	Verdicts   []fit.Verdict
 	MinPadding model.Bytes
@@ -22,7 +26,14 @@ type Filter struct {
 
 // IsSet reports whether the filter leaves anything out.
 func (f *Filter) IsSet() bool {
-	return len(f.Names)+len(f.DeclaredIn)+len(f.Contains)+len(f.Verdicts) > 0 || f.MinPadding > 0 || f.HasVPtr
+	return len(f.Names)+len(f.DeclaredIn)+len(f.Excluded)+len(f.ExcludedIn)+len(f.Contains)+len(f.Verdicts) > 0 || f.MinPadding > 0 || f.HasVPtr
+}
+
+// Chooses reports whether the filter asks for some types, and does not only leave some out.
+func (f *Filter) Chooses() bool {
+	chosen := *f
+	chosen.Excluded, chosen.ExcludedIn = nil, nil
+	return chosen.IsSet()
 }
 
 // Types judges the records that pass a filter, and returns them by name.
@@ -40,11 +51,13 @@ func (a *Auditor) Types(f *Filter) []*Type {
 // filter asks about the result.
 func (a *Auditor) Selected(f *Filter) []*model.Record {
 	named, contained := selected(f.Names, a.Program.Records), selected(f.Contains, a.Program.Records)
+	excluded := selected(f.Excluded, a.Program.Records)
 	isOrHolds := model.Within(func(r *model.Record) bool { return contained[r] })
 	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
 		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
 		byName := len(f.Names) == 0 || named[r]
 		passes := byName && (len(f.DeclaredIn) == 0 || slices.ContainsFunc(f.DeclaredIn, declaredThere))
+		passes = passes && !excluded[r] && !slices.ContainsFunc(f.ExcludedIn, declaredThere)
 		return !passes || len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
 	})
 	if len(f.Verdicts) == 0 && f.MinPadding == 0 && !f.HasVPtr {

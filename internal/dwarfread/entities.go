@@ -22,8 +22,9 @@ func (w *worker) useOfEntity(r ref, key uint64, build func() *model.Entity) *use
 		known = new(use)
 		w.entities.set(key, known)
 	}
-	// Every unit has hundreds of typedefs, and nobody asks which has which.
-	known.entity, known.from, known.tracked = entity, r.origin, entity != nil && entity.Kind != model.Typedef
+	// Every unit has hundreds of typedefs and declarations, and nobody asks which has which.
+	known.entity, known.from = entity, r.origin
+	known.tracked = entity != nil && (entity.Defined || entity.Kind == model.Enumeration)
 	return known
 }
 
@@ -67,11 +68,14 @@ func (w *worker) useOfSymbol(r ref) *use {
 	}
 	parent := r.parent()
 	isDeclaration := e.flag(slotDeclaration) && e.flag(slotExternal) && (parent.isVoid() || parent.node().role != roleRecord)
-	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration && !r.mayHoldItsResult(&e) {
+	// GCC gives no code to a function that it has folded into an equal one.
+	wanted := r.source.Wanted
+	mayBeFolded := wanted != nil && e.tag == dwarf.TagSubprogram && !e.flag(slotDeclaration)
+	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration && !mayBeFolded && !r.mayHoldItsResult(&e) {
 		return nil
 	}
 	s := r.symbol(e)
-	if s.name.unit == nil {
+	if s.name.unit == nil || wanted != nil && !wanted[string(cmp.Or(s.linkage, s.name).bytes())] {
 		return nil
 	}
 	found.External, found.Access, found.Align = s.external, s.access(), s.align

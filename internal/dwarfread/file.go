@@ -69,6 +69,8 @@ type File struct {
 	// UniqueStrings promises that Str holds no string twice, and that the
 	// Scanner reads no other such file. An offset then identifies a string.
 	UniqueStrings bool
+	// Wanted, if not nil, has the linker's names of the only functions and variables to read.
+	Wanted map[string]bool
 
 	Info, Types, Abbrev, Str, StrOffsets, Line, LineStr, Addr Section
 

@@ -3,6 +3,7 @@ package dwarfread
 import (
 	"debug/dwarf"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -199,12 +200,25 @@ func (u *unit) resolveText(s *source, data []byte, value uint64, c class) ([]byt
 // block returns the bytes of a block or inline string that was read from data.
 func block(data []byte, value uint64) []byte { return data[value>>32:][:uint32(value)] }
 
+// describesFully tells "void f()" from a function whose types were left out. GCC lists its
+// options, and clang marks no function as external in bare line tables.
+func (u *unit) describesFully(function *entry) bool {
+	p := u.origin.Producer
+	if !function.flag(slotExternal) || p.Compiler != model.GCC {
+		return function.flag(slotExternal) && p.Compiler == model.Clang
+	}
+	levels := debugLevel.FindAllStringSubmatch(p.Text, -1)
+	return len(levels) > 0 && !slices.ContainsFunc(levels, func(level []string) bool { return level[1] == "1" })
+}
+
+var debugLevel = regexp.MustCompile(` -g(?:gdb)?(\d?)\b`)
+
 // noteProvenance records what check needs to know of a unit that has been read.
 func (u *unit) noteProvenance() {
 	// With full debug info even "void f(void)", which needs no type, has a prototype.
 	var e entry
 	hasTypes := slices.ContainsFunc(u.nodes, func(n node) bool {
-		return n.role != roleScope && n.role != roleVariable || u.decode(int(n.offset), &e) && e.prototyped
+		return n.role != roleScope && n.role != roleVariable || u.decode(int(n.offset), &e) && (e.prototyped || u.describesFully(&e))
 	})
 	var folders []string
 	if !u.isTypeUnit {

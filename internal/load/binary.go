@@ -13,9 +13,10 @@ import (
 // files that hold its debug info.
 type binary struct {
 	*loader
-	in     input
-	file   *object.File
-	opened []*mapped.File
+	in      input
+	file    *object.File
+	exports []model.Symbol
+	opened  []*mapped.File
 }
 
 func (l *loader) readBinary(in input, data []byte) error {
@@ -45,11 +46,10 @@ func (l *loader) readParsed(in input, file *object.File) error {
 	if err != nil {
 		return err
 	}
-	var exports []model.Symbol
 	if l.Symbols {
-		exports = file.Exports(in.name)
+		b.exports = file.Exports(in.name)
 	}
-	return l.take(in, r, exports)
+	return l.take(in, r, b.exports)
 }
 
 // reader finds the binary's debug info, in it or beside it.

@@ -40,6 +40,10 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 		}
 		dwarf.Supplement = supplement.Sections.DWARF(in.name, debug.Target)
 	}
+	dwarf.Wanted = r.wantedNames()
+	if dwarf.Supplement != nil {
+		dwarf.Supplement.Wanted = dwarf.Wanted
+	}
 	dwarf.Linked = debug.Linked && dwarf.Skeletons == nil
 	dwarf.UniqueStrings = r.isOnly(in) && debug.Format == "ELF" && debug.Linked
 	measuresCode := r.Provenance && r.Only == nil && dwarf.Linked && debug.Map != nil
@@ -71,6 +75,21 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 	}
 	found := model.Harvest{Statics: keptByLinker(statics, debug)}
 	return []part{{target: debug.Target, file: file, units: units, tables: r.vtables(debug, units), found: found}}, err
+}
+
+// wantedNames returns nil for all. A PE file may export a name with marks that DWARF lacks.
+func (b *binary) wantedNames() map[string]bool {
+	if !b.OnlyExported || b.file.Target.Windows() {
+		return nil
+	}
+	names := make(map[string]bool, len(b.exports))
+	for _, s := range b.exports {
+		names[s.Name] = true
+		for _, alias := range s.Aliases {
+			names[alias] = true
+		}
+	}
+	return names
 }
 
 // keptByLinker leaves out the statics that were discarded, and gives the others their section.

@@ -38,6 +38,8 @@ type Options struct {
 	Target *model.Target
 	// Symbols asks for functions, variables and exports too.
 	Symbols bool
+	// OnlyExported lets a reader pass over the functions and variables that are not exported.
+	OnlyExported bool
 	// Statics asks for the objects in static memory.
 	Statics bool
 	// Provenance asks how much of each linked file's code has debug info, and which units of

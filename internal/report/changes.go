@@ -7,6 +7,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -69,4 +70,10 @@ func (p *page) markdownTable(header []string, total int, rows [][]string) {
 		p.line()
 		p.line(fmt.Sprintf("And %d more; `--all` lists them.", total-len(rows)))
 	}
+}
+
+func acceptedText(reason string) string { return "accepted: " + prose.Printable(reason) }
+
+func nothingToAcceptText(a diff.Acceptance) string {
+	return "The policy accepts a change to " + prose.Printable(a.Name) + ", and there is none."
 }

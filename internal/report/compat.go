@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -88,6 +89,17 @@ func (c *Compat) Gaps(name func(string) string) (lines []string) {
 	return lines
 }
 
+// Notes tells what the verdict takes for granted, and what the policy accepts in vain.
+func (c *Compat) Notes(name func(string) string) (lines []string) {
+	if private := c.With(compat.Private); len(private) > 0 && !c.All {
+		names := listSome(private, 3, func(change *compat.Change) string {
+			return name(change.Subject) + " (" + path.Base(change.Site.File) + ")"
+		})
+		lines = append(lines, "Changed, but taken as private: "+names+". If users see such a file, name it with --headers.")
+	}
+	return append(lines, each(c.NothingToAccept, nothingToAcceptText)...)
+}
+
 // Title is what stands beside the subject of a change: its size and cause, or its kind.
 func (c *Compat) Title(change *compat.Change) string {
 	if t := change.Type; t != nil && !t.IsEnum {
@@ -114,8 +126,8 @@ func (c *Compat) Remarks(change *compat.Change, name func(string) string) (lines
 	} else if change.Kind == compat.KindEnum && change.Effect != compat.Private {
 		lines = append(lines, "no export names it, but its header is public")
 	}
-	if change.Accepted != "" {
-		lines = append(lines, "accepted: "+prose.Printable(change.Accepted))
+	if change.Accepted != "" && change.Type == nil {
+		lines = append(lines, acceptedText(change.Accepted))
 	}
 	return lines
 }
@@ -145,6 +157,9 @@ func (c *Compat) Text(w io.Writer, style Style) error {
 	for _, gap := range c.Gaps(name) {
 		p.paragraph("Not seen: ", gap+".")
 	}
+	for _, note := range c.Notes(name) {
+		p.paragraph("", note)
+	}
 	p.paragraph("", p.paint(c.Verdict(), text.Bold)+" "+c.Summary())
 	return p.Flush()
 }
@@ -159,6 +174,9 @@ func (c *Compat) Markdown(w io.Writer) error {
 	p.markdownSides(c.OldPath, c.NewPath, c.Old, c.New)
 	for _, gap := range c.Gaps(markdownName) {
 		p.line("- **Not seen:** ", escape(gap))
+	}
+	for _, note := range c.Notes(markdownName) {
+		p.line("- ", escape(note))
 	}
 	for _, section := range c.Sections() {
 		p.line()

@@ -22,6 +22,8 @@ type Diff struct {
 	Losses           []error // what could not be read
 	// All lists what is otherwise only counted or cut short.
 	All bool
+	// System lists the changes in system types, which otherwise share one line.
+	System bool
 	// SideBySide holds pairs to draw in full, the old type first.
 	SideBySide [][2]*compare.Type
 }
@@ -45,7 +47,7 @@ func Build(programs []*model.Program) string {
 // Summary counts the changes of each kind.
 func (d *Diff) Summary() string {
 	roots := len(d.kinds(true, diff.Changed))
-	parts := []string{prose.Count(d.Compared, "type") + " compared"}
+	parts := []string{prose.Count(d.Compared+d.ComparedEnums, "type") + " compared"}
 	if changed := d.Count(diff.Changed); changed > roots {
 		parts = append(parts, fmt.Sprintf("%d changed, from %s", changed, prose.Count(roots, "root cause")))
 	} else if changed > 0 {
@@ -61,12 +63,45 @@ func (d *Diff) Summary() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, kind.words))
 		}
 	}
+	if n := len(d.OnlyDeclared); n > 0 {
+		parts = append(parts, fmt.Sprintf("%d only declared on both sides", n))
+	}
 	return strings.Join(parts, "; ") + "."
 }
 
 // kinds returns the changes of a kind: the root causes, or the others.
 func (d *Diff) kinds(roots bool, kind diff.Kind) []*diff.Change {
 	return slices.DeleteFunc(slices.Clone(d.Changes), func(c *diff.Change) bool { return c.Kind != kind || c.IsRoot() != roots })
+}
+
+// listed returns the changes that are told in full, and those of system types that are not.
+func (d *Diff) listed() (own, system []*diff.Change) {
+	for _, c := range d.Changes {
+		switch {
+		case !c.Kind.IsCompared() || c.Roots != nil:
+		case c.IsSystem() && !d.System:
+			system = append(system, c)
+		default:
+			own = append(own, c)
+		}
+	}
+	return own, system
+}
+
+// Notes returns the lines that close the list of changes.
+func (d *Diff) Notes(name func(string) string) (lines []string) {
+	if _, system := d.listed(); len(system) > 0 {
+		changed := slices.DeleteFunc(slices.Clone(system), func(c *diff.Change) bool { return c.Kind != diff.Changed })
+		lines = append(lines, fmt.Sprintf("System types: %d changed and %d with the same layout (%s); --system lists them.",
+			len(changed), len(system)-len(changed), listSome(system, 3, func(c *diff.Change) string { return name(c.Name) })))
+	}
+	if d.CharacterSigns {
+		lines = append(lines, "Plain char or wchar_t is signed on one target and unsigned on the other, which is not counted as a change.")
+	}
+	if d.All && d.OnlyDeclared != nil {
+		lines = append(lines, "Not compared, as both sides only declare them: "+strings.Join(each(d.OnlyDeclared, name), ", ")+".")
+	}
+	return append(lines, each(d.NothingToAccept, nothingToAcceptText)...)
 }
 
 // unpaired returns the types without a counterpart that are worth listing.
@@ -81,7 +116,7 @@ func (d *Diff) unpaired() (list []*diff.Change, hidden bool) {
 			hidden = true
 		}
 	}
-	return list, hidden
+	return list, hidden || !d.All && d.OnlyDeclared != nil
 }
 
 // SizeChange words the old and new size of a type that both builds have.
@@ -114,14 +149,21 @@ func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string
 			return name(holder.Name)
 		})))
 	}
+	if c.Accepted != "" {
+		lines = append(lines, acceptedText(c.Accepted))
+	}
 	return lines
 }
 
 func unpairedText(c *diff.Change) string {
+	words := string(c.Kind)
 	if c.Kind == diff.Incomparable {
-		return "not comparable: " + strings.Join(Reasons(c.Reasons), "; ")
+		words = "not comparable: " + strings.Join(Reasons(c.Reasons), "; ")
 	}
-	return string(c.Kind)
+	if c.Accepted != "" {
+		words += "; " + acceptedText(c.Accepted)
+	}
+	return words
 }
 
 // Text writes the root causes, each with the types that it changes.
@@ -130,7 +172,8 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 	p.sides(d.OldPath, d.NewPath, d.Old, d.New)
 	p.compilations(slices.Concat(d.Old, d.New)...)
 	name := func(name string) string { return fitName(name, p.Width*2/3) }
-	for _, c := range slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended)) {
+	changes, _ := d.listed()
+	for _, c := range changes {
 		what := p.paint(causeText(c), text.FgYellow)
 		p.line()
 		p.line(p.paint(name(c.Name), text.Bold), ": ", SizeChange(c), " [", what, "]  ", p.paint(fitPath(c.New.Site().String(), p.Width/3), text.Faint))
@@ -150,6 +193,9 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 		p.paragraph("", name(c.Name)+": "+unpairedText(c))
 	}
 	p.line()
+	for _, note := range d.Notes(name) {
+		p.paragraph("", note)
+	}
 	summary := d.Summary()
 	if hidden {
 		summary += " --all lists them all."
@@ -178,7 +224,7 @@ func (d *Diff) Markdown(w io.Writer) error {
 	for _, loss := range d.Losses {
 		p.line("- **Unreadable:** ", escape(prose.Printable(loss.Error())))
 	}
-	changes := slices.Concat(d.kinds(true, diff.Changed), d.kinds(false, diff.Renamed), d.kinds(false, diff.Extended))
+	changes, _ := d.listed()
 	shown := min(len(changes), limit(d.All, markdownRows))
 	p.markdownTable([]string{"Type", "Size", "Cause", "What changed"}, len(changes), each(changes[:shown], func(c *diff.Change) []string {
 		return []string{markdownSubject(c.Name, c.New.Site()), SizeChange(c), causeText(c), strings.Join(each(d.Remarks(c, markdownName), escape), "<br>")}
@@ -189,6 +235,10 @@ func (d *Diff) Markdown(w io.Writer) error {
 	}
 	for _, c := range unpaired {
 		p.line("- ", escape(markdownName(c.Name)+": "+unpairedText(c)))
+	}
+	for _, note := range d.Notes(markdownName) {
+		p.line()
+		p.line(escape(note))
 	}
 	return p.Flush()
 }
@@ -204,6 +254,9 @@ type changeJSON struct {
 	DeclaredAt string       `json:"declared_at"`
 	Reasons    []string     `json:"reasons,omitempty"`
 	Details    []string     `json:"details,omitempty"`
+	Enum       bool         `json:"enum,omitempty"`
+	System     bool         `json:"system,omitempty"`
+	Accepted   string       `json:"accepted,omitempty"`
 }
 
 func sizeOf(t *compare.Type) *model.Bytes {
@@ -217,12 +270,17 @@ func sizeOf(t *compare.Type) *model.Bytes {
 func (d *Diff) JSON(w io.Writer) error {
 	doc := newDocument(w)
 	addValue(doc, "compared", d.Compared)
+	addValue(doc, "compared_enums", d.ComparedEnums)
 	addList(doc, "old", filesJSON(d.Old))
 	addList(doc, "new", filesJSON(d.New))
 	doc.open("changes")
 	for _, c := range d.Changes {
-		addElement(doc, changeJSON{c.Name, c.Kind, sizeOf(c.Old), sizeOf(c.New), c.Cause, orEmpty(c.CausedBy), c.IsRoot(), c.Either().Site().String(), Reasons(c.Reasons), Details(c.Details)})
+		addElement(doc, changeJSON{
+			c.Name, c.Kind, sizeOf(c.Old), sizeOf(c.New), c.Cause, orEmpty(c.CausedBy), c.IsRoot(), c.Either().Site().String(),
+			Reasons(c.Reasons), Details(c.Details), c.IsEnum, c.Either().System, c.Accepted,
+		})
 	}
 	doc.shut()
+	addList(doc, "only_declared", d.OnlyDeclared)
 	return doc.close()
 }

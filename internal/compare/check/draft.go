@@ -59,7 +59,7 @@ func (c *checker) worthPinning(a *compare.Auditor) []*model.Record {
 	var roots []*model.Record
 	for _, t := range a.Types(&c.Filter) {
 		isPacked := t.Verdict == fit.Packed || c.DeclaredPack[t.Record] != 0
-		if (isPacked || c.Filter.IsSet()) && (askedFor || !isForeign(t.Record)) && !t.Anonymous && !t.Local {
+		if (isPacked || c.Filter.Chooses()) && (askedFor || !isForeign(t.Record)) && !t.Anonymous && !t.Local {
 			picked[t.Record] = true
 			roots = append(roots, t.Record)
 		}

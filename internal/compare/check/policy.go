@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/model"
 )
@@ -15,6 +16,8 @@ import (
 type Policy struct {
 	Types   []TypeRule
 	Ignores []Ignore
+	// Acceptances are for diff and compat.
+	Acceptances []diff.Acceptance
 }
 
 // TypeRule selects types, and requires things of each.

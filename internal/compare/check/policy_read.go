@@ -109,13 +109,15 @@ func ParsePolicy(path, text string) (*Policy, error) {
 		return nil, errorAt(model.Site{File: path, Line: syntax.Position.Line}, errors.New(cmp.Or(syntax.Message, err.Error())))
 	}
 	r := policyReader{path, strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n"), meta}
-	var types, ignores []table
-	sections := map[string]field{"type": into(&types, "written as [[type]]"), "ignore": into(&ignores, "written as [[ignore]]")}
+	var types, ignores, accepts []table
+	sections := map[string]field{
+		"type": into(&types, "written as [[type]]"), "ignore": into(&ignores, "written as [[ignore]]"), "accept": into(&accepts, "written as [[accept]]"),
+	}
 	if err := r.readTable(top, sections, model.Site{File: path}); err != nil {
 		return nil, err
 	}
 	// What a failed run of --init leaves behind must not pass for a policy.
-	if len(types)+len(ignores) == 0 {
+	if len(types)+len(ignores)+len(accepts) == 0 {
 		return nil, fmt.Errorf("%s: it has no [[type]] and no [[ignore]]; add one, or remove the file", path)
 	}
 	p := &Policy{Types: make([]TypeRule, len(types)), Ignores: make([]Ignore, len(ignores))}
@@ -130,6 +132,10 @@ func ParsePolicy(path, text string) (*Policy, error) {
 		if err := cmp.Or(r.readTable(ignores[i], p.Ignores[i].fields(), site), errorAt(site, p.Ignores[i].validate())); err != nil {
 			return nil, err
 		}
+	}
+	p.Acceptances, err = r.readAcceptances(accepts)
+	if err != nil {
+		return nil, err
 	}
 	return p, nil
 }

@@ -87,11 +87,34 @@ type Result struct {
 	UnseenTypes []string
 	// HeadersUnused is set if headers were given, and no type or enum is declared in them.
 	HeadersUnused bool
+	// NothingToAccept has the acceptances that name no change.
+	NothingToAccept []diff.Acceptance
 }
 
 // With returns the changes that have an effect and are not accepted.
 func (r *Result) With(effect Effect) []*Change {
 	return slices.DeleteFunc(slices.Clone(r.Changes), func(c *Change) bool { return c.Effect != effect || c.Accepted != "" })
+}
+
+// Accept applies a policy's acceptances.
+func (r *Result) Accept(acceptances []diff.Acceptance) {
+	var candidates []diff.Candidate
+	for _, c := range r.Changes {
+		switch {
+		case c.Effect != Breaks && c.Effect != Rebuild:
+		case c.Type != nil:
+			candidates = append(candidates, diff.Candidate{Names: c.Type.Names(), Accepted: &c.Type.Accepted})
+		default:
+			candidates = append(candidates, diff.Candidate{Names: []string{c.Subject, c.Symbol}, Accepted: &c.Accepted})
+		}
+	}
+	r.NothingToAccept = diff.Accept(acceptances, candidates)
+	for _, c := range r.Changes {
+		if c.Type != nil {
+			c.Type.AcceptWithRoots()
+			c.Accepted = c.Type.Accepted
+		}
+	}
 }
 
 // Errors of a side that cannot be judged.
@@ -180,6 +203,7 @@ type comparison struct {
 	queue        []step
 	met          map[meeting]bool
 	listed       map[*diff.Change]bool
+	enums        map[string]bool // that were compared
 	// folders hold the headers that declare a type which was reached.
 	folders map[string]bool
 }
@@ -188,7 +212,7 @@ func newComparison(comparer *diff.Comparer, headers []compare.PathPattern, resul
 	auditors := comparer.Auditors()
 	return &comparison{
 		Comparer: comparer, Result: result, older: newRelease(auditors[0], headers), newer: newRelease(auditors[1], headers),
-		met: map[meeting]bool{}, listed: map[*diff.Change]bool{}, folders: map[string]bool{},
+		met: map[meeting]bool{}, listed: map[*diff.Change]bool{}, enums: map[string]bool{}, folders: map[string]bool{},
 	}
 }
 

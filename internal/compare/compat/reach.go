@@ -167,7 +167,20 @@ func (c *comparison) compareEnums(s step) {
 		c.UnseenTypes = append(c.UnseenTypes, s.Old.Name)
 		return
 	}
+	c.noteEnum(s.Old)
 	c.list(c.Enums(s.Old, s.New), s.from, false)
+}
+
+// noteEnum counts an enum once, though each unit may have a copy of it.
+func (c *comparison) noteEnum(t *model.Type) {
+	name := t.Name
+	if name == "" && t.Enum != nil && len(t.Enum.Enumerators) > 0 {
+		name = t.Enum.Enumerators[0].Name
+	}
+	if !c.enums[name] {
+		c.enums[name] = true
+		c.Types++
+	}
 }
 
 // compareOfferedEnums takes those in public headers: a program may pass their values as
@@ -175,7 +188,7 @@ func (c *comparison) compareEnums(s step) {
 func (c *comparison) compareOfferedEnums() {
 	for _, pair := range c.Entities(model.Enumeration) {
 		if site := pair.Old.Site; c.older.offers(site) && !model.IsLocalName(pair.Old.Name) {
-			c.Types++
+			c.noteEnum(pair.Old.Type)
 			c.list(c.Enums(pair.Old.Type, pair.New.Type), nil, !c.seemsPublic(pair.Old))
 		}
 	}

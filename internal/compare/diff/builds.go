@@ -24,6 +24,8 @@ type Result struct {
 	OnlyDeclared []string
 	// CharacterSigns is set if the targets disagree on the sign of a character that a type holds.
 	CharacterSigns bool
+	// NothingToAccept has the acceptances that name no change.
+	NothingToAccept []Acceptance
 	// UsesMayPair is set if functions and variables might pair types that are left over.
 	UsesMayPair bool
 }
@@ -188,7 +190,7 @@ func (c *Comparer) onlyDeclared(filter *compare.Filter, wanted map[*model.Record
 		}
 	}
 	for _, r := range standIns {
-		if !filter.IsSet() || asked[r.Name] {
+		if !filter.Chooses() || asked[r.Name] {
 			names = append(names, r.Name)
 		}
 	}

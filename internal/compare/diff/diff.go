@@ -88,6 +88,11 @@ func (c *Change) Either() *compare.Type { return cmp.Or(c.New, c.Old) }
 // IsRoot reports whether the change is one that no other listed change explains.
 func (c *Change) IsRoot() bool { return c.Kind == Changed && c.Roots == nil }
 
+// IsSystem reports whether the change is to a system type, and changes no type of the user's.
+func (c *Change) IsSystem() bool {
+	return c.Either().System && !slices.ContainsFunc(c.Dependents, func(holder *Change) bool { return !holder.Either().System })
+}
+
 // Pair is one type in both builds.
 type Pair struct{ Old, New *model.Record }
 

@@ -128,3 +128,12 @@ func (c *comparison) compareEnum(older, newer *model.Type) {
 		c.CausedBy = appendOnce(c.CausedBy, change.Name)
 	}
 }
+
+// NamesEnum reports whether a pattern selects an enum of a program.
+func NamesEnum(pattern *compare.Pattern, p *model.Program) bool {
+	var standIns []*model.Record
+	for _, e := range p.All(model.Enumeration) {
+		standIns = append(standIns, standIn(e))
+	}
+	return pattern.Select(standIns) != nil
+}

@@ -118,7 +118,7 @@ func (c *Comparer) addPairs(matches []match, others []Pair) []match {
 		}
 	}
 	paired := make([]match, 0, len(matches))
-	for _, pair := range c.pairByUse(pairs) {
+	for _, pair := range c.pairLeftAnonymous(c.pairByUse(pairs)) {
 		listed[Pair{Old: pair.Old}], listed[Pair{New: pair.New}] = true, true
 		paired = append(paired, match{Pair: pair})
 	}

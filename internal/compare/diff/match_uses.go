@@ -99,6 +99,26 @@ func (c *Comparer) pairByUse(pairs []Pair) []Pair {
 	return pairs
 }
 
+// pairLeftAnonymous serves a snapshot, which has no variables to pair their types by. It
+// adds those that have changed, and share their file and half of their members' names.
+func (c *Comparer) pairLeftAnonymous(pairs []Pair) []Pair {
+	if !isSnapshot(c.older) && !isSnapshot(c.newer) {
+		return pairs
+	}
+	paired := map[*model.Record]bool{}
+	for _, pair := range pairs {
+		paired[pair.Old], paired[pair.New] = true, true
+	}
+	var left [2][]*model.Record
+	for side, program := range c.Programs() {
+		left[side] = slices.DeleteFunc(slices.Clone(program.Records), func(r *model.Record) bool { return paired[r] || !isLooseAnonymous(r) })
+	}
+	guesses, _, _ := c.PairVariants(left[oldSide], left[newSide])
+	return append(pairs, slices.DeleteFunc(guesses, func(p Pair) bool {
+		return !shareFile(p.Old, p.New) || !areRelated(p.Old, p.New) || c.Records(p.Old, p.New) == nil
+	})...)
+}
+
 func (c *Comparer) isUnharmed(pair Pair) bool {
 	change := c.Records(pair.Old, pair.New)
 	return change == nil || change.Kind != Changed
@@ -198,37 +218,48 @@ func groupBy[T any, Key comparable](list []T, keyOf func(T) Key) map[Key][]T {
 	return groups
 }
 
-// usesMayPair reports whether some file has lost a record and gained another, so that
-// the functions and variables might show them to be one.
+// usesMayPair reports whether some file has lost a record and gained one with a member of
+// the same name, so that the functions and variables might show them to be one.
 func (c *Comparer) usesMayPair(matches []match) bool {
 	type trait struct {
-		file string
-		hash uint64
+		file    string
+		outline uint64
 	}
 	// For each trait, how many more records have it in the old build.
-	surplus := map[trait]int{}
+	surplus, examples := map[trait]int{}, map[trait]*model.Record{}
+	count := func(r *model.Record, side int) {
+		t := trait{baseFile(r), when(r.Anonymous, c.identity.Hash, outlineOf)(r)}
+		surplus[t], examples[t] = surplus[t]+when(side == oldSide, 1, -1), r
+	}
 	for _, m := range matches {
 		if r := cmp.Or(m.Old, m.New); (m.Old == nil || m.New == nil) && !m.declared && !strings.Contains(r.Name, "<") {
-			surplus[trait{path.Base(r.Site().File), c.identity.Hash(r)}] += when(m.New == nil, 1, -1)
+			count(r, when(m.New == nil, oldSide, newSide))
 		}
 	}
 	for side, program := range c.Programs() {
 		for _, r := range program.Records {
-			// Those in a scope are the types of members, or of lambdas.
-			if r.Anonymous && !strings.Contains(r.Name, "::") {
-				surplus[trait{path.Base(r.Site().File), c.identity.Hash(r)}] += when(side == oldSide, 1, -1)
+			if isLooseAnonymous(r) {
+				count(r, side)
 			}
 		}
 	}
-	lost, gained := map[string]bool{}, map[string]bool{}
+	type member struct{ file, name string }
+	lost, gained := map[member]bool{}, map[member]bool{}
 	for t, n := range surplus {
-		lost[t.file], gained[t.file] = lost[t.file] || n > 0, gained[t.file] || n < 0
-		if lost[t.file] && gained[t.file] {
-			return true
+		for _, m := range examples[t].Decl.Members {
+			key := member{t.file, m.Name}
+			lost[key], gained[key] = lost[key] || n > 0, gained[key] || n < 0
+			if lost[key] && gained[key] {
+				return true
+			}
 		}
 	}
 	return false
 }
+
+// isLooseAnonymous reports whether a record has no name, and is neither the type of a
+// member nor of a lambda. Only a function or variable can pair it.
+func isLooseAnonymous(r *model.Record) bool { return r.Anonymous && !strings.Contains(r.Name, "::") }
 
 func when[T any](condition bool, then, otherwise T) T {
 	if condition {

@@ -48,7 +48,6 @@ func (c *Comparer) PairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 	allOlder, allNewer := older, newer
 	older, newer = slices.Clone(older), slices.Clone(newer)
 	unchanged := func(a, b *model.Record) bool { return c.Records(a, b) == nil }
-	related := func(a, b *model.Record) bool { return 2*sharedMembers(a, b) >= max(len(a.Decl.Members), 1) }
 	byOutline := func(r *model.Record) likeness { return likeness{outline: outlineOf(r)} }
 	byPath := func(r *model.Record) likeness { return likeness{file: r.Site().File} }
 	anyhow := func(*model.Record) likeness { return likeness{} }
@@ -58,11 +57,11 @@ func (c *Comparer) PairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 	}{
 		{func(r *model.Record) likeness { return likeness{file: baseFile(r), outline: c.identity.Hash(r)} }, unchanged},
 		{func(r *model.Record) likeness { return likeness{baseFile(r), firstUnit(r), outlineOf(r)} }, unchanged},
-		{func(r *model.Record) likeness { return likeness{file: r.Site().File, unit: firstUnit(r)} }, related},
+		{func(r *model.Record) likeness { return likeness{file: r.Site().File, unit: firstUnit(r)} }, areRelated},
 		{func(r *model.Record) likeness { return likeness{file: baseFile(r), outline: outlineOf(r)} }, unchanged},
-		{byPath, related},
+		{byPath, areRelated},
 		{byOutline, unchanged},
-		{func(r *model.Record) likeness { return likeness{file: baseFile(r)} }, related},
+		{func(r *model.Record) likeness { return likeness{file: baseFile(r)} }, areRelated},
 		{byPath, func(a, _ *model.Record) bool { return !a.Local }},
 		{anyhow, func(a, b *model.Record) bool {
 			return !a.Local && (a.Decl.Language == model.CPlusPlus || SameMemberNames(a, b))
@@ -103,3 +102,5 @@ func (c *Comparer) PairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 }
 
 func shareFile(a, b *model.Record) bool { return baseFile(a) == baseFile(b) }
+
+func areRelated(a, b *model.Record) bool { return 2*sharedMembers(a, b) >= max(len(a.Decl.Members), 1) }
