@@ -29,7 +29,7 @@ func TestCompatFindsBreaks(t *testing.T) {
 		{name: "variable's type", header: "struct S { int a «|, b»; };", source: "struct S s = {1};", says: "s → S", lacks: `\[variable\]`},
 
 		{name: "enum parameter", header: "enum M { «|NONE,» READ, WRITE };", source: "int f(enum M m) { return m; }", says: "f → M"},
-		{name: "enum in a header", header: "enum M { «|NONE,» READ, WRITE };", source: "int f(int m) { return (enum M)m == WRITE; }", except: "msvc", says: "header is public"},
+		{name: "enum in a header", header: "enum M { «|NONE,» READ, WRITE };", source: "int f(int m) { return (enum M)m == WRITE; }", except: "msvc apple", says: "header is public"},
 		{name: "enum resized", cpp: true, header: "enum M : «char|int» { READ };", source: "int f(M *m) { return *m; }", says: "1 break"},
 		{
 			name: "two pointers", header: "struct Leaf { int «a, b|b, a»; }; struct Root { struct Leaf *leaf; };",
@@ -66,7 +66,7 @@ func TestCompatPassesWhatUsersDoNotNotice(t *testing.T) {
 		{name: "const pointee", source: "int f(«|const» char *s) { return *s; }"},
 		{name: "unreached type", header: "struct Cache { «|short b;» int a; };", source: "static struct Cache c; int f(void) { return c.a++; }"},
 		{name: "opaque handle", header: "struct S;", source: "struct S { «|short added;» int fd; };" + takesS, says: `taken as private: S \(lib.c\)`},
-		{name: "outside the headers", header: "struct S { int «a, b|b, a»; };", source: takesS, flags: "--headers include", says: "Not seen: any type"},
+		{name: "outside the headers", header: "struct S { int «a, b|b, a»; };", source: takesS, flags: "--headers public", says: "Not seen: any type"},
 		{name: "reserved member", header: "struct S { int a; int «reserved|priority»; };", source: takesS},
 		{name: "reserved array", header: "struct S { int a; «char reserved[8]|int id; char reserved[4]»; };", source: takesS},
 		{name: "enumerator appended", header: "enum M { READ, «|WRITE,» M_COUNT };", source: "int f(enum M m) { return m; }"},

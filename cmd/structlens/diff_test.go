@@ -1,6 +1,14 @@
 package main
 
-import "testing"
+import (
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/structlens/structlens/internal/fixture/oracle"
+)
 
 const (
 	usesS      = "struct S s;"
@@ -65,4 +73,34 @@ func TestDiffPassesWhatIsHarmless(t *testing.T) {
 			source: "void A::a() {} void B::b() {} void Both::m() { x = 1; }",
 		},
 	})
+}
+
+func TestAMirrorIsHeldAgainstItsCStruct(t *testing.T) {
+	const rust = "%s pub struct Slice { pub length: u32, pub bytes: *mut u8 }\n#[no_mangle] pub fn length(s: &Slice) -> u32 { s.length }"
+	const golang = "package main\ntype Slice struct { Length %s; Bytes *byte }\nvar s Slice\nfunc main() { println(&s) }"
+	rustc, goBuild := "rustc -A warnings -g --crate-type=lib --emit=obj -o mirror", "go build -o mirror"
+	for _, c := range []struct {
+		file, source, command, name string
+		status                      int
+	}{
+		{"mirror.rs", fmt.Sprintf(rust, "#[repr(C)]"), rustc, "mirror::Slice", statusOK},
+		{"mirror.rs", fmt.Sprintf(rust, ""), rustc, "mirror::Slice", statusFound}, // rustc puts the pointer first
+		{"mirror.go", fmt.Sprintf(golang, "uint32"), goBuild, "main.Slice", statusOK},
+		{"mirror.go", fmt.Sprintf(golang, "uint16"), goBuild, "main.Slice", statusFound},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			command := append(strings.Fields(c.command), c.file)
+			if _, err := exec.LookPath(command[0]); err != nil || testing.Short() || runtime.GOARCH == "386" {
+				t.Skip("it builds with", command[0], "for the machine that gcc builds for")
+			}
+			dir := t.TempDir()
+			oracle.Write(t, dir, "native.c", "struct Slice { unsigned length; unsigned char *bytes; } s;")
+			oracle.Write(t, dir, c.file, c.source)
+			oracle.Run(t, dir, "gcc", "-g", "-c", "native.c")
+			oracle.Run(t, dir, command...)
+			if status, output := runCommand("diff", dir+"/native.o", dir+"/mirror", "--pair", "Slice="+c.name); status != c.status {
+				t.Errorf("status %d; want %d:\n%s", status, c.status, output)
+			}
+		})
+	}
 }

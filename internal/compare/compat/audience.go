@@ -32,8 +32,20 @@ func (a audience) seesSite(site model.Site) bool {
 	return site.File == "" || a.offers(site) || model.IsSystemPath(site.Path()) && !isSource(site.File)
 }
 
-func (a audience) sees(r *model.Record) bool {
-	return len(r.Sites) == 0 || slices.ContainsFunc(r.Sites, a.seesSite)
+func (r *release) sees(record *model.Record) bool {
+	if len(record.Sites) == 0 || slices.ContainsFunc(record.Sites, r.seesSite) {
+		return true
+	}
+	// Clang places an explicit instance where it is asked for. Its methods show the header.
+	if r.offeredInstances == nil {
+		r.offeredInstances = map[string]bool{}
+		for _, e := range r.exports {
+			if e.entity != nil && e.Weak && r.offers(e.entity.Site) {
+				r.offeredInstances[e.instance()] = true
+			}
+		}
+	}
+	return record.Decl.Producer.Compiler == model.Clang && r.offeredInstances[record.Name]
 }
 
 // usesHeaders reports whether any type is declared in the public headers.

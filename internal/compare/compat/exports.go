@@ -27,6 +27,11 @@ func librariesOf(r *release) map[string]*model.Library {
 			libraries[Stem(e.Library.Path)], seen[e.Library] = e.Library, true
 		}
 	}
+	for _, f := range r.Files {
+		if stem := Stem(f.Path); f.Linked && libraries[stem] == nil {
+			libraries[stem] = &model.Library{Path: f.Path, Linked: true} // it exports nothing
+		}
+	}
 	return libraries
 }
 

@@ -19,7 +19,9 @@ type release struct {
 	audience
 	exports []*export
 	byName  map[string][]*export
-	classes map[string]*model.Record // by canonical name; made on demand
+	// These are made on demand.
+	classes          map[string]*model.Record // by canonical name
+	offeredInstances map[string]bool          // of templates
 }
 
 // export is a symbol, and the function or variable behind it.
