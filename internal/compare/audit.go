@@ -71,6 +71,14 @@ func (t *Type) VPtrOffsets() (offsets []model.Bytes) {
 	return offsets
 }
 
+// LikelyAlignments is Alignments, less those that a natural type has only if it is packed to no effect.
+func (t *Type) LikelyAlignments() []model.Bytes {
+	if t.Verdict == fit.Natural && len(t.Alignments) > 0 {
+		return []model.Bytes{slices.Max(t.Alignments)}
+	}
+	return t.Alignments
+}
+
 // Waste returns the padding that explicit alignment does not ask for.
 func (t *Type) Waste() model.Bits { return t.Object.Padding() - t.AlignedPadding }
 

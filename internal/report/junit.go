@@ -4,6 +4,8 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+
+	"github.com/structlens/structlens/internal/compare/check"
 )
 
 type junitSuites struct {
@@ -34,6 +36,10 @@ func (c *Check) JUnit(w io.Writer) error {
 	suite := &out.Suite
 	for _, f := range c.Findings {
 		test := junitCase{Class: string(f.Rule), Name: f.Type}
+		// A requirement has one name, whether it is met or not.
+		if broken, isPolicy := f.Problem.(check.Violation); isPolicy {
+			test.Name += ": " + requirementText(broken.Requirement)
+		}
 		message := CheckMessage(f)
 		line := c.location(f.Site) + ": " + f.Severity.String() + ": " + message
 		if c.Fails(f) {
@@ -58,6 +64,7 @@ func (c *Check) JUnit(w io.Writer) error {
 		coverage.Output += "gap: " + GapText(gap) + "\n"
 	}
 	suite.Cases = append(suite.Cases, coverage)
+	numberNamesakes(suite.Cases)
 	suite.Name, suite.Tests = "structlens check", len(suite.Cases)
 
 	text, err := xml.MarshalIndent(out, "", "  ")
@@ -65,4 +72,17 @@ func (c *Check) JUnit(w io.Writer) error {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
 	}
 	return err
+}
+
+// numberNamesakes makes the names distinct, as CI systems show one case for each.
+func numberNamesakes(cases []junitCase) {
+	type fullName struct{ class, name string }
+	count := map[fullName]int{}
+	for i, test := range cases {
+		key := fullName{test.Class, test.Name}
+		count[key]++
+		if count[key] > 1 {
+			cases[i].Name += fmt.Sprintf(" #%d", count[key])
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"net/url"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/model"
 )
 
@@ -39,8 +39,13 @@ type (
 		Rules   []sarifRule `json:"rules"`
 	}
 	sarifRule struct {
-		ID          compare.Rule `json:"id"`
-		Description sarifText    `json:"shortDescription"`
+		ID      compare.Rule `json:"id"`
+		Short   sarifText    `json:"shortDescription"`
+		Full    sarifText    `json:"fullDescription"`
+		Help    sarifText    `json:"help"`
+		Default struct {
+			Level string `json:"level"`
+		} `json:"defaultConfiguration"`
 	}
 	sarifText struct {
 		Text string `json:"text"`
@@ -54,41 +59,18 @@ type (
 		Related   []sarifLocation `json:"relatedLocations,omitempty"`
 	}
 	sarifLocation struct {
+		ID       int       `json:"id,omitempty"`
+		Message  sarifText `json:"message,omitzero"`
 		Physical struct {
 			Artifact struct {
 				URI string `json:"uri"`
 			} `json:"artifactLocation"`
 			Region struct {
 				StartLine int `json:"startLine"`
-			} `json:"region,omitzero"`
+			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
 )
-
-// ruleDescriptions has every rule that check can report.
-var ruleDescriptions = map[compare.Rule]string{
-	check.LayoutConflict:   "One type is laid out in two ways",
-	check.PackMismatch:     "One type is packed in two ways",
-	check.PackLeak:         "A type is packed though its own header does not ask for it",
-	check.PackNotApplied:   "The source asks for packing that the binary does not show",
-	check.MissingDebugInfo: "A binary has no debug info, so nothing in it was checked",
-	check.CoverageGap:      "Part of the build could not be checked",
-	check.PolicyPack:       "A type is not packed as the policy requires",
-	check.PolicySize:       "A type does not have the size that the policy requires",
-	check.PolicyPadding:    "A type has more padding than the policy allows",
-	check.PolicyOffset:     "A member is not where the policy requires",
-	check.PolicyMember:     "A member does not have the type or width that the policy requires",
-	check.PolicyVPtr:       "A type has a vptr, which the policy forbids",
-	check.PolicySameOn:     "A type's layout is not the same on the ABIs that the policy lists",
-	check.PolicyUnmatched:  "A policy rule matches no type",
-	check.UnusedIgnore:     "A policy ignores a finding that does not occur",
-
-	compare.UnexplainedLayout: "No rule of the ABI gives a type's layout",
-	compare.VPtrMismatch:      "A vptr is not where the ABI puts it",
-	compare.MisalignedVPtr:    "Packing misaligns a vptr",
-	compare.MisalignedAtomic:  "Packing misaligns an atomic",
-	compare.MisalignedMember:  "Packing misaligns a member on a target that faults on unaligned access",
-}
 
 func (c *Check) sarifLocation(site model.Site) (l sarifLocation) {
 	if site.File == "" {
@@ -105,7 +87,8 @@ func (c *Check) sarifLocation(site model.Site) (l sarifLocation) {
 	if model.IsAbsolute(uri.Path) {
 		uri.Scheme, uri.Path = "file", path.Join("/", uri.Path)
 	}
-	l.Physical.Artifact.URI, l.Physical.Region.StartLine = uri.String(), site.Line
+	// GitHub shows no result without a line.
+	l.Physical.Artifact.URI, l.Physical.Region.StartLine = uri.String(), max(site.Line, 1)
 	return l
 }
 
@@ -115,23 +98,48 @@ func (c *Check) SARIF(w io.Writer) error {
 	run.Tool.Driver, run.Properties.Coverage = sarifDriver{Name: "structlens", Version: c.Version}, c.coverageJSON()
 	rules := slices.Sorted(maps.Keys(ruleDescriptions))
 	for _, rule := range rules {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule, sarifText{ruleDescriptions[rule]}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, describeRule(rule))
 	}
 	for _, f := range c.Findings {
-		result := sarifResult{
-			RuleID: f.Rule, RuleIndex: slices.Index(rules, f.Rule), Level: f.Severity.String(),
-			Message: sarifText{sarifEscaper.Replace(CheckMessage(f))}, Locations: []sarifLocation{c.sarifLocation(f.Site)},
-		}
-		if f.Cause.File != "" && f.Cause != f.Site {
-			result.Related = []sarifLocation{c.sarifLocation(f.Cause)}
-		}
-		result.Related = append(result.Related, each(f.Related, c.sarifLocation)...)
-		run.Results = append(run.Results, result)
+		run.Results = append(run.Results, c.sarifResult(f, slices.Index(rules, f.Rule)))
 	}
 	encoder := newEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
 }
+
+func describeRule(rule compare.Rule) sarifRule {
+	d := ruleDescriptions[rule]
+	described := sarifRule{ID: rule, Short: sarifText{d.title}, Full: sarifText{d.harm}, Help: sarifText{d.remedy}}
+	described.Default.Level = d.usual.String()
+	return described
+}
+
+// sarifResult links the related lines from the message, as GitHub shows no others.
+func (c *Check) sarifResult(f compare.Finding, ruleIndex int) sarifResult {
+	const mostRelated = 100 // that GitHub keeps
+	result := sarifResult{RuleID: f.Rule, RuleIndex: ruleIndex, Level: f.Severity.String(), Locations: []sarifLocation{c.sarifLocation(f.Site)}}
+	var links []string
+	listed := map[sarifLocation]bool{result.Locations[0]: true}
+	for _, site := range append([]model.Site{f.Cause}, f.Related...) {
+		related := c.sarifLocation(site)
+		if site.File == "" || listed[related] || len(links) == mostRelated {
+			continue
+		}
+		listed[related] = true
+		place := model.Site{File: path.Base(site.File), Line: site.Line}.String()
+		related.ID, related.Message = len(links)+1, sarifText{sarifLinkEscaper.Replace(place)}
+		result.Related = append(result.Related, related)
+		links = append(links, fmt.Sprintf("[%s](%d)", related.Message.Text, related.ID))
+	}
+	result.Message.Text = sarifEscaper.Replace(CheckMessage(f))
+	if links != nil {
+		result.Message.Text += ". See " + strings.Join(links, ", ") + "."
+	}
+	return result
+}
+
+var sarifLinkEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
 
 // sarifEscaper keeps a name from being read as a link, which SARIF allows in plain text.
 var sarifEscaper = strings.NewReplacer("](", `\](`)

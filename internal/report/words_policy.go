@@ -34,6 +34,10 @@ func requirementText(r check.Requirement) string {
 		return prose.Printable(r.Member) + " to take " + prose.Count(r.Value, "byte")
 	case check.KeyBitWidths:
 		return prose.Printable(r.Member) + " to take " + prose.Count(r.Value, "bit")
+	case check.KeySameLine:
+		return fmt.Sprintf("%s in one cache line of %d bytes", prose.Printable(prose.Join(r.Members, "and")), r.Value)
+	case check.KeyOtherLines:
+		return fmt.Sprintf("%s in separate cache lines of %d bytes", prose.Printable(prose.Join(r.Members, "and")), r.Value)
 	case check.KeySameOn:
 		return "the same layout on " + prose.Join(r.Targets, "and")
 	default:
@@ -69,6 +73,8 @@ func breachText(v check.Violation) string {
 			return "is not packed in its source, which raises its alignment though no offset moves"
 		}
 		return "is packed to " + digits(b) + " in its source"
+	case check.WrongLines:
+		return wrongLinesText(v.Key, b)
 	case check.Unwritten:
 		return unwrittenText(b)
 	case check.HasSize:
@@ -102,6 +108,19 @@ func breachText(v check.Violation) string {
 	default:
 		panic(fmt.Sprintf("no words for %T", b))
 	}
+}
+
+func wrongLinesText(key check.Key, b check.WrongLines) string {
+	words := "has " + b.First + " and " + b.Second + " in one cache line"
+	if b.First == b.Second {
+		words = "has " + b.First + " across two cache lines"
+	} else if key == check.KeySameLine {
+		words = "has " + b.First + " and " + b.Second + " in different cache lines"
+	}
+	if b.Start == 0 {
+		return words
+	}
+	return fmt.Sprintf("%s when an object starts %s into one, as its alignment of %d allows", words, prose.Bytes(b.Start), b.Alignment)
 }
 
 func unwrittenText(b check.Unwritten) string {

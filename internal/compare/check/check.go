@@ -30,6 +30,7 @@ const (
 	PolicyMember    compare.Rule = "policy-member"
 	PolicyVPtr      compare.Rule = "policy-vptr"
 	PolicySameOn    compare.Rule = "policy-same-on"
+	PolicyCacheLine compare.Rule = "policy-cache-line"
 	PolicyUnmatched compare.Rule = "policy-unmatched"
 	UnusedIgnore    compare.Rule = "unused-ignore"
 )
@@ -37,7 +38,8 @@ const (
 // Rules lists every rule that check can report.
 var Rules = []compare.Rule{
 	LayoutConflict, PackMismatch, PackLeak, PackNotApplied, MissingDebugInfo, CoverageGap,
-	PolicyPack, PolicySize, PolicyPadding, PolicyOffset, PolicyMember, PolicyVPtr, PolicySameOn, PolicyUnmatched, UnusedIgnore,
+	PolicyPack, PolicySize, PolicyPadding, PolicyOffset, PolicyMember, PolicyVPtr, PolicySameOn, PolicyCacheLine,
+	PolicyUnmatched, UnusedIgnore,
 	compare.UnexplainedLayout, compare.VPtrMismatch, compare.MisalignedVPtr, compare.MisalignedAtomic, compare.MisalignedMember,
 }
 
@@ -157,7 +159,7 @@ func (c *checker) dropRepeats() {
 		evidence                        Evidence
 	}
 	c.Held = distinctBy(c.Held, func(h Held) heldKey {
-		return heldKey{h.Type, h.Member, strings.Join(h.Targets, ","), h.Spelling, h.Key, h.Value, h.Evidence}
+		return heldKey{h.Type, h.Member, strings.Join(slices.Concat(h.Targets, h.Members), ","), h.Spelling, h.Key, h.Value, h.Evidence}
 	})
 }
 

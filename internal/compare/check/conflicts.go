@@ -261,4 +261,7 @@ func (c *checker) reportConflict(a *compare.Auditor, found *conflict) {
 	} else {
 		c.report(found.severity, problem, first.record, second.record)
 	}
+	if problem.Sides[1].Place != "" {
+		c.Findings[len(c.Findings)-1].Related = []model.Site{c.locator.site(second.site())}
+	}
 }

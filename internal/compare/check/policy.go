@@ -25,18 +25,22 @@ type TypeRule struct {
 	Match      string `toml:"match,omitempty"`
 	DeclaredIn string `toml:"declared_in,omitempty"`
 
-	Pack       *model.Bytes         `toml:"pack"`
-	Size       *model.Bytes         `toml:"size"`
-	MaxSize    *model.Bytes         `toml:"max_size"`
-	NoPadding  bool                 `toml:"no_padding,omitempty"`
-	MaxPadding *model.Bytes         `toml:"max_padding"`
-	NoVPtr     bool                 `toml:"no_vptr,omitempty"`
-	SameOn     []string             `toml:"same_on,omitempty"`
-	Offsets    Members[model.Bytes] `toml:"-"`
-	BitOffsets Members[model.Bits]  `toml:"-"`
-	Types      Members[string]      `toml:"-"`
-	Widths     Members[model.Bytes] `toml:"-"`
-	BitWidths  Members[model.Bits]  `toml:"-"`
+	Pack        *model.Bytes         `toml:"pack"`
+	Size        *model.Bytes         `toml:"size"`
+	MaxSize     *model.Bytes         `toml:"max_size"`
+	NoPadding   bool                 `toml:"no_padding,omitempty"`
+	MaxPadding  *model.Bytes         `toml:"max_padding"`
+	NoVPtr      bool                 `toml:"no_vptr,omitempty"`
+	SameOn      []string             `toml:"same_on,omitempty"`
+	SameLine    []string             `toml:"same_cache_line,omitempty"`
+	OtherLines  []string             `toml:"separate_cache_lines,omitempty"`
+	CacheLine   *model.Bytes         `toml:"cache_line"`
+	LineAligned bool                 `toml:"starts_cache_line,omitempty"`
+	Offsets     Members[model.Bytes] `toml:"-"`
+	BitOffsets  Members[model.Bits]  `toml:"-"`
+	Types       Members[string]      `toml:"-"`
+	Widths      Members[model.Bytes] `toml:"-"`
+	BitWidths   Members[model.Bits]  `toml:"-"`
 
 	site    model.Site
 	name    *compare.Pattern
@@ -65,7 +69,7 @@ func (r *TypeRule) prepare() error {
 	}
 	outOfRange := func(n *model.Bytes) bool { return n != nil && (*n < 0 || *n > model.MaxSize) }
 	hasNumber := cmp.Or(r.Pack, r.Size, r.MaxSize, r.MaxPadding) != nil
-	hasList := len(r.SameOn)+len(r.Offsets)+len(r.BitOffsets)+len(r.Types)+len(r.Widths)+len(r.BitWidths) > 0
+	hasList := len(r.SameOn)+len(r.SameLine)+len(r.OtherLines)+len(r.Offsets)+len(r.BitOffsets)+len(r.Types)+len(r.Widths)+len(r.BitWidths) > 0
 	switch {
 	case r.Match == "" && r.DeclaredIn == "":
 		return errors.New("a [[type]] needs match or declared_in")
@@ -75,8 +79,8 @@ func (r *TypeRule) prepare() error {
 		return errors.New("size, max_size or max_padding is negative or too large")
 	case !hasNumber && !hasList && !r.NoPadding && !r.NoVPtr:
 		return errors.New("the [[type]] requires nothing; give pack, size, max_size, no_padding, max_padding, " +
-			"offsets, bit_offsets, types, widths, bit_widths, no_vptr or same_on")
+			"offsets, bit_offsets, types, widths, bit_widths, no_vptr, same_on, same_cache_line or separate_cache_lines")
 	default:
-		return nil
+		return r.validateLines()
 	}
 }

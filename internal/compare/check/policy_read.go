@@ -32,12 +32,13 @@ func into[T any](place *T, expected string) field {
 }
 
 const (
-	aString   = "one string, in quotes"
-	aNumber   = "a whole number, without quotes"
-	aBoolean  = "true or false, without quotes"
-	someABIs  = `a list such as ["x86_64-linux", "arm-none"]`
-	aTable    = "a table of members, each once and with a whole number from 0, such as { tag = 0, len = 2 }"
-	someTypes = `a table of members, each once and with a type in quotes, such as { tag = "uint8_t" }`
+	aString     = "one string, in quotes"
+	aNumber     = "a whole number, without quotes"
+	aBoolean    = "true or false, without quotes"
+	someABIs    = `a list such as ["x86_64-linux", "arm-none"]`
+	aTable      = "a table of members, each once and with a whole number from 0, such as { tag = 0, len = 2 }"
+	someMembers = `a list of members such as ["head", "tail"]`
+	someTypes   = `a table of members, each once and with a type in quotes, such as { tag = "uint8_t" }`
 )
 
 func (r *TypeRule) fields() map[string]field {
@@ -46,6 +47,8 @@ func (r *TypeRule) fields() map[string]field {
 		"pack": into(&r.Pack, aNumber), "size": into(&r.Size, aNumber), "max_size": into(&r.MaxSize, aNumber),
 		"no_padding": into(&r.NoPadding, aBoolean), "max_padding": into(&r.MaxPadding, aNumber),
 		"no_vptr": into(&r.NoVPtr, aBoolean), "same_on": into(&r.SameOn, someABIs),
+		"same_cache_line": into(&r.SameLine, someMembers), "separate_cache_lines": into(&r.OtherLines, someMembers),
+		"cache_line": into(&r.CacheLine, aNumber), "starts_cache_line": into(&r.LineAligned, aBoolean),
 		"offsets": into(&r.Offsets, aTable), "bit_offsets": into(&r.BitOffsets, aTable),
 		"types": into(&r.Types, someTypes), "widths": into(&r.Widths, aTable), "bit_widths": into(&r.BitWidths, aTable),
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
@@ -44,8 +45,8 @@ func (c *checker) applyPolicy() {
 	for _, h := range holdings {
 		for _, o := range h.outcomes() {
 			h.record(o)
-			if o.evidence == Predicted && o.Member != "" {
-				predicted = append(predicted, h.subject.Name+"::"+prose.Printable(o.Member))
+			if o.evidence == Predicted && o.Key != KeySameOn {
+				predicted = append(predicted, h.subject.Name+"::"+prose.Printable(cmp.Or(o.Member, strings.Join(o.Members, ","))))
 			}
 		}
 	}
@@ -101,6 +102,12 @@ func (r *holding) outcomes() (all []outcome) {
 	}
 	for _, required := range r.ofMembers() {
 		all = append(all, r.member(required))
+	}
+	if r.SameLine != nil {
+		all = append(all, r.lines(KeySameLine, r.SameLine))
+	}
+	if r.OtherLines != nil {
+		all = append(all, r.lines(KeyOtherLines, r.OtherLines))
 	}
 	if len(r.targets) > 0 {
 		all = append(all, r.sameOn())

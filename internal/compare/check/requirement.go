@@ -24,12 +24,14 @@ const (
 	KeyWidths     Key = "widths"
 	KeyBitWidths  Key = "bit_widths"
 	KeySameOn     Key = "same_on"
+	KeySameLine   Key = "same_cache_line"
+	KeyOtherLines Key = "separate_cache_lines"
 )
 
 var keyRules = map[Key]compare.Rule{
 	KeySize: PolicySize, KeyMaxSize: PolicySize, KeyPack: PolicyPack, KeyNoPadding: PolicyPadding, KeyMaxPadding: PolicyPadding,
 	KeyNoVPtr: PolicyVPtr, KeyOffsets: PolicyOffset, KeyBitOffsets: PolicyOffset, KeySameOn: PolicySameOn,
-	KeyTypes: PolicyMember, KeyWidths: PolicyMember, KeyBitWidths: PolicyMember,
+	KeyTypes: PolicyMember, KeyWidths: PolicyMember, KeyBitWidths: PolicyMember, KeySameLine: PolicyCacheLine, KeyOtherLines: PolicyCacheLine,
 }
 
 // Requirement is one thing that a policy asks of a type.
@@ -38,6 +40,7 @@ type Requirement struct {
 	Value    int64    // in the key's own unit, if it takes a number
 	Member   string   // the path of the member, if it is about one
 	Spelling string   // the member's type, for KeyTypes
+	Members  []string // for a key about cache lines, whose size is the Value
 	Targets  []string // for KeySameOn, as the policy spells them
 }
 
@@ -139,6 +142,13 @@ const (
 	InLongDouble                      // beyond the 80 bits of the x87 format
 )
 
+// WrongLines is two members that lie in one cache line and should not, or the reverse.
+type WrongLines struct {
+	First, Second string // the same, if one member lies in two lines
+	// Start is how far into a line the object has to start for that, which its Alignment allows.
+	Start, Alignment model.Bytes
+}
+
 // LayoutDiffers is a layout that is not the same on two targets.
 type LayoutDiffers struct {
 	Targets  [2]string
@@ -157,6 +167,7 @@ type UnknownOn struct {
 }
 
 func (PlainBreach) isBreach()      {}
+func (WrongLines) isBreach()       {}
 func (HasSize) isBreach()          {}
 func (HasPadding) isBreach()       {}
 func (HasOffset) isBreach()        {}

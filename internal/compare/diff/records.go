@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/model"
 )
 
@@ -196,17 +195,10 @@ func (c *comparison) compareAlignment() {
 	recorded := c.Old.Decl.Producer.RecordsAlignment(c.Old.Target) && c.New.Decl.Producer.RecordsAlignment(c.New.Target)
 	if recorded || c.Old.Layout.Size != c.New.Layout.Size {
 		c.moved = true
-		c.detail(AlignmentChanged{likelyAlignments(c.Old), likelyAlignments(c.New)})
+		c.detail(AlignmentChanged{c.Old.LikelyAlignments(), c.New.LikelyAlignments()})
 	}
 }
 
 func overlap[T comparable](a, b []T) bool {
 	return slices.ContainsFunc(a, func(item T) bool { return slices.Contains(b, item) })
-}
-
-func likelyAlignments(t *compare.Type) []model.Bytes {
-	if t.Verdict == fit.Natural {
-		return []model.Bytes{slices.Max(t.Alignments)}
-	}
-	return t.Alignments
 }
