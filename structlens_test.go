@@ -51,3 +51,15 @@ func TestACancelledReadGivesNoPartialBuild(t *testing.T) {
 		}
 	}
 }
+
+func TestASourceIsCompiledOnlyOnRequest(t *testing.T) {
+	header := oracle.Write(t, t.TempDir(), "a.h", "struct S { char c[SIZE]; };")
+	if _, err := structlens.Open(t.Context(), structlens.Options{CompilerFlags: []string{"-DSIZE=3"}}, header); err == nil || !strings.Contains(err.Error(), "source code") {
+		t.Errorf("unasked: %v", err)
+	}
+	oracle.Need(t, "cc")
+	build, err := structlens.Open(t.Context(), structlens.Options{Compile: true, CompilerFlags: []string{"-DSIZE=3"}}, header)
+	if err != nil || build.Programs[0].Named("S")[0].Layout.Size != 3 {
+		t.Errorf("asked: %v", err)
+	}
+}

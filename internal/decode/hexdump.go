@@ -83,7 +83,9 @@ func (d *dump) scan() error {
 		}
 		return cmp.Or(d.lines.Err(), io.EOF)
 	}
-	if err := d.parse(strings.TrimSpace(d.lines.Text())); err != nil {
+	// Web pages keep their columns with spaces that do not break.
+	line := strings.TrimSpace(strings.ReplaceAll(d.lines.Text(), "\u00a0", " "))
+	if err := d.parse(line); err != nil {
 		d.next, d.repeats = nil, 0
 		return fmt.Errorf("line %d of the hex dump: %w", d.number, err)
 	}

@@ -25,6 +25,7 @@ func TestDumpsAreRead(t *testing.T) {
 		"byte order mark": "\ufeff636166652031 3200ff",
 		"UTF-16":          "\xff\xfe" + inUTF16("00000000: 6361 6665 2031 3200 ff  cafe 12..\r\n"),
 		"xxd":             "00000000: 6361 6665  cafe\n00000004: 2031 3200   12.\n00000008: ff         .\n",
+		"pasted":          "00000000\u00a0\u00a063 61 66 65 20 31 32 00 ff\u00a0\u00a0|cafe 12..|",
 		"tcpdump":         "\t0x0000:  6361 6665 2031 3200 ff  cafe.12..\n",
 		"Wireshark":       "0000   63 61 66 65 20 31 32 00  ff   cafe 12. .\n",
 		"GDB":             "0x4010 <a>:\t0x63\t0x61\t0x66\t0x65\t0x20\t0x31\t0x32\t0x00\n0x4018 <std::b<int>+8>:\t0xff\n",

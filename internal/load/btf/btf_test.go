@@ -127,6 +127,25 @@ func TestSplitBTFFitsOnlyItsOwnBase(t *testing.T) {
 	}
 }
 
+func TestAnOutlineIsOnlyDeclared(t *testing.T) {
+	for _, isOutline := range []bool{true, false} {
+		base := newWriter()
+		memberless := base.add(kindStruct, "timer", 16)
+		if !isOutline {
+			base.add(kindStruct, "other", 4, base.name("n"), base.integer(), 0)
+		}
+		module := base.split()
+		module.add(kindStruct, "own", 16, module.name("timer"), memberless, 0)
+		joined, err := module.table(t).Over(base.table(t))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if declared := recordOf(t, joined, "own").Decl.HoldsDeclared(); declared != isOutline {
+			t.Errorf("over outlines %v, the member is only declared: %v", isOutline, declared)
+		}
+	}
+}
+
 func TestTheMachineOfRawBTF(t *testing.T) {
 	for _, c := range []struct {
 		long     uint32

@@ -77,6 +77,8 @@ type Table struct {
 	base  *Table
 	// modernEnums is set if the encoder is seen to record the sign and all 64 bits of an enum.
 	modernEnums bool
+	// hasMembers is clear for the .BTF.base of a module, whose records have only a name and a size.
+	hasMembers bool
 }
 
 // Parse indexes a section. If it [Table.IsSplit], it needs a base before it can be read.
@@ -130,6 +132,7 @@ func (t *Table) index() error {
 			return fmt.Errorf("its BTF is damaged, or newer than structlens: it has a type of kind %d", e.kind())
 		}
 		t.modernEnums = t.modernEnums || e.kind() == kindEnum64 || e.kind() == kindEnum && e.flag()
+		t.hasMembers = t.hasMembers || e.kind().isRecord() && e.count() > 0
 		t.starts, t.heads = append(t.starts, uint32(at)), append(t.heads, head{e.kind(), e.name() != 0})
 		at += headWords + shapes[e.kind()].once + e.count()*shapes[e.kind()].each
 		if at > len(t.words) {

@@ -172,10 +172,14 @@ func keywordOf(e entry) string {
 	}
 }
 
-// isOutline reports whether a record is one of those in the .BTF.base section of a module,
-// which have only a name and a size.
+// isOutline reports whether a record's members were left out. In a table that has any,
+// one without is made of unnamed bit-fields, as the kernel's bpf_timer is.
 func (r *reader) isOutline(id typeID, e entry) bool {
-	return id < r.first() && e.count() == 0 && e.size() > 0
+	home := r.Table
+	if id < r.first() {
+		home = r.base
+	}
+	return !home.hasMembers && e.size() > 0
 }
 
 func (r *reader) declared(name, keyword string) *model.Type {

@@ -93,6 +93,10 @@ func ParseWasm(data []byte) (*File, error) {
 	}
 	f.Sections, f.Split = ordinary.sections, split.sections
 	f.Target = findTarget("wasm32", "none", 4, false)
+	// Its long double is aligned otherwise, and it has each module export its stack's functions.
+	if bytes.Contains(exports, []byte("emscripten_")) {
+		f.Target = findTarget("wasm32", "emscripten", 4, false)
+	}
 	if hasWideAddresses(f.Sections["info"].Data) || hasWideAddresses(f.Split["info"].Data) {
 		f.Target = findTarget("wasm64", "none", 8, false)
 	}
