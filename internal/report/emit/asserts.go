@@ -11,7 +11,11 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-const alignmentMacros = `#ifdef __cplusplus
+// alignmentMacros avoid the standard operator under GCC, where it can be less than the
+// alignment that a record has in others.
+const alignmentMacros = `#if defined __GNUC__ || defined __clang__
+#define STRUCTLENS_ALIGNOF __alignof__
+#elif defined __cplusplus
 #define STRUCTLENS_ALIGNOF alignof
 #else
 #define STRUCTLENS_ALIGNOF _Alignof
@@ -162,7 +166,7 @@ func (p *pinner) pin(t *compare.Type) {
 	subject := subject{pinner: p, name: name, isPrivate: t.Decl.Language == model.CPlusPlus && p.mayBePrivate(t.Name)}
 	if subject.isPrivate {
 		p.pinPrivately("sizeof("+name+")", number(t.Layout.Size))
-		p.pinPrivately("alignof("+name+")", number(least)+", "+number(most))
+		p.pinPrivately("__alignof__("+name+")", number(least)+", "+number(most))
 		subject.pinMembers(t.Record, "", 0, true)
 		return
 	}

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -95,6 +96,9 @@ func (g *gatherer) definitionOf(declared *model.Type) *model.Type {
 // enumItem returns the one item of all copies of an enum.
 func (g *gatherer) enumItem(t *model.Type, name string) *item {
 	e := &enum{of: t, integer: g.IntegerName(t.RecordedSize(), t.Sign), isCPlusPlus: g.isCPlusPlus}
+	if t.Elem != nil && t.Elem.RecordedSize() == t.RecordedSize() {
+		e.integer = cmp.Or(g.ScalarName(t.Elem.Underlying()), e.integer)
+	}
 	if t.Enum != nil {
 		e.enumerators = t.Enum.Enumerators
 		e.isScoped = g.isCPlusPlus && t.Name != "" && t.Enum.Least == 0 && !t.Enum.Unlisted
