@@ -15,7 +15,7 @@ func (s *Solver) judge(r *model.Record) *Fit {
 	if missing := s.missingTypes(r); len(missing) > 0 {
 		return &Fit{Verdict: Incomplete, Remarks: missing}
 	}
-	plain, err := s.plainReading(r)
+	plain, err := s.plainReading(r, nil)
 	if err != nil {
 		return &Fit{Verdict: Unexplained, Remarks: []Remark{{Kind: EngineRefused, Detail: err.Error()}}}
 	}
@@ -69,14 +69,17 @@ func (s *Solver) missingTypes(r *model.Record) (remarks []Remark) {
 	return slices.Compact(remarks)
 }
 
-// plainReading lays a record out with no assumption.
-func (s *Solver) plainReading(r *model.Record) (plain *Reading, err error) {
+// plainReading lays a record out with no assumption, after a change if one is given.
+func (s *Solver) plainReading(r *model.Record, change func(*rules.Trial)) (plain *Reading, err error) {
 	dialect := rules.DialectOf(r.Decl.Producer, s.Engine.Target())
 	plain = &Reading{Trial: rules.Trial{Class: r, Decl: r.Decl, Dialect: dialect}}
 	for i := range r.Decl.Members {
 		if m := &r.Decl.Members[i]; m.Align != 0 && s.repeatsTypeAlignment(plain, m) {
 			plain.members()[i].Align = 0
 		}
+	}
+	if change != nil {
+		change(&plain.Trial)
 	}
 	plain.Shape, err = s.Engine.Try(&plain.Trial)
 	return plain, err

@@ -31,17 +31,19 @@ func Match(engine *rules.Engine, trial *rules.Trial) *rules.Shape {
 	return shape
 }
 
-// Refit returns the readings of a record in which each part keeps the shape that the
-// engine has for it, the likeliest first. They all start from a change to what is recorded.
+// Refit returns readings of a record in which each part keeps the shape that the engine
+// has for it, the likeliest first. They all start from a change to what is recorded.
 func Refit(engine *rules.Engine, r *model.Record, change func(*rules.Trial)) []*Reading {
 	s := &Solver{Engine: engine, settled: true}
-	plain, err := s.plainReading(r)
+	plain, err := s.plainReading(r, change)
 	if err != nil {
 		return nil
 	}
-	plain = s.vary(plain, func(changed *Reading) { change(&changed.Trial) })
-	var f Fit
-	if plain != nil && (s.fitNatural(&f, plain) || s.fitPacked(&f, plain) || s.fitAdjusted(&f, plain)) {
+	f := Fit{Proven: r.Layout.Packed}
+	if !f.Proven {
+		f.Readings = s.search(Free, plain)
+	}
+	if (len(f.Readings) > 0 || s.fitPacked(&f, plain) || s.fitAdjusted(&f, plain)) && r.Layout.Align != 0 {
 		s.doubtRecordedAlignment(&f)
 	}
 	return f.Readings

@@ -32,14 +32,15 @@ const (
 
 // spellOut places the fields of a record by explicit padding, in the closest form
 // that gives its layout.
-func (d *Definitions) spellOut(r *model.Record, f *fit.Fit, form Form) *Definition {
+func (d *Definitions) spellOut(r *model.Record, form Form) Definition {
+	f := d.fitOf(r)
 	isClass := len(r.Decl.Bases)+len(r.Decl.Virtuals) > 0
 	var last *Definition
 	for ; form <= Flattened; form++ {
 		fields := d.fieldsOf(r, form)
 		for kept := allTypes; kept <= onlyBytes; kept++ {
 			for _, trial := range d.packings(r, f, form) {
-				p := placer{Definitions: d, record: r, kept: kept, Definition: Definition{Form: form, Fit: f, Decl: trial.Decl, Dialect: trial.Dialect}}
+				p := placer{Definitions: d, record: r, kept: kept, Definition: Definition{Form: form, Verdict: f.Verdict, Trial: &trial}}
 				if !isClass {
 					p.Form = Padded
 				}
@@ -47,18 +48,18 @@ func (d *Definitions) spellOut(r *model.Record, f *fit.Fit, form Form) *Definiti
 				if d.Target.NoRules {
 					p.placeAll(fields, 0)
 					p.padTo(r.Layout.Size)
-					return last
+					return *last
 				}
 				if shape := p.attempt(fields); shape != nil {
 					d.engine.Adopt(shape)
-					return last
+					return *last
 				}
 			}
 		}
 	}
 	// Only a size that the language cannot give comes here, and its assertion will say so.
 	d.engine.Adopt(rules.Opaque(r, r.Layout.Size, 1))
-	return last
+	return *last
 }
 
 // packings returns trials with no members, from the least packed to the most.
@@ -70,7 +71,7 @@ func (d *Definitions) packings(r *model.Record, f *fit.Fit, form Form) (trials [
 	}
 	align := r.Layout.Align
 	if f.Verdict.IsExplained() {
-		reading := choice{f.Best.Trial, f.Best.Shape}
+		reading := choice{&f.Best.Trial, f.Best.Shape}
 		if c := d.chosen.Get(r); c != nil {
 			reading = *c
 		}

@@ -9,6 +9,7 @@ package restate
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
@@ -31,24 +32,16 @@ const (
 
 // Definition is how to declare one record.
 type Definition struct {
-	Form Form
-	Fit  *fit.Fit
-	// Decl has only the special members that every compiler reads alike: a constructor,
+	// Trial has only the special members that every compiler reads alike: a constructor,
 	// a copy constructor, a destructor and a copy assignment, all provided.
-	Decl    model.Declaration
-	Dialect rules.Dialect
-	// Places has one entry for each of Decl.Members.
+	*rules.Trial
+	// Places has one entry for each of the trial's members.
 	Places []model.Placement
-	// Omitted names the members that explicit padding cannot place, as they overlap others.
+	Form   Form
+	// With explicit padding, Verdict is the record's, and Omitted names the members that
+	// have no place, as they overlap others.
+	Verdict fit.Verdict
 	Omitted []string
-
-	// asFitted is set if the record looks to its holders as the fit has it.
-	asFitted bool
-}
-
-// IsSameUnder reports whether a pack value is known to move nothing in the record.
-func (d *Definition) IsSameUnder(pack model.Bytes) bool {
-	return d.asFitted && !d.Decl.Packed && slices.Contains(d.Fit.Pack, pack)
 }
 
 // Definitions holds one for each record of a program, in C or in C++.
@@ -56,43 +49,61 @@ type Definitions struct {
 	Language model.Language
 	Target   *model.Target
 
-	solver *fit.Solver
 	// engine knows each record as it is written.
 	engine *rules.Engine
 	chosen model.PerRecord[*choice]
-	done   model.PerRecord[*Definition]
+	done   model.PerRecord[Definition]
+
+	solver  *fit.Solver
+	solving sync.Mutex
 }
 
 // Program restates all records, so that no definition depends on which are asked for.
 func Program(a *compare.Auditor, language model.Language) *Definitions {
-	program := a.Program
+	records := a.Program.Records
 	d := &Definitions{
-		Language: language, Target: program.Target,
-		solver: a.Solver(), engine: rules.New(program.Target, program.Records...),
-		chosen: model.NewPerRecord[*choice](program.Records), done: model.NewPerRecord[*Definition](program.Records),
+		Language: language, Target: a.Program.Target, solver: a.Solver(), engine: rules.New(a.Program.Target, records...),
+		chosen: model.NewPerRecord[*choice](records), done: model.NewPerRecord[Definition](records),
 	}
-	a.PrepareFits(program.Records)
-	d.settle(program.Records)
-	a.BottomUp(program.Records, func(r *model.Record) { d.done.Set(r, d.define(r)) })
+	// An attribute or some padding can put a member in its place, whatever the shape of its
+	// type. Only a base has to have the right shape itself.
+	derived := slices.DeleteFunc(slices.Clone(records), func(r *model.Record) bool { return len(r.Decl.Bases) == 0 })
+	a.PrepareFits(derived)
+	d.settle(derived, records)
+	a.BottomUp(records, func(r *model.Record) { d.done.Set(r, d.define(r)) })
 	return d
 }
 
 // Of returns the definition of one of the program's records.
-func (d *Definitions) Of(r *model.Record) *Definition { return d.done.Get(r) }
+func (d *Definitions) Of(r *model.Record) Definition { return d.done.Get(r) }
+
+// IsSameUnder reports whether a record that is not packed would keep its layout under a pack value.
+func (d *Definitions) IsSameUnder(definition Definition, pack model.Bytes) bool {
+	trial := *definition.Trial
+	trial.Decl.Pack = pack
+	return definition.Form == Declared && definition.Decl.Pack == 0 && !trial.Decl.Packed && fit.Match(d.engine, &trial) != nil
+}
+
+// fitOf serves the few records that need one while all cores are at work.
+func (d *Definitions) fitOf(r *model.Record) *fit.Fit {
+	d.solving.Lock()
+	defer d.solving.Unlock()
+	return d.solver.Solve(r)
+}
 
 // define restates a record whose parts are done.
-func (d *Definitions) define(r *model.Record) *Definition {
-	f := d.solver.Solve(r)
+func (d *Definitions) define(r *model.Record) Definition {
 	if !d.keepsClass(r) {
-		return d.spellOut(r, f, Flattened)
+		return d.spellOut(r, Flattened)
 	}
-	if f.Verdict.IsExplained() && !slices.ContainsFunc(r.Decl.Members, d.isUnwritable) {
-		if trial, shape := d.declare(r, f); shape != nil {
-			d.engine.Adopt(shape)
-			return &Definition{Fit: f, Decl: trial.Decl, Dialect: trial.Dialect, Places: shape.Layout.Members, asFitted: shape == f.Best.Shape}
+	hasRules := !d.Target.NoRules && r.Decl.Language != model.OtherLanguage
+	if hasRules && !slices.ContainsFunc(r.Decl.Members, d.isUnwritable) {
+		if c := d.declare(r); c.shape != nil {
+			d.engine.Adopt(c.shape)
+			return Definition{Trial: c.trial, Places: c.shape.Layout.Members}
 		}
 	}
-	return d.spellOut(r, f, Padded)
+	return d.spellOut(r, Padded)
 }
 
 // keepsClass reports whether the bases and virtual functions of r can be written as such.
@@ -105,35 +116,30 @@ func (d *Definitions) keepsClass(r *model.Record) bool {
 }
 
 // declare looks for a trial that gives the observed layout. The shape is nil if there is none.
-func (d *Definitions) declare(r *model.Record, f *fit.Fit) (rules.Trial, *rules.Shape) {
-	trial, wanted := f.Best.Trial, f.Best.Shape
-	if c := d.chosen.Get(r); c != nil {
-		trial, wanted = c.trial, c.shape
+func (d *Definitions) declare(r *model.Record) (found choice) {
+	wanted := d.chosen.Get(r)
+	if wanted != nil {
+		trial := *wanted.trial
+		trial.StandIns = nil
+		d.makeWritable(&trial)
+		found = choice{&trial, fit.Match(d.engine, &trial)}
+		if found.shape != nil && likeness(found.shape, wanted.shape) == alike {
+			return found
+		}
 	}
-	isAsFitted := wanted == f.Best.Shape && len(trial.StandIns) == 0 && d.partsAreAsFitted(r)
-	trial.StandIns = nil
-	if changed := d.makeWritable(&trial); isAsFitted && !changed {
-		return trial, wanted
-	}
-	shape := fit.Match(d.engine, &trial)
-	if shape != nil && likeness(shape, wanted) == alike {
-		return trial, shape
-	}
-	// Its parts differ from those that the choice was made for.
 	restart := func(plain *rules.Trial) {
-		plain.Decl.Special = trial.Decl.Special
+		if wanted != nil {
+			plain.Decl.Special = found.trial.Decl.Special
+		}
 		d.makeWritable(plain)
 	}
 	for _, reading := range fit.Refit(d.engine, r, restart) {
-		if changed := d.makeWritable(&reading.Trial); !changed && (shape == nil || likeness(reading.Shape, wanted) > likeness(shape, wanted)) {
-			trial, shape = reading.Trial, reading.Shape
+		changed := d.makeWritable(&reading.Trial)
+		if !changed && (found.shape == nil || wanted != nil && likeness(reading.Shape, wanted.shape) > likeness(found.shape, wanted.shape)) {
+			found = choice{&reading.Trial, reading.Shape}
 		}
 	}
-	return trial, shape
-}
-
-func (d *Definitions) partsAreAsFitted(r *model.Record) bool {
-	return !r.Decl.AnyPart(func(part *model.Record) bool { return !d.Of(part).asFitted })
+	return found
 }
 
 // alike is the likeness of two shapes that differ in nothing that is weighed.

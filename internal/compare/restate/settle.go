@@ -10,10 +10,17 @@ import (
 	"github.com/structlens/structlens/rules"
 )
 
-// choice is the reading that a record is to have, where that may not be its best.
+// choice is a reading of a record.
 type choice struct {
-	trial rules.Trial
+	trial *rules.Trial
 	shape *rules.Shape
+}
+
+// with returns the trial of a choice, with a part in another shape.
+func (c *choice) with(part *rules.Shape) *rules.Trial {
+	trial := *c.trial
+	trial.StandIns = append(slices.Clip(trial.StandIns), part)
+	return &trial
 }
 
 // settler chooses a reading for each part of which some holder wishes another shape.
@@ -23,19 +30,14 @@ type settler struct {
 	holders model.PerRecord[[]*model.Record]
 }
 
-func (d *Definitions) settle(records []*model.Record) {
-	hasWishes := func(r *model.Record) bool {
-		f := d.solver.Solve(r)
-		return f.Verdict.IsExplained() && len(f.Best.Trial.StandIns) > 0
-	}
-	if !slices.ContainsFunc(records, hasWishes) {
-		return
-	}
-	s := settler{Definitions: d, wishes: map[*model.Record][]*rules.Shape{}, holders: model.NewPerRecord[[]*model.Record](records)}
+// settle makes the choices for some solved records, and for all that they hold.
+func (d *Definitions) settle(solved, all []*model.Record) {
+	s := settler{Definitions: d, wishes: map[*model.Record][]*rules.Shape{}, holders: model.NewPerRecord[[]*model.Record](all)}
 	var order []*model.Record
-	for r := range model.PostOrder((*model.Record).Needs, records...) {
+	for r := range model.PostOrder((*model.Record).Needs, solved...) {
 		if f := d.solver.Solve(r); f.Verdict.IsExplained() {
 			order = append(order, r)
+			d.chosen.Set(r, &choice{&f.Best.Trial, f.Best.Shape})
 			s.noteHolder(r, f.Best.Shape)
 		}
 	}
@@ -43,7 +45,7 @@ func (d *Definitions) settle(records []*model.Record) {
 		if len(s.wishes[r]) > 0 {
 			s.choose(r)
 		}
-		for _, wish := range s.current(r).trial.StandIns {
+		for _, wish := range d.chosen.Get(r).trial.StandIns {
 			known := s.wishes[wish.Class]
 			if !slices.ContainsFunc(known, func(other *rules.Shape) bool { return other.Traits == wish.Traits }) {
 				s.wishes[wish.Class] = append(known, wish)
@@ -66,17 +68,9 @@ func (s *settler) noteHolder(holder *model.Record, shape *rules.Shape) {
 	}
 }
 
-func (s *settler) current(r *model.Record) choice {
-	if c := s.chosen.Get(r); c != nil {
-		return *c
-	}
-	best := s.solver.Solve(r).Best
-	return choice{best.Trial, best.Shape}
-}
-
 // choose takes the first candidate for a part that does its holders the least harm.
 func (s *settler) choose(part *model.Record) {
-	best, least := s.current(part), math.MaxInt
+	best, least := s.chosen.Get(part), math.MaxInt
 	tried := map[rules.Traits]bool{}
 	for trial := range s.candidates(part) {
 		s.makeWritable(&trial)
@@ -86,17 +80,15 @@ func (s *settler) choose(part *model.Record) {
 		}
 		tried[shape.Traits] = true
 		if harm := s.harm(shape, least); harm < least {
-			best, least = choice{trial, shape}, harm
+			*best, least = choice{&trial, shape}, harm
 		}
 		if least == 0 {
 			break
 		}
 	}
-	s.chosen.Set(part, &best)
 	for _, holder := range s.holders.Get(part) {
-		c := s.current(holder)
-		c.trial.StandIns = append(slices.Clip(c.trial.StandIns), best.shape)
-		s.chosen.Set(holder, &c)
+		c := s.chosen.Get(holder)
+		c.trial = c.with(best.shape)
 	}
 }
 
@@ -111,9 +103,8 @@ const (
 // harm adds up what a shape of a part does to its holders, and may stop at a limit.
 func (s *settler) harm(part *rules.Shape, limit int) (sum int) {
 	for _, holder := range s.holders.Get(part.Class) {
-		c := s.current(holder)
-		c.trial.StandIns = append(slices.Clip(c.trial.StandIns), part)
-		switch shape := fit.Match(s.solver.Engine, &c.trial); {
+		c := s.chosen.Get(holder)
+		switch shape := fit.Match(s.solver.Engine, c.with(part)); {
 		case shape == nil && len(holder.Decl.Bases) > 0:
 			sum += movesClass
 		case shape == nil:

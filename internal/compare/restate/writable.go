@@ -87,7 +87,7 @@ func (d *Definitions) isUnwritable(m model.Member) bool {
 
 // hasUsualSize reports whether a member pointer is as large as the bases of its class make it.
 func (d *Definitions) hasUsualSize(pointer *model.Type) bool {
-	if class := pointer.Class.Underlying().Record; class != nil && !d.solver.Solve(class).Verdict.IsExplained() {
+	if class := pointer.Class.Underlying().Record; class != nil && !d.fitOf(class).Verdict.IsExplained() {
 		return false
 	}
 	unsized := *pointer

@@ -156,7 +156,7 @@ func (g *gatherer) fillClass(c *class, r *model.Record, isAnonymousMember bool) 
 			m.Access = model.Public
 		}
 		if inline := g.lowerMember(m, r); inline != nil {
-			c.setInline(i, inline)
+			g.setInline(c, i, inline)
 		}
 		// C allows an array with no bound only at the end of a struct with other members.
 		isLast := i > 0 && i == len(decl.Members)-1 && decl.Kind != model.Union && decl.Members[i-1].Name != ""
@@ -166,14 +166,14 @@ func (g *gatherer) fillClass(c *class, r *model.Record, isAnonymousMember bool) 
 	}
 }
 
-func (c *class) setInline(member int, inline definition) {
+func (g *gatherer) setInline(c *class, member int, inline definition) {
 	if c.extras == nil {
 		c.extras = make([]extra, len(c.decl.Members))
 	}
 	c.extras[member].inline = inline
 	// What the holder's pack value leaves unchanged needs no pragma of its own.
 	inner, isRecord := inline.(*class)
-	if isRecord && c.decl.Pack != 0 && inner.decl.Pack == 0 && inner.extras == nil && inner.IsSameUnder(c.decl.Pack) {
+	if isRecord && c.decl.Pack != 0 && inner.extras == nil && g.IsSameUnder(inner.Definition, c.decl.Pack) {
 		inner.decl.Pack = c.decl.Pack
 	}
 }
@@ -225,7 +225,7 @@ const (
 
 // mayInline reports whether a record can be written out with no name.
 func (g *gatherer) mayInline(r *model.Record) bool {
-	decl := &g.Of(r).Decl
+	decl := &g.Of(r).Trial.Decl
 	return decl.Special == 0 && len(decl.Virtuals) == 0 && g.inlined.Get(r) <= maxRepeated
 }
 

@@ -227,7 +227,7 @@ func (c *class) writeCaveat(w *writer, access model.Access) model.Access {
 		return access
 	}
 	why := "no declaration gives this layout from the types above"
-	switch c.Fit.Verdict {
+	switch c.Verdict {
 	case fit.Unexplained:
 		why = "this layout is unexplained"
 	case fit.Incomplete:

@@ -49,7 +49,7 @@ func (it *item) isRecord() bool { return it.node.Kind == model.KindRecord }
 // class is the definition of a record.
 type class struct {
 	body
-	*restate.Definition
+	restate.Definition
 	// virtuals are the declarations of its virtual functions.
 	virtuals []string
 	// results holds the result type of each of those, by its signature.
