@@ -136,7 +136,9 @@ func (s *searcher) moveMember(i int) {
 		s.alignMember(i)
 	default:
 		s.alignMember(i)
-		s.fillGap(i)
+		if !s.onlyAligns {
+			s.fillGap(i)
+		}
 	}
 	s.reuseRoomBefore(i)
 }

@@ -43,6 +43,11 @@ func Refit(engine *rules.Engine, r *model.Record, change func(*rules.Trial)) []*
 	if !f.Proven {
 		f.Readings = s.search(Free, plain)
 	}
+	// Most other types in a kernel's BTF lack only an alignment, which a narrow search finds sooner.
+	if len(f.Readings) == 0 && !f.Proven && !r.Decl.Producer.RecordsAlignment(engine.Target()) && plain.Shape.Size < r.Layout.Size {
+		quick := searcher{Solver: &Solver{Engine: engine, settled: true, onlyAligns: true}, limit: Assumed, effort: lightEffort}
+		f.Readings = quick.run([]*Reading{plain})
+	}
 	if (len(f.Readings) > 0 || s.fitPacked(&f, plain) || s.fitAdjusted(&f, plain)) && r.Layout.Align != 0 {
 		s.doubtRecordedAlignment(&f)
 	}

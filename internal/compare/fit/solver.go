@@ -15,6 +15,8 @@ type Solver struct {
 	fits   model.PerRecord[*Fit]
 	// settled is set if no part may have another shape than the engine knows.
 	settled bool
+	// onlyAligns is set if no gap may be put down to bit-fields where alignment is the likelier cause.
+	onlyAligns bool
 }
 
 // NewSolver returns a solver for a program, whose target need not have rules.

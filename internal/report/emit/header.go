@@ -11,7 +11,6 @@ import (
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/internal/compare/restate"
-	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -78,12 +77,8 @@ func Header(out io.Writer, chosen Selection) (padded []*model.Record, err error)
 		w.line("\nstruct ", h.checker, ";")
 		middle, end = middle+"struct "+h.checker+" {\n", "};\n"+end
 	}
-	for _, text := range slices.Concat([][]byte{w.text}, h.inChunks(steps, h.declareAll), [][]byte{[]byte(middle)}, h.inChunks(steps, h.assertAll), [][]byte{[]byte(end)}) {
-		if _, err := out.Write(text); err != nil {
-			return nil, err
-		}
-	}
-	return padded, nil
+	pieces := slices.Concat(verbatim(string(w.text)), inChunks(steps, h.declareAll), verbatim(middle), inChunks(steps, h.assertAll), verbatim(end))
+	return padded, writePieces(out, g.Target, pieces)
 }
 
 func isHidden(m model.Member) bool { return m.Access != model.Public }
@@ -91,19 +86,6 @@ func isHidden(m model.Member) bool { return m.Access != model.Public }
 // keyOf tells a file with some names from others that a program may include beside it.
 func keyOf(names []string) string {
 	return fmt.Sprintf("%08x", uint32(xxh3.HashString(strings.Join(names, " "))))
-}
-
-// inChunks writes some steps at a time, on all cores.
-func (h *header) inChunks(steps []step, write func(*writer, []step)) [][]byte {
-	const stepsInChunk, usualStep = 512, 256
-	chunks := slices.Collect(slices.Chunk(steps, stepsInChunk))
-	texts := make([][]byte, len(chunks))
-	parallel.For(len(chunks), 1, func(i int) {
-		w := &writer{target: h.Target, text: make([]byte, 0, usualStep*len(chunks[i]))}
-		write(w, chunks[i])
-		texts[i] = w.text
-	})
-	return texts
 }
 
 // declareAll writes the steps of one scope, and opens the namespaces that they lie in.

@@ -4,7 +4,9 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -30,31 +32,28 @@ type namer struct {
 	// tags is the scope of C's struct, union and enum names.
 	tags scope
 	// inner holds the names that could hide a global one: all that are declared elsewhere.
-	inner map[string]bool
+	inner  map[string]bool
+	noting sync.Mutex
 }
 
 func (g *gatherer) nameAll() {
-	n := namer{gatherer: g, namespaces: map[string]scope{"": make(scope, 4*len(g.items))}, tags: make(scope, len(g.items)), inner: map[string]bool{}}
-	nested := map[*item][]*item{}
+	n := namer{gatherer: g, namespaces: map[string]scope{"": make(scope, 2*len(g.items))}, tags: make(scope, len(g.items)), inner: map[string]bool{}}
+	outermost, nested := make([]*item, 0, len(g.items)), map[*item][]*item{}
 	for _, it := range g.items {
-		it.name = model.Unqualified(it.original)
 		if it.parent == nil {
 			n.findNamespace(it)
-		}
-		nested[it.parent] = append(nested[it.parent], it)
-	}
-	n.nameItems(nested[nil], func(it *item) scope { return n.namespaces[it.namespace] })
-	for i := 0; i < len(nested[nil]); i++ { // the list grows by each class's own
-		it := nested[nil][i]
-		if it.class != nil {
-			n.nameInside(it, nested[it])
-			nested[nil] = append(nested[nil], nested[it]...)
-		}
-		if inline, ok := it.inline.(*class); ok {
-			n.nameMembers(inline, scope{})
+			outermost = append(outermost, it)
+		} else {
+			it.name = model.Unqualified(it.original)
+			nested[it.parent] = append(nested[it.parent], it)
 		}
 	}
-	n.qualify(nested[nil])
+	n.nameItems(outermost, func(it *item) scope { return n.namespaces[it.namespace] })
+	parallel.For(len(outermost), parallel.Neighbours, func(i int) { n.nameInside(outermost[i], nested) })
+	for i := 0; i < len(outermost); i++ { // the list grows by each class's own
+		outermost = append(outermost, nested[outermost[i]]...)
+	}
+	n.qualify(outermost)
 }
 
 // findNamespace divides the name of an item that is in no class between its namespace and itself.
@@ -127,7 +126,13 @@ func (n *namer) nameEnumerators(e *enum, s scope) {
 }
 
 // nameInside names what a class declares: its functions, then its members, then its types.
-func (n *namer) nameInside(it *item, nested []*item) {
+func (n *namer) nameInside(it *item, nested map[*item][]*item) {
+	if inline, ok := it.inline.(*class); ok {
+		n.nameMembers(inline, scope{})
+	}
+	if it.class == nil {
+		return
+	}
 	s := make(scope, len(it.class.decl.Members))
 	for _, v := range it.class.decl.Virtuals {
 		s[v.Name] = 1
@@ -143,14 +148,19 @@ func (n *namer) nameInside(it *item, nested []*item) {
 	}
 	isMemberName := !hasOwnName && s[it.name] != 0
 	s[it.name] = 1
-	n.nameItems(nested, func(*item) scope { return s })
+	n.nameItems(nested[it], func(*item) scope { return s })
 	if !isMemberName {
 		delete(s, it.name)
 	}
 	n.noteInner(s)
+	for _, inner := range nested[it] {
+		n.nameInside(inner, nested)
+	}
 }
 
 func (n *namer) noteInner(s scope) {
+	n.noting.Lock()
+	defer n.noting.Unlock()
 	for name := range s {
 		n.inner[name] = true
 	}
