@@ -9,6 +9,12 @@ import (
 // AlignmentRange returns the least and the most alignment that a type can have, given all
 // that debug info leaves out.
 func (a *Auditor) AlignmentRange(t *Type) (least, most model.Bytes) {
+	// An attribute on the typedef that names a record counts for all who use that name.
+	for _, typedef := range a.Program.Lookup(model.Typedef, t.Name) {
+		if align := typedef.Type.Align; t.NamedByTypedef && align != 0 {
+			return align, align
+		}
+	}
 	if t.Layout.Align != 0 {
 		return t.Layout.Align, t.Layout.Align
 	}

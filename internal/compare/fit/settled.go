@@ -58,3 +58,36 @@ func Refit(engine *rules.Engine, r *model.Record, change func(*rules.Trial)) []*
 func Reserve(n model.Bytes) []model.Member {
 	return slices.Repeat([]model.Member{filler(1, 8)}, int(n))
 }
+
+// JoinFillers puts fewer and wider unnamed bit-fields in the places of those that were
+// assumed byte by byte. That may change the layout, so the caller has to try it.
+func JoinFillers(members []model.Member, places []model.Placement) []model.Member {
+	isByte := func(m model.Member) bool { return isFiller(&m) && m.Type == fillerTypes[1] && m.Width%8 == 0 }
+	if !slices.ContainsFunc(members, isByte) {
+		return members
+	}
+	var joined []model.Member
+	for i := 0; i < len(members); {
+		first := i
+		for i < len(members) && isByte(members[i]) {
+			i++
+		}
+		if i == first {
+			joined = append(joined, members[i])
+			i++
+			continue
+		}
+		if first > 0 && members[first-1].BitField && members[first].Width == 0 {
+			joined = append(joined, members[first])
+		}
+		for at, end := places[first].Offset.Floor(), places[i-1].End().Floor(); at < end; {
+			size := model.Bytes(8)
+			for at%size != 0 || at+size > end {
+				size /= 2
+			}
+			joined = append(joined, filler(size, size.Bits()))
+			at += size
+		}
+	}
+	return joined
+}

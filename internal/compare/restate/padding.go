@@ -40,7 +40,7 @@ func (d *Definitions) spellOut(r *model.Record, form Form) Definition {
 		fields := d.fieldsOf(r, form)
 		for kept := allTypes; kept <= onlyBytes; kept++ {
 			for _, trial := range d.packings(r, f, form) {
-				p := placer{Definitions: d, record: r, kept: kept, Definition: Definition{Form: form, Verdict: f.Verdict, Trial: &trial}}
+				p := placer{Definitions: d, record: r, kept: kept, Definition: Definition{Form: form, Verdict: f.Verdict, isAdjusted: true, Trial: &trial}}
 				if !isClass {
 					p.Form = Padded
 				}
@@ -48,17 +48,19 @@ func (d *Definitions) spellOut(r *model.Record, form Form) Definition {
 				if d.Target.NoRules {
 					p.placeAll(fields, 0)
 					p.padTo(r.Layout.Size)
+					p.shape = rules.Opaque(r, r.Layout.Size, 1)
 					return *last
 				}
-				if shape := p.attempt(fields); shape != nil {
-					d.engine.Adopt(shape)
+				if p.shape = p.attempt(fields); p.shape != nil {
+					d.engine.Adopt(p.shape)
 					return *last
 				}
 			}
 		}
 	}
 	// Only a size that the language cannot give comes here, and its assertion will say so.
-	d.engine.Adopt(rules.Opaque(r, r.Layout.Size, 1))
+	last.shape = rules.Opaque(r, r.Layout.Size, 1)
+	d.engine.Adopt(last.shape)
 	return *last
 }
 

@@ -42,7 +42,14 @@ type Definition struct {
 	// have no place, as they overlap others.
 	Verdict fit.Verdict
 	Omitted []string
+
+	shape *rules.Shape
+	// isAdjusted is set if it needs more than packing, isDoubtful if the fit may find a
+	// better one, and isRevised if it has changed in a way that its holders may notice.
+	isAdjusted, isDoubtful, isRevised bool
 }
+
+func (d Definition) isPacked() bool { return d.Decl.Pack != 0 || d.Decl.Packed }
 
 // Definitions holds one for each record of a program, in C or in C++.
 type Definitions struct {
@@ -65,13 +72,41 @@ func Program(a *compare.Auditor, language model.Language) *Definitions {
 		Language: language, Target: a.Program.Target, solver: a.Solver(), engine: rules.New(a.Program.Target, records...),
 		chosen: model.NewPerRecord[*choice](records), done: model.NewPerRecord[Definition](records),
 	}
-	// An attribute or some padding can put a member in its place, whatever the shape of its
-	// type. Only a base has to have the right shape itself.
-	derived := slices.DeleteFunc(slices.Clone(records), func(r *model.Record) bool { return len(r.Decl.Bases) == 0 })
-	a.PrepareFits(derived)
-	d.settle(derived, records)
-	a.BottomUp(records, func(r *model.Record) { d.done.Set(r, d.define(r)) })
+	// Most records come out right on their parts as those are. Only the others need the fit.
+	a.BottomUp(records, d.sketch)
+	doubtful := slices.DeleteFunc(slices.Clone(records), func(r *model.Record) bool { return !d.Of(r).isDoubtful })
+	if len(doubtful) > 0 {
+		a.PrepareFits(doubtful)
+		d.settle(doubtful, records)
+		a.BottomUp(records, d.revise)
+	}
 	return d
+}
+
+// sketch defines a record, unless it has a base or holds a record that has. An attribute
+// or some padding can put a member in its place whatever its type, but not a base.
+func (d *Definitions) sketch(r *model.Record) {
+	if len(r.Decl.Bases) > 0 || r.Decl.AnyPart(func(part *model.Record) bool { return d.Of(part).Trial == nil }) {
+		d.done.Set(r, Definition{isDoubtful: true})
+		return
+	}
+	definition := d.define(r)
+	// Packing seldom shows in full, so a holder and its parts have to agree on it.
+	isPacked := func(part *model.Record) bool { return d.Of(part).isPacked() }
+	isAny := func(*model.Record) bool { return true }
+	definition.isDoubtful = definition.isPacked() && r.Decl.AnyPart(isAny) || definition.isAdjusted && r.Decl.AnyPart(isPacked)
+	d.done.Set(r, definition)
+}
+
+// revise defines a record again, if a choice for it or for a part could change it.
+func (d *Definitions) revise(r *model.Record) {
+	before := d.Of(r)
+	isRevised := func(part *model.Record) bool { return d.Of(part).isRevised }
+	if before.Trial == nil || d.chosen.Get(r) != nil || r.Decl.AnyPart(isRevised) {
+		after := d.define(r)
+		after.isRevised = before.shape == nil || after.shape.Traits != before.shape.Traits
+		d.done.Set(r, after)
+	}
 }
 
 // Of returns the definition of one of the program's records.
@@ -98,9 +133,10 @@ func (d *Definitions) define(r *model.Record) Definition {
 	}
 	hasRules := !d.Target.NoRules && r.Decl.Language != model.OtherLanguage
 	if hasRules && !slices.ContainsFunc(r.Decl.Members, d.isUnwritable) {
-		if c := d.declare(r); c.shape != nil {
+		if c, isAdjusted := d.declare(r); c.shape != nil {
+			c = d.tidy(c)
 			d.engine.Adopt(c.shape)
-			return Definition{Trial: c.trial, Places: c.shape.Layout.Members}
+			return Definition{Trial: c.trial, Places: c.shape.Layout.Members, shape: c.shape, isAdjusted: isAdjusted}
 		}
 	}
 	return d.spellOut(r, Padded)
@@ -116,7 +152,7 @@ func (d *Definitions) keepsClass(r *model.Record) bool {
 }
 
 // declare looks for a trial that gives the observed layout. The shape is nil if there is none.
-func (d *Definitions) declare(r *model.Record) (found choice) {
+func (d *Definitions) declare(r *model.Record) (found choice, isAdjusted bool) {
 	wanted := d.chosen.Get(r)
 	if wanted != nil {
 		trial := *wanted.trial
@@ -124,7 +160,7 @@ func (d *Definitions) declare(r *model.Record) (found choice) {
 		d.makeWritable(&trial)
 		found = choice{&trial, fit.Match(d.engine, &trial)}
 		if found.shape != nil && likeness(found.shape, wanted.shape) == alike {
-			return found
+			return found, false
 		}
 	}
 	restart := func(plain *rules.Trial) {
@@ -136,10 +172,24 @@ func (d *Definitions) declare(r *model.Record) (found choice) {
 	for _, reading := range fit.Refit(d.engine, r, restart) {
 		changed := d.makeWritable(&reading.Trial)
 		if !changed && (found.shape == nil || wanted != nil && likeness(reading.Shape, wanted.shape) > likeness(found.shape, wanted.shape)) {
-			found = choice{&reading.Trial, reading.Shape}
+			found, isAdjusted = choice{&reading.Trial, reading.Shape}, len(reading.Assumptions) > 0
 		}
 	}
-	return found
+	return found, isAdjusted
+}
+
+// tidy joins the unnamed bit-fields that the fit assumes byte by byte, where that changes nothing.
+func (d *Definitions) tidy(c choice) choice {
+	members := fit.JoinFillers(c.trial.Decl.Members, c.shape.Layout.Members)
+	if len(members) == len(c.trial.Decl.Members) {
+		return c
+	}
+	trial := *c.trial
+	trial.Decl.Members = members
+	if shape := fit.Match(d.engine, &trial); shape != nil && shape.Traits == c.shape.Traits && likeness(shape, c.shape) == alike {
+		return choice{&trial, shape}
+	}
+	return c
 }
 
 // alike is the likeness of two shapes that differ in nothing that is weighed.

@@ -159,7 +159,8 @@ func (p *pinner) mayBePrivate(name string) bool {
 
 func (p *pinner) pin(t *compare.Type) {
 	name := t.Name
-	if !t.NamedByTypedef && t.Decl.Language == model.C {
+	// A function may hide the plain name of a class. A PDB does not tell if there is a tag.
+	if !t.NamedByTypedef && (t.Decl.Language == model.C || !t.Target.Microsoft()) {
 		name = t.Decl.Kind.String() + " " + name
 	}
 	least, most := p.auditor.AlignmentRange(t)

@@ -121,11 +121,10 @@ func (e *enum) define(w *writer, lead, name, trail string) {
 		keyword = "enum class"
 	}
 	size := e.of.RecordedSize()
-	isUsual := size == w.target.Int && !w.target.ShortEnums && !w.target.NoRules && len(e.enumerators) > 0 && e.fitsUsually(w.target)
 	switch {
 	case size == model.Unknown && e.isCPlusPlus:
 		storage = " : int"
-	case size == model.Unknown, isUsual:
+	case size == model.Unknown, e.hasUsualType(w.target):
 	case e.isCPlusPlus || w.target.Microsoft():
 		storage = " : " + e.integer
 	case size == e.of.LeastSize():
@@ -147,12 +146,16 @@ func (e *enum) define(w *writer, lead, name, trail string) {
 // integerModes are GCC's names for the sizes of integers.
 var integerModes = map[model.Bytes]string{1: "QI", 2: "HI", 4: "SI", 8: "DI", 16: "TI"}
 
-// fitsUsually reports whether the values leave the enum as large as an int, and fit in its type.
-func (e *enum) fitsUsually(target *model.Target) bool {
-	if e.of.Sign == model.Unsigned && (e.isScoped || target.Microsoft()) {
+// hasUsualType reports whether every compiler stores the enum as recorded, without being told.
+func (e *enum) hasUsualType(target *model.Target) bool {
+	switch size := e.of.RecordedSize(); {
+	case target.ShortEnums || target.NoRules || len(e.enumerators) == 0:
 		return false
+	case e.isScoped || target.Microsoft():
+		return size == target.Int && e.of.Sign != model.Unsigned
+	default:
+		return size == max(e.of.LeastSize(), target.Int)
 	}
-	return e.of.LeastSize() <= target.Int
 }
 
 func (e *enum) literal(value int64) string {

@@ -51,6 +51,10 @@ func (g *gatherer) gather(chosen Selection) {
 		g.define(g.recordItem(r))
 	}
 	for _, e := range chosen.Entities {
+		// The scope of an anonymous enum is not recorded, and in C++ that is mostly a class.
+		if e.Name == "" && isFromCPlusPlus(e) {
+			continue
+		}
 		g.lower(e.Type, inSignature)
 		g.needValue(e.Type)
 	}

@@ -29,13 +29,15 @@ type Selection struct {
 // language returns C++ if anything that is chosen comes from that.
 func (s Selection) language() model.Language {
 	isCPlusPlus := func(r *model.Record) bool { return r.Decl.Language == model.CPlusPlus }
-	fromCPlusPlus := func(e *model.Entity) bool {
-		return e.Units.First() != nil && e.Units.First().Language == model.CPlusPlus
-	}
-	if slices.ContainsFunc(s.Records, isCPlusPlus) || slices.ContainsFunc(s.Entities, fromCPlusPlus) {
+	if slices.ContainsFunc(s.Records, isCPlusPlus) || slices.ContainsFunc(s.Entities, isFromCPlusPlus) {
 		return model.CPlusPlus
 	}
 	return model.C
+}
+
+func isFromCPlusPlus(e *model.Entity) bool {
+	unit := e.Units.First()
+	return unit != nil && unit.Language == model.CPlusPlus
 }
 
 // header writes the items that have been gathered, ordered and named.

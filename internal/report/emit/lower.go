@@ -262,7 +262,7 @@ func (g *gatherer) isSeenThrough(t *model.Type) bool {
 		return true
 	}
 	if !g.isCPlusPlus {
-		return !g.isIdentifier(t.Name) && t.Stored() == nil
+		return !g.isIdentifier(t.Name)
 	}
 	_, rest := g.splitNamespace(t.Name)
 	return !g.isIdentifier(rest)

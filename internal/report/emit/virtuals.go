@@ -105,8 +105,8 @@ func (g *gatherer) spellVirtualsOf(it *item) {
 		text := "~" + it.name + "()"
 		if !v.IsDestructor() {
 			// Two functions can differ in what debug info leaves out, such as "&&".
-			for c.results[g.signature(&v)] != nil {
-				v.Name = standIn(v.Name) + "_" + number(len(c.virtuals))
+			for name, n := standIn(v.Name), 2; c.results[g.signature(&v)] != nil; n++ {
+				v.Name = name + "_" + number(n)
 			}
 			function := *v.Type
 			function.Elem = g.result(&v, ancestors[1:])
