@@ -108,6 +108,8 @@ func (p *pinner) whyUnchecked(t *compare.Type) string {
 		return "it has no name"
 	case t.Local:
 		return "it belongs to one function or unit"
+	case strings.Contains(t.Name, "__va_list"):
+		return "only the compiler can name it"
 	case !p.isTypeName(t.Record):
 		return "its name cannot be written"
 	case t.Variants > 1:

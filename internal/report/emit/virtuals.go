@@ -14,7 +14,7 @@ func (g *gatherer) lowerVirtuals(it *item) {
 	decl := &it.class.decl
 	decl.Virtuals = slices.Clone(decl.Virtuals)
 	if g.Target.Microsoft() {
-		orderOverloads(decl.Virtuals)
+		orderBySlot(decl.Virtuals)
 	}
 	for i := range decl.Virtuals {
 		v := &decl.Virtuals[i]
@@ -34,15 +34,25 @@ func (g *gatherer) lowerVirtuals(it *item) {
 	}
 }
 
-// orderOverloads undoes Microsoft's rule that gives the last of some overloads the first slot.
-func orderOverloads(virtuals []model.Virtual) {
+// orderBySlot puts the overloads of each name together, in the order of their slots.
+func orderBySlot(virtuals []model.Virtual) {
 	first := map[string]int{}
 	for i, v := range slices.Backward(virtuals) {
 		first[v.Name] = i
 	}
 	slices.SortStableFunc(virtuals, func(a, b model.Virtual) int {
-		return cmp.Or(cmp.Compare(first[a.Name], first[b.Name]), cmp.Compare(b.Slot, a.Slot))
+		return cmp.Or(cmp.Compare(first[a.Name], first[b.Name]), cmp.Compare(a.Slot, b.Slot))
 	})
+}
+
+// reverseOverloads allows for Microsoft's rule that the last of them takes the first slot.
+func (c *class) reverseOverloads() {
+	for start, end := 0, 0; start < len(c.virtuals); start = end {
+		for end < len(c.virtuals) && c.decl.Virtuals[end].Name == c.decl.Virtuals[start].Name {
+			end++
+		}
+		slices.Reverse(c.virtuals[start:end])
+	}
 }
 
 // classOfResult returns the record type that a function's result points to, or nil.
@@ -101,22 +111,26 @@ func (g *gatherer) spellVirtualsOf(it *item) {
 	ancestors := slices.Collect(model.PostOrder(g.basesOf, it))
 	slices.Reverse(ancestors)
 	c.results = make(map[string]*model.Type, len(c.decl.Virtuals))
-	for _, v := range c.decl.Virtuals {
+	for i := range c.decl.Virtuals {
+		v := &c.decl.Virtuals[i]
 		text := "~" + it.name + "()"
 		if !v.IsDestructor() {
 			// Two functions can differ in what debug info leaves out, such as "&&".
-			for name, n := standIn(v.Name), 2; c.results[g.signature(&v)] != nil; n++ {
+			for name, n := standIn(v.Name), 2; c.results[g.signature(v)] != nil; n++ {
 				v.Name = name + "_" + number(n)
 			}
 			function := *v.Type
-			function.Elem = g.result(&v, ancestors[1:])
-			c.results[g.signature(&v)] = function.Elem
+			function.Elem = g.result(v, ancestors[1:])
+			c.results[g.signature(v)] = function.Elem
 			text = function.Source(v.Name)
 		}
 		if v.Pure {
 			text += " = 0"
 		}
 		c.virtuals = append(c.virtuals, text)
+	}
+	if g.Target.Microsoft() {
+		c.reverseOverloads()
 	}
 }
 
