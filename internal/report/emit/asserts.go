@@ -21,14 +21,12 @@ const alignmentMacros = `#if defined __GNUC__ || defined __clang__
 #define STRUCTLENS_ALIGNOF _Alignof
 #endif
 #define STRUCTLENS_ALIGN(type, n) STRUCTLENS_ASSERT(STRUCTLENS_ALIGNOF(type) == n, "the alignment of " #type " is not " #n)
-/* Debug info leaves out packing and attributes that move nothing, so some alignments have a range. */
-#define STRUCTLENS_ALIGN_WITHIN(type, least, most) \
-    STRUCTLENS_ASSERT(STRUCTLENS_ALIGNOF(type) >= least && STRUCTLENS_ALIGNOF(type) <= most, \
-        "the alignment of " #type " is not from " #least " to " #most)`
+/* Debug info records an alignment only where an attribute sets it. Else it gives a limit. */
+#define STRUCTLENS_ALIGN_AT_MOST(type, n) STRUCTLENS_ASSERT(STRUCTLENS_ALIGNOF(type) <= n, "the alignment of " #type " is above " #n)`
 
 const alignmentsEnd = `#undef STRUCTLENS_ALIGNOF
 #undef STRUCTLENS_ALIGN
-#undef STRUCTLENS_ALIGN_WITHIN`
+#undef STRUCTLENS_ALIGN_AT_MOST`
 
 // privateStart opens the checks of what may be private. C++ ignores access in the
 // arguments of an explicit instantiation. The line tells two of them apart.
@@ -165,7 +163,11 @@ func (p *pinner) pin(t *compare.Type) {
 	if !t.NamedByTypedef && (t.Decl.Language == model.C || !t.Target.Microsoft()) {
 		name = t.Decl.Kind.String() + " " + name
 	}
-	least, most := p.auditor.AlignmentRange(t)
+	most, isExact := p.auditor.AlignmentBound(t)
+	macro, least := "STRUCTLENS_ALIGN_AT_MOST(", model.Bytes(1)
+	if isExact {
+		macro, least = "STRUCTLENS_ALIGN(", most
+	}
 	subject := subject{pinner: p, name: name, isPrivate: t.Decl.Language == model.CPlusPlus && p.mayBePrivate(t.Name)}
 	if subject.isPrivate {
 		p.pinPrivately("sizeof("+name+")", number(t.Layout.Size))
@@ -181,11 +183,7 @@ func (p *pinner) pin(t *compare.Type) {
 		p.public.line("typedef ", name, " ", subject.name, ";")
 	}
 	p.public.assertSize(subject.name, t.Layout.Size)
-	if least == most {
-		p.public.line("STRUCTLENS_ALIGN(", subject.name, ", ", number(most), ");")
-	} else {
-		p.public.line("STRUCTLENS_ALIGN_WITHIN(", subject.name, ", ", number(least), ", ", number(most), ");")
-	}
+	p.public.line(macro, subject.name, ", ", number(most), ");")
 	subject.pinMembers(t.Record, "", 0, false)
 	if subject.unchecked != nil {
 		p.public.line(comment("offsetof cannot reach " + prose.Join(subject.unchecked, "or") + "."))
