@@ -38,6 +38,9 @@ type Dialect struct {
 	// primary virtual bases, even if the derived class puts those elsewhere. GCC
 	// does so since version 9.
 	LostPrimaries bool
+	// FlexibleFillsUnion gives a union room for one element of each flexible array, as
+	// MSVC does and clang does not.
+	FlexibleFillsUnion bool
 	// Vtordisp says which virtual bases get a vtordisp on Microsoft targets.
 	Vtordisp VtordispMode
 	// NonPOD lists the special members that make a class not POD for layout.
@@ -78,6 +81,7 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	d.AlignDouble, _ = p.Switch("-malign-double")
 	d.VectorUnit = slices.Contains(p.Flags, "-mmmx") || slices.Contains(p.Flags, "-mvx")
 	d.AlignedShort = t.Arch == "avr" && p.Compiler == model.Clang && p.Major < 20
+	d.FlexibleFillsUnion = t.Microsoft() && p.Compiler != model.Clang
 	d.PackStruct = model.Bytes(p.Number("-fpack-struct="))
 
 	clangABI := p.Major

@@ -105,6 +105,11 @@ func (b *microsoft) placeMemberNumber(i int) {
 	}
 	offset := model.AlignUp(start, c.align)
 	b.size = max(b.size, offset+x.Size)
+	if b.isUnion() && b.Dialect.FlexibleFillsUnion && m.Type.IsFlexible() {
+		var elem Extent
+		b.measure(&elem, m.Type.Underlying().Elem)
+		b.size = max(b.size, elem.Size)
+	}
 	b.raise(c.align, x.Natural)
 	b.placeMember(i, offset.Bits(), x.Size.Bits(), c.align)
 	if b.Explain {

@@ -47,7 +47,8 @@ type Prediction struct {
 
 // Obstacle is why a type cannot be predicted. One field is set.
 type Obstacle struct {
-	Foreign   bool            // there are no rules for its language or machine
+	Foreign   bool            // there are no rules for its language
+	Machine   *model.Target   // the binary's, for which there are none
 	Remarks   []fit.Remark    // why the rules cannot lay it out
 	Undefined []*model.Target // for which its source does not define it
 	Part      string          // a type that it holds, and that cannot be predicted
@@ -144,6 +145,8 @@ func (p *Predictor) predict(r *model.Record, packing Packing) *Prediction {
 
 func (p *Predictor) obstacle(r *model.Record, f *fit.Fit) *Obstacle {
 	switch {
+	case p.retargeter.From.NoRules:
+		return &Obstacle{Machine: p.retargeter.From}
 	case f.Verdict == fit.Foreign:
 		return &Obstacle{Foreign: true}
 	case f.Best == nil:

@@ -66,6 +66,7 @@ const (
 	tagGNUTemplateTemplateParam dwarf.Tag = 0x4106
 	tagGNUTemplateParamPack     dwarf.Tag = 0x4107
 	tagGNUCallSite              dwarf.Tag = 0x4109
+	tagLLVMPtrAuthType          dwarf.Tag = 0x4300
 )
 
 // role is what the scanner does with the entries of a tag.
@@ -102,7 +103,7 @@ func (f format) roleOf(tag dwarf.Tag) role {
 		return roleNamed
 	case dwarf.TagPointerType, dwarf.TagReferenceType, dwarf.TagRvalueReferenceType, dwarf.TagPtrToMemberType,
 		dwarf.TagConstType, dwarf.TagVolatileType, dwarf.TagRestrictType, dwarf.TagAtomicType,
-		dwarf.TagImmutableType, dwarf.TagPackedType, dwarf.TagSharedType,
+		dwarf.TagImmutableType, dwarf.TagPackedType, dwarf.TagSharedType, tagLLVMPtrAuthType,
 		dwarf.TagArrayType, dwarf.TagSubroutineType, dwarf.TagSubrangeType:
 		return roleDerived
 	case dwarf.TagNamespace, dwarf.TagSubprogram:

@@ -108,7 +108,8 @@ func (w *worker) buildType(r ref, e *entry, v view) *model.Type {
 			t.Align = 0
 		}
 	case model.KindOpaque:
-		if t.Elem != nil && e.tag == dwarf.TagSubrangeType {
+		// Neither a range of values nor a signature in a pointer changes its storage.
+		if t.Elem != nil && (e.tag == dwarf.TagSubrangeType || e.tag == tagLLVMPtrAuthType) {
 			return t.Elem
 		}
 		t.Elem = nil

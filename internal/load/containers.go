@@ -99,6 +99,20 @@ func (e unreadObject) Error() string {
 
 func (unreadObject) Unwrap() error { return ErrNoDebugInfo }
 
+func isNamedAsBinary(name string) bool {
+	extensions := []string{".a", ".lib", ".so", ".dll", ".dylib", ".exe", ".elf", ".pdb", ".debug", ".wasm"}
+	return isNamedAsObject(name) || slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
+}
+
+var (
+	errLFSPointer  = errors.New("it is a Git LFS pointer, not the file itself; run `git lfs pull`")
+	errPortablePDB = fmt.Errorf("%w that structlens reads: it is a .NET portable PDB, which describes no native types", ErrNotBinary)
+)
+
+func isLFSPointer(data []byte) bool { return bytes.HasPrefix(data, []byte("version https://git-lfs.")) }
+
+func isPortablePDB(data []byte) bool { return bytes.HasPrefix(data, []byte("BSJB")) }
+
 // describeOther says what to do about a file that no reader takes.
 func describeOther(name string, data []byte) error {
 	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
@@ -107,6 +121,12 @@ func describeOther(name string, data []byte) error {
 		return errEmpty
 	case len(data) == 0:
 		return fmt.Errorf("%w: %s", ErrNotBinary, errEmpty.Error())
+	case isLFSPointer(data) && isNamedAsBinary(name):
+		return errLFSPointer
+	case isLFSPointer(data):
+		return fmt.Errorf("%w: %s", ErrNotBinary, errLFSPointer.Error())
+	case isPortablePDB(data):
+		return errPortablePDB
 	case compile.IsSource(name):
 		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
 	case mapped.IsZeroFilled(data) && isNamedAsObject(name):

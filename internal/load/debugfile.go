@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"hash/crc32"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,19 +18,31 @@ import (
 
 const systemDebugDir = "/usr/lib/debug"
 
-// debugDirs returns the folders that hold debug files. A file from an unpacked
-// debug package finds its companions in that package.
+// debugDirs returns the folders that hold debug files. A file in a sysroot or an unpacked
+// package finds its companions there.
 func (l *loader) debugDirs(near string) []string {
 	dirs := slices.Clone(l.DebugDirs)
-	if root, _, ok := strings.Cut(filepath.ToSlash(near), systemDebugDir+"/"); ok {
-		dirs = append(dirs, filepath.Join(root, systemDebugDir))
-	}
-	for _, dir := range l.DebugDirs {
-		if info, err := os.Stat(filepath.Join(dir, systemDebugDir)); err == nil && info.IsDir() {
-			dirs = append(dirs, filepath.Join(dir, systemDebugDir))
+	for _, root := range slices.Concat(l.DebugDirs, slices.Collect(ancestors(near))) {
+		if dir := filepath.Join(root, systemDebugDir); isFolder(dir) {
+			dirs = append(dirs, dir)
 		}
 	}
 	return append(dirs, systemDebugDir)
+}
+
+// ancestors yields the folders above a path, the nearest first, but not the root.
+func ancestors(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		dir := filepath.Dir(path)
+		for dir != filepath.Dir(dir) && yield(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // findDebugFile looks for the debug info of a binary that has none in it.
@@ -91,16 +104,23 @@ func (b *binary) namePlaces(name, real string) []string {
 	}
 	for _, dir := range b.debugDirs(real) {
 		paths = append(paths, filepath.Join(dir, home[len(filepath.VolumeName(home)):], name))
+		// Any folder above the binary may be the root of the system that it is for.
+		for root := range ancestors(real) {
+			if mirror := filepath.Join(dir, home[len(root):]); root != home && isFolder(mirror) {
+				paths = append(paths, filepath.Join(mirror, name))
+			}
+		}
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return path == real })
 }
 
-// dsymPlaces lists the bundles for a Mach-O file, or for the application or
-// framework that it is part of.
+// dsymPlaces lists the bundles for a Mach-O file, or for a bundle
+// that it is part of.
 func (b *binary) dsymPlaces(real string) (paths []string) {
 	owners := []string{real}
-	for dir := filepath.Dir(real); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if ext := filepath.Ext(dir); ext == ".app" || ext == ".framework" || ext == ".bundle" {
+	for dir := range ancestors(real) {
+		// Any extension can make a bundle: .app, .appex, .xpc, .kext, .vst3 and so on.
+		if filepath.Ext(dir) != "" && filepath.Ext(dir) != filepath.Base(dir) {
 			owners = append(owners, dir)
 		}
 	}

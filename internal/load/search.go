@@ -55,7 +55,14 @@ func offer(data []byte, accept func(data []byte) error) (err error) {
 			return err
 		}
 	}
-	return accept(data)
+	switch {
+	case isLFSPointer(data):
+		return errLFSPointer
+	case isPortablePDB(data):
+		return errPortablePDB
+	default:
+		return accept(data)
+	}
 }
 
 // tryObject returns the binary at path, or the part of a universal one, that

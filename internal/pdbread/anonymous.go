@@ -48,6 +48,11 @@ func (b *recordBuilder) rebuild(r *model.Record, members []member, start model.B
 		}
 	}
 	for i := 0; i < len(members); {
+		if union, count := b.flexibleUnion(r, members[i:], start); union != nil {
+			add(union)
+			i += count
+			continue
+		}
 		end, kind := i+1, model.Struct
 		switch last := lastRewind[members[i].unit]; {
 		case flat:
@@ -73,6 +78,43 @@ func (b *recordBuilder) rebuild(r *model.Record, members []member, start model.B
 		}
 		i = end
 	}
+}
+
+// flexibleUnion returns the union that the first few members of a struct form, if they
+// are flexible arrays in one place, and the room after them shows it. Each has no size,
+// but their union does.
+func (b *recordBuilder) flexibleUnion(r *model.Record, members []member, start model.Bytes) (_ *member, count int) {
+	const most = 64
+	at, size := members[0].unit, model.Bytes(1)
+	for count < min(len(members), most) && members[count].unit == at && members[count].Type.IsFlexible() {
+		size = max(size, members[count].Type.Underlying().Elem.RecordedSize())
+		count++
+	}
+	if count < 2 || r.Decl.Kind == model.Union || r.Decl.Language == model.OtherLanguage {
+		return nil, 0
+	}
+	// MSVC gives it room for the largest element, and clang that of an empty record.
+	_, align := b.extent(members[:count], at)
+	switch {
+	case r.Decl.Producer.Compiler != model.Clang:
+		size = model.AlignUp(size, align)
+	case r.Decl.Language == model.C:
+		size = 4
+	case b.Pointer == 8:
+		size = align
+	default:
+		size = 1
+	}
+	limit := start + r.Layout.Size
+	if count < len(members) {
+		limit = members[count].unit
+	}
+	if at+size > limit {
+		return nil, 0
+	}
+	union := b.anonymous(r, model.Union, members[:count], at, limit)
+	union.Type.Record.Layout.Size = size
+	return union, count
 }
 
 // unionEnd returns the first member after a union whose last branch starts at

@@ -71,6 +71,9 @@ func (in Inputs) Describe(program *model.Program) Fact {
 		name, format = listSome(in.Paths, 3, func(path string) string { return path }), prose.Count(len(program.Files), "file")
 	}
 	facts := []string{program.Target.Name, format, prose.Count(len(program.Units), "unit")}
+	if program.Target.NoRules {
+		facts[0] += ", which has no layout rules"
+	}
 	if compilers := compilerNames(program.Units); len(compilers) > 0 {
 		facts = append(facts, strings.Join(compilers[:min(len(compilers), 3)], ", "))
 	}

@@ -81,6 +81,8 @@ func remarkText(r fit.Remark) string {
 		return "the offset of virtual base " + r.Subject + " depends on the pack value" + noTable
 	case fit.VirtualBaseDependsOnAssumption:
 		return "the offset of virtual base " + r.Subject + " depends on what is assumed" + noTable
+	case fit.PackedOrNoVtordisp:
+		return "it is packed, or gets no vtordisp (/vd0 or #pragma vtordisp): the debug info cannot tell which"
 	default:
 		return r.Detail
 	}

@@ -13,7 +13,9 @@ import (
 func ObstacleText(o *compare.Obstacle) string {
 	switch {
 	case o.Foreign:
-		return "there are no rules for its language or machine"
+		return "there are no rules for its language"
+	case o.Machine != nil:
+		return "there are no rules for " + o.Machine.Name + ", which the binary is built for"
 	case o.Undefined != nil:
 		return "the source does not define it for " + prose.Join(each(o.Undefined, func(t *model.Target) string { return t.Name }), "or")
 	case o.Part != "":

@@ -43,9 +43,13 @@ func evidenceOf(a *compare.Auditor, r *model.Record) evidence {
 	}
 }
 
-// isPackedItself reports whether a type is packed, and no part's packing could explain it.
+// isPackedItself reports whether a type is packed, and nothing else could explain it.
 func isPackedItself(t *compare.Type) bool {
-	return t.Verdict == fit.Packed && len(t.Caveats().Suspects) == 0
+	if t.Verdict != fit.Packed {
+		return false
+	}
+	caveats := t.Caveats()
+	return len(caveats.Suspects) == 0 && !slices.Contains(caveats.Remarks, fit.Remark{Kind: fit.PackedOrNoVtordisp})
 }
 
 // measure finds what it can where no rules explain a layout. A scalar that is not

@@ -38,6 +38,9 @@ func (f *Fit) doubtAboutVirtualBase(i int) (RemarkKind, bool) {
 		if best.IsPacked() && other.IsPacked() {
 			return VirtualBaseDependsOnPack, true
 		}
+		if best.IsPacked() && other.Trial.Dialect.Vtordisp != best.Trial.Dialect.Vtordisp {
+			return VirtualBaseDependsOnAssumption, true
+		}
 		// An unnamed bit-field is rarer than the other causes of the same cost.
 		moreFillers := len(other.Trial.Decl.Members) > len(best.Trial.Decl.Members)
 		if f.Verdict == Adjusted && other.cost() == best.cost() && !moreFillers {

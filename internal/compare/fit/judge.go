@@ -31,6 +31,8 @@ func (s *Solver) judge(r *model.Record) *Fit {
 	}
 	if f.Proven {
 		f.Verdict = Packed
+	} else if f.Verdict == Packed {
+		s.doubtVtordisp(f, plain)
 	}
 	if r.Layout.Align != 0 {
 		s.doubtRecordedAlignment(f)
@@ -150,6 +152,20 @@ func (s *Solver) underOtherRules(plain *Reading) (all []*Reading) {
 		}))
 	}
 	return slices.DeleteFunc(all, isRefused)
+}
+
+// doubtVtordisp adds the reading in which a class that looks packed only lacks a
+// vtordisp, with the padding before it.
+func (s *Solver) doubtVtordisp(f *Fit, plain *Reading) {
+	if !s.Engine.Target().Microsoft() || len(plain.Shape.Layout.VirtualBases) == 0 {
+		return
+	}
+	never := plain.Trial.Dialect
+	never.Vtordisp = rules.VtordispNever
+	if other := s.varyIfMatching(plain, func(r *Reading) { r.useDialect(never) }); other != nil {
+		f.Readings = append(f.Readings, other)
+		f.Remarks = append(f.Remarks, Remark{Kind: PackedOrNoVtordisp})
+	}
 }
 
 // doubtRecordedAlignment adds the readings in which the record has no alignment

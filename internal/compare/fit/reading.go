@@ -36,17 +36,13 @@ func (r *Reading) Placements() []model.Placement {
 	return recorded
 }
 
-// cost is higher for a less likely reading. Most assumptions count one.
+// cost is higher for a less likely reading.
 func (r *Reading) cost() (n int) {
 	for _, a := range r.Assumptions {
-		switch {
-		case a.Weight == Free:
-		case a.Kind != VtordispAlways:
+		// Microsoft's library is known to declare its streams with #pragma vtordisp.
+		isKnown := a.Kind == VtordispAlways && strings.HasPrefix(r.Trial.Class.Name, "std::basic_")
+		if a.Weight != Free && !isKnown {
 			n++
-		case strings.HasPrefix(r.Trial.Class.Name, "std::basic_"):
-			// Microsoft's library is known to declare its streams in this way.
-		default:
-			n += 3 // hardly anyone else does
 		}
 	}
 	return n

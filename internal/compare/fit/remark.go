@@ -32,4 +32,6 @@ const (
 	VirtualBaseDependsOnPack
 	// VirtualBaseDependsOnAssumption says the same of equally likely assumptions.
 	VirtualBaseDependsOnAssumption
+	// PackedOrNoVtordisp says that #pragma vtordisp would explain the layout as well as packing.
+	PackedOrNoVtordisp
 )

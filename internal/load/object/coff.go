@@ -3,6 +3,7 @@ package object
 import (
 	"bytes"
 	"debug/pe"
+	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -46,6 +47,15 @@ var coffMachines = map[uint16]coffMachine{
 	pe.IMAGE_FILE_MACHINE_AMD64: {"x86_64", 8, 0x0b},
 	pe.IMAGE_FILE_MACHINE_ARM64: {"aarch64", 8, 0x08},
 	pe.IMAGE_FILE_MACHINE_ARMNT: {"arm", 4, 0x0f},
+	// These have no rules.
+	pe.IMAGE_FILE_MACHINE_ARM:         {"arm_wince", 4, 0x0f},
+	pe.IMAGE_FILE_MACHINE_THUMB:       {"arm_wince", 4, 0x0f},
+	pe.IMAGE_FILE_MACHINE_R4000:       {"mipsel", 4, 0x0b},
+	pe.IMAGE_FILE_MACHINE_RISCV32:     {"riscv32", 4, 0},
+	pe.IMAGE_FILE_MACHINE_RISCV64:     {"riscv64", 8, 0},
+	pe.IMAGE_FILE_MACHINE_LOONGARCH64: {"loongarch64", 8, 0},
+	0xa641:                            {"arm64ec", 8, 0x08},
+	0xa64e:                            {"arm64x", 8, 0x08},
 }
 
 // COFFTarget returns the target for a COFF machine number.
@@ -236,7 +246,7 @@ func (c *coffFile) readSections(tableAt, count uint64) error {
 			return err
 		}
 		s.name = string(cstring(s.Name[:], 0))
-		if offset, err := strconv.ParseUint(strings.TrimPrefix(s.name, "/"), 10, 32); err == nil && s.name[0] == '/' {
+		if offset, ok := longNameOffset(s.name); ok {
 			name := cstring(c.strings, offset)
 			s.name = string(name[:min(len(name), 64)]) // enough to tell debug sections
 		}
@@ -251,6 +261,18 @@ func (c *coffFile) readSections(tableAt, count uint64) error {
 		}
 	}
 	return nil
+}
+
+// longNameOffset reads a section name that points into the string table: "/" and a
+// decimal number, or beyond seven digits "//" and six digits of base 64.
+func longNameOffset(name string) (offset uint64, ok bool) {
+	if digits, ok := strings.CutPrefix(name, "//"); ok {
+		decoded, err := base64.StdEncoding.DecodeString("AA" + digits) // two zeros make whole bytes
+		return readUint(decoded, true), err == nil
+	}
+	digits, ok := strings.CutPrefix(name, "/")
+	offset, err := strconv.ParseUint(digits, 10, 32)
+	return offset, ok && err == nil
 }
 
 // optionalHeader returns a PE image's base address and its data directories.

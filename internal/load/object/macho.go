@@ -16,7 +16,7 @@ type machOFile struct {
 
 var machOArchs = map[macho.Cpu]string{
 	macho.CpuAmd64: "x86_64", macho.CpuArm64: "aarch64", macho.Cpu386: "i386", macho.CpuArm: "arm",
-	macho.CpuPpc: "powerpc", macho.CpuPpc64: "powerpc64",
+	macho.CpuPpc: "powerpc", macho.CpuPpc64: "powerpc64", 0x200000c: "arm64_32",
 }
 
 // ParseMachO reads a Mach-O file of one architecture.
