@@ -2,11 +2,13 @@ package compare
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -15,7 +17,7 @@ import (
 type Index struct {
 	records []*model.Record
 	// These are built when they are first needed.
-	byOwnName map[string][]*model.Record
+	byOwnName map[string]*namesakes
 	names     *wordIndex
 	files     []declaringFile
 	paths     *wordIndex
@@ -31,37 +33,102 @@ func NewIndex(records []*model.Record) *Index { return &Index{records: records} 
 
 // Named is [Pattern.Select] over all records.
 func (x *Index) Named(p *Pattern) []*model.Record {
-	if p.glob == nil {
-		return p.Select(x.withOwnName(p.name))
-	}
 	// A star may be a pointer's, and then the pattern is a name after all.
-	if found := p.selectLiterally(x.withOwnName(p.name)); found != nil {
+	group := x.withOwnName(p.name)
+	found := p.selectLiterally(group.spelled(p.name))
+	isInstance := strings.Contains(p.name, "<")
+	if found == nil && isInstance {
+		found = p.selectLiterally(group.meaning(p.canonical))
+	}
+	switch {
+	case found != nil, p.glob == nil && isInstance:
 		return found
+	case p.glob == nil:
+		return p.Select(group.records)
 	}
 	if x.names == nil {
-		x.names = newWordIndex(len(x.records), func(i int) []string { return append([]string{x.records[i].Name}, x.records[i].Aliases...) })
+		x.names = newWordIndex(len(x.records), func(i int) []string { return namesOf(x.records[i]) })
 	}
 	return p.selectByGlob(x.numbered(x.names.mayMatch(p.name)))
 }
 
-func (x *Index) withOwnName(name string) []*model.Record {
-	if x.byOwnName == nil {
-		x.byOwnName = map[string][]*model.Record{}
-		for _, r := range x.records {
-			x.addOwnName(r.Name, r)
-			for _, alias := range r.Aliases {
-				x.addOwnName(alias, r)
+// Near is [Pattern.Near] over all records.
+func (x *Index) Near(p *Pattern) []string {
+	x.withOwnName(p.name)
+	want := bareName(p.name)
+	var records []*model.Record
+	for own, group := range x.byOwnName {
+		if _, isNear := nearness(want, strings.ToLower(own)); isNear {
+			records = append(records, group.records...)
+		}
+	}
+	return p.Near(records)
+}
+
+func namesOf(r *model.Record) []string { return append([]string{r.Name}, r.Aliases...) }
+
+// namesakes are the records that have one own name. A template may have thousands.
+type namesakes struct {
+	records []*model.Record
+	// These find them by each end of their names, and are built when they are first needed.
+	bySpelling, byMeaning recordsByName
+}
+
+type recordsByName map[string][]*model.Record
+
+func (m recordsByName) add(key string, r *model.Record) {
+	if list := m[key]; len(list) == 0 || list[len(list)-1] != r {
+		m[key] = append(list, r)
+	}
+}
+
+func (n *namesakes) spelled(name string) []*model.Record {
+	if n.bySpelling == nil {
+		n.bySpelling = n.byEnds(func(name string) string { return name })
+	}
+	return n.bySpelling[name]
+}
+
+func (n *namesakes) meaning(canonical string) []*model.Record {
+	if n.byMeaning == nil {
+		n.byMeaning = n.byEnds(model.CanonicalName)
+	}
+	return n.byMeaning[canonical]
+}
+
+func (n *namesakes) byEnds(rewrite func(string) string) recordsByName {
+	const batch = 64
+	names := make([][]string, len(n.records))
+	parallel.For(len(names), batch, func(i int) {
+		for _, name := range namesOf(n.records[i]) {
+			names[i] = append(names[i], rewrite(name))
+		}
+	})
+	found := recordsByName{}
+	for i, r := range n.records {
+		for _, name := range names[i] {
+			for end := name; end != ""; end = model.DropScope(end) {
+				found.add(end, r)
 			}
 		}
 	}
-	return x.byOwnName[ownName(name)]
+	return found
 }
 
-func (x *Index) addOwnName(name string, r *model.Record) {
-	key := ownName(name)
-	if list := x.byOwnName[key]; len(list) == 0 || list[len(list)-1] != r {
-		x.byOwnName[key] = append(list, r)
+func (x *Index) withOwnName(name string) *namesakes {
+	if x.byOwnName == nil {
+		lists := recordsByName{}
+		for _, r := range x.records {
+			for _, name := range namesOf(r) {
+				lists.add(ownName(name), r)
+			}
+		}
+		x.byOwnName = make(map[string]*namesakes, len(lists))
+		for own, records := range lists {
+			x.byOwnName[own] = &namesakes{records: records}
+		}
 	}
+	return cmp.Or(x.byOwnName[ownName(name)], new(namesakes))
 }
 
 // ownName returns the word that every spelling of a name has after its last scope.

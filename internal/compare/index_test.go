@@ -27,6 +27,9 @@ func TestAnIndexSelectsWhatAFullSearchDoes(t *testing.T) {
 			t.Errorf("%q selects %d records; want %d", text, len(got), count)
 		}
 	}
+	if got := index.Near(compare.ParsePattern("Haeder")); !slices.Equal(got, []string{"net::Header", "disk::Header"}) {
+		t.Errorf("near names: %q", got)
+	}
 	for text, count := range map[string]int{"src": 2, "net/*.h": 1, "*.h": 6, "/top": 6, "ox.h": 0, "a b.cpp": 1, "{box,disk}.h": 4} {
 		pattern, _ := compare.ParsePathPattern(text)
 		want := slices.DeleteFunc(slices.Clone(records), func(r *model.Record) bool { return !pattern.Matches(r) })

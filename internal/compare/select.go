@@ -106,20 +106,11 @@ func (p *Pattern) SelectEntities(entities []*model.Entity) (found []*model.Entit
 // Near returns a few names like the pattern, the nearest first.
 func (p *Pattern) Near(records []*model.Record) []string {
 	const shown = 5
-	want := strings.ToLower(model.Unqualified(p.name))
-	want, _, _ = strings.Cut(strings.Trim(want, "*"), "<")
+	want := bareName(p.name)
 	distances := map[string]int{}
 	consider := func(name string) {
-		bare, _, _ := strings.Cut(strings.ToLower(model.Unqualified(name)), "<")
-		limit := max(len(want)/3, 1) + 1
-		if len(bare) <= len(want)+limit && len(want) <= len(bare)+limit {
-			if d := levenshtein.ComputeDistance(want, bare); d <= min(limit, len(want)-1) {
-				distances[name] = d
-				return
-			}
-		}
-		if len(want) > 2 && strings.Contains(bare, want) {
-			distances[name] = limit + len(bare) - len(want)
+		if distance, isNear := nearness(want, bareName(name)); isNear {
+			distances[name] = distance
 		}
 	}
 	for _, r := range records {
@@ -134,4 +125,21 @@ func (p *Pattern) Near(records []*model.Record) []string {
 		return cmp.Or(distances[a]-distances[b], len(a)-len(b), strings.Compare(a, b))
 	})
 	return names[:min(len(names), shown)]
+}
+
+// bareName returns a name in lower case, without its scopes and its template arguments.
+func bareName(name string) string {
+	bare, _, _ := strings.Cut(model.Unqualified(name), "<")
+	return strings.ToLower(strings.Trim(bare, "*"))
+}
+
+// nearness tells how far a bare name is from the one that was asked for.
+func nearness(want, bare string) (distance int, isNear bool) {
+	limit := max(len(want)/3, 1) + 1
+	if len(bare) <= len(want)+limit && len(want) <= len(bare)+limit {
+		if d := levenshtein.ComputeDistance(want, bare); d <= min(limit, len(want)-1) {
+			return d, true
+		}
+	}
+	return limit + len(bare) - len(want), len(want) > 2 && strings.Contains(bare, want)
 }

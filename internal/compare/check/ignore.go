@@ -36,21 +36,36 @@ func (i *Ignore) validate() error {
 
 // applyIgnores drops the findings that the policy accepts. Entries may overlap.
 func (c *checker) applyIgnores() {
-	accepted, about := map[int]bool{}, make([][]*model.Record, len(c.Findings))
-	for i, f := range c.Findings {
-		about[i] = c.recordsNamed(f.Type)
-	}
+	var ofFindings, ofIgnores []Ignore
 	for _, ignore := range c.Policy.Ignores {
-		pattern := compare.ParsePattern(ignore.Type)
-		// A gap is a finding only under Strict, and one policy serves runs with and without it.
-		used := ignore.Rule == CoverageGap && !c.Strict
-		for i, records := range about {
-			if c.Findings[i].Rule == ignore.Rule && len(pattern.Select(records)) > 0 {
-				accepted[i], used = true, true
+		if ignore.Rule == UnusedIgnore {
+			ofIgnores = append(ofIgnores, ignore)
+		} else {
+			ofFindings = append(ofFindings, ignore)
+		}
+	}
+	c.dropAccepted(ofFindings)
+	c.dropAccepted(ofIgnores)
+}
+
+func (c *checker) dropAccepted(ignores []Ignore) {
+	byRule := map[compare.Rule]*findingIndex{}
+	accepted := map[int]bool{}
+	var unused []Ignore
+	for _, ignore := range ignores {
+		if byRule[ignore.Rule] == nil {
+			byRule[ignore.Rule] = c.indexFindings(ignore.Rule)
+		}
+		index := byRule[ignore.Rule]
+		records := index.Named(compare.ParsePattern(ignore.Type))
+		for _, r := range records {
+			for _, number := range index.numbers[r.Name] {
+				accepted[number] = true
 			}
 		}
-		if !used {
-			c.reportOn(prose.Printable(ignore.Type), ignore.site, compare.Warning, NothingToIgnore{ignore.Rule, ignore.Type})
+		// A gap is a finding only under Strict, and one policy serves runs with and without it.
+		if len(records) == 0 && (ignore.Rule != CoverageGap || c.Strict) {
+			unused = append(unused, ignore)
 		}
 	}
 	var kept []compare.Finding
@@ -59,7 +74,31 @@ func (c *checker) applyIgnores() {
 			kept = append(kept, f)
 		}
 	}
-	c.Findings, c.Ignored = kept, len(accepted)
+	c.Findings, c.Ignored = kept, c.Ignored+len(accepted)
+	for _, ignore := range unused {
+		c.reportOn(prose.Printable(ignore.Type), ignore.site, compare.Warning, NothingToIgnore{ignore.Rule, ignore.Type})
+	}
+}
+
+// findingIndex finds the findings of one rule by what they are about.
+type findingIndex struct {
+	*compare.Index
+	numbers map[string][]int // by name
+}
+
+func (c *checker) indexFindings(rule compare.Rule) *findingIndex {
+	var records []*model.Record
+	numbers := map[string][]int{}
+	for i, f := range c.Findings {
+		if f.Rule != rule {
+			continue
+		}
+		if numbers[f.Type] == nil {
+			records = append(records, c.recordsNamed(f.Type)...)
+		}
+		numbers[f.Type] = append(numbers[f.Type], i)
+	}
+	return &findingIndex{compare.NewIndex(records), numbers}
 }
 
 // recordsNamed returns what a finding may be about: the records of that name,

@@ -7,7 +7,7 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// maxSpellingHints bounds the searches for a similar name, each of which reads all names.
+// maxSpellingHints bounds the searches for a similar name, each of which reads all own names.
 const maxSpellingHints = 10
 
 // selector finds the types that the entries of a policy name.
@@ -61,7 +61,7 @@ func (s *selector) unmatched(auditors []*compare.Auditor, rule *TypeRule) Unmatc
 	s.spellingHints++
 	for _, a := range auditors {
 		if s.spellingHints <= maxSpellingHints && problem.Near == "" {
-			problem.Near = cmp.Or(rule.name.Near(a.Program.Records)...)
+			problem.Near = cmp.Or(s.defined[a].Near(rule.name)...)
 		}
 	}
 	return problem
