@@ -54,8 +54,6 @@ var coffMachines = map[uint16]coffMachine{
 	pe.IMAGE_FILE_MACHINE_RISCV32:     {"riscv32", 4, 0},
 	pe.IMAGE_FILE_MACHINE_RISCV64:     {"riscv64", 8, 0},
 	pe.IMAGE_FILE_MACHINE_LOONGARCH64: {"loongarch64", 8, 0},
-	0xa641:                            {"arm64ec", 8, 0x08},
-	0xa64e:                            {"arm64x", 8, 0x08},
 }
 
 // COFFTarget returns the target for a COFF machine number.
