@@ -20,15 +20,17 @@ type compiledSource struct {
 	// byTarget has the usual compiler's program for each ABI that no compiler reaches.
 	byTarget  map[*model.Target]*compare.Auditor
 	predicted map[*model.Record]bool
+	names     map[*compare.Auditor]map[string][]*model.Record
 }
 
 // load compiles a source for each target. If some cannot be reached, the usual compiler's
 // program comes first, for the rules to start from.
 func (c *predictCommand) load(cmd *cobra.Command, path string) (*loaded, error) {
+	c.input.options.MeasureAlignments = true
 	if len(c.targets) == 0 || !compile.IsSource(path) {
 		return c.input.load(cmd, path)
 	}
-	c.source = &compiledSource{map[*model.Target]*compare.Auditor{}, map[*model.Record]bool{}}
+	c.source = &compiledSource{map[*model.Target]*compare.Auditor{}, map[*model.Record]bool{}, map[*compare.Auditor]map[string][]*model.Record{}}
 	var builds []*loaded
 	var uncompiled []report.Uncompiled
 	for _, target := range c.targets {
@@ -80,13 +82,25 @@ func (s *compiledSource) counterpart(what chosen, target *model.Target) chosen {
 		return what
 	}
 	found := chosen{auditor: s.byTarget[target]}
-	namesakes := found.auditor.Program.Named(what.record.Name)
+	namesakes := s.byName(found.auditor)[model.CanonicalName(what.record.Name)]
 	for _, r := range namesakes {
 		if len(namesakes) == 1 || r.Site().SamePlace(what.record.Site()) {
 			found.record, s.predicted[r] = r, true
 		}
 	}
 	return found
+}
+
+// byName allows for each compiler's own way to spell the arguments of a template.
+func (s *compiledSource) byName(a *compare.Auditor) map[string][]*model.Record {
+	if s.names[a] == nil {
+		s.names[a] = map[string][]*model.Record{}
+		for _, r := range a.Program.Records {
+			name := model.CanonicalName(r.Name)
+			s.names[a][name] = append(s.names[a][name], r)
+		}
+	}
+	return s.names[a]
 }
 
 // hasPredicted reports whether a record has been met as the counterpart of another.

@@ -189,7 +189,7 @@ func (p *Predictor) doubtGCCRecord(result *Prediction, f *fit.Fit, shape *rules.
 	if slices.ContainsFunc(shape.Layout.VirtualBases, hasVtordisp) && len(result.Decl.Virtuals) > 0 {
 		result.doubt(Doubt{Kind: VtordispUnsure, Type: result.Name})
 	}
-	if pack := f.Best.Trial.Decl.Pack; pack != 0 && result.Source.Layout.Align == pack {
+	if pack := f.Best.Trial.Decl.Pack; pack != 0 && result.Source.Decl.Align == pack {
 		result.doubt(Doubt{Kind: AlignmentClipped, Type: result.Name, Target: p.retargeter.To.Name})
 	}
 }

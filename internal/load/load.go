@@ -34,6 +34,9 @@ type Options struct {
 	// paths. One that is found in a folder is never compiled.
 	Compile       bool
 	CompilerFlags []string
+	// MeasureAlignments compiles a source that is the only input twice, to learn the
+	// alignment of each of its types.
+	MeasureAlignments bool
 	// Target replaces the ABI detected in each file. A source is compiled for it.
 	Target *model.Target
 	// Symbols asks for functions, variables and exports too.
@@ -126,6 +129,9 @@ func (l *loader) finish(paths string) (*Result, error) {
 		if err != nil {
 			l.losses = append(l.losses, &InputError{program.Files[0].Path, err})
 		} else if len(program.Files) > 0 {
+			if l.toMeasure != nil {
+				l.measureAlignments(program, l.toMeasure)
+			}
 			l.result.Programs = append(l.result.Programs, program)
 		}
 	}
@@ -153,6 +159,7 @@ type loader struct {
 	ctx         context.Context
 	wanted      selection
 	alone       bool // there is one file to read
+	toMeasure   *compile.Object
 	done, total atomic.Int64
 	typeServers sync.Map // the GUIDs of those that have been read
 	bases       sync.Map // of split BTF, by path

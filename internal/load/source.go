@@ -37,6 +37,9 @@ func (l *loader) readSource(in input, contents []byte) error {
 		return fmt.Errorf("`%s` compiled it for %s, not for %s", object.Command, file.Target.Name, wanted.Name)
 	}
 	in.command = object.Command
+	if l.MeasureAlignments && l.alone {
+		l.toMeasure = object
+	}
 	// A source that declares nothing has no debug info.
 	if err := l.readParsed(in, file); !errors.Is(err, ErrNoDebugInfo) {
 		return err

@@ -33,6 +33,9 @@ type Object struct {
 	Data []byte
 	// Command is what made it, without the temporary output.
 	Command string
+
+	job job
+	way way
 }
 
 // Error is a compiler's refusal.
@@ -134,7 +137,7 @@ func (j job) try(ctx context.Context, w way) (*Object, error) {
 	if err != nil {
 		return nil, fmt.Errorf("`%s` wrote no object", shown)
 	}
-	return &Object{data, shown}, nil
+	return &Object{data, shown, j, w}, nil
 }
 
 func linesOf(message []byte, ending error) (lines []string) {
