@@ -36,6 +36,8 @@ type follower struct {
 	solo bool
 	// exact is set if the text has been through the compiler's preprocessor.
 	exact bool
+	// declaring then holds the indices of the spans with a class in them.
+	declaring map[int]bool
 
 	macros   map[string]binding
 	scope    *scope // nil outside doubtful branches
@@ -137,6 +139,9 @@ func (f *follower) reach(line int) {
 func (f *follower) declare(c *Class) {
 	if f.current != nil && f.current.firstUser == nil {
 		f.current.firstUser = f.file
+	}
+	if f.exact && f.current != nil {
+		f.declaring[len(f.Spans)-1] = true
 	}
 	packed := f.attributeOf(c)
 	if c.outer != nil && f.Attributes[Place{f.file, c.outer.Line}] != No {

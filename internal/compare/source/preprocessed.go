@@ -69,9 +69,18 @@ func (t *Tree) FollowPreprocessed(u *Unit, text []byte, pathOf func(name string)
 		r.resume(0)
 	}
 	f := t.newFollower(&Unit{Main: r.levels[0].file, GCC: u.GCC, Apple: u.Apple})
-	f.exact, f.Unfinished = true, unfinished
+	f.exact, f.declaring, f.Unfinished = true, map[int]bool{}, unfinished
 	f.noteFile(f.file)
-	return f.finish(r.levels[0].events)
+	trace := f.finish(r.levels[0].events)
+	// The text does not show which lines were passed over, as all are when a guard holds.
+	all := trace.Spans
+	trace.Spans = nil
+	for i, span := range all {
+		if f.declaring[i] {
+			trace.Spans = append(trace.Spans, span)
+		}
+	}
+	return trace
 }
 
 func (r *unfolder) top() *level { return r.levels[len(r.levels)-1] }

@@ -88,18 +88,30 @@ func (r *finder) find(e *include, from *visit, forced bool) result {
 // first returns the file of the first folder that has a name, with next as it is given.
 func (r *finder) first(folders []string, name string, sameCase bool, next int) result {
 	for _, dir := range folders {
-		if strings.HasPrefix(name, "../") {
-			dir = cmp.Or(r.Real(dir), dir) // the way up from a link starts at its target
-		}
-		spelled := r.Spelling(path.Join(dir, name))
-		if spelled == "" || sameCase && path.Base(spelled) != path.Base(name) {
-			continue
-		}
-		if file := r.File(spelled); file != nil {
-			return result{file, path.Dir(spelled), next}
+		key := lookup{dir, name, sameCase}
+		if found := r.lookups.get(key, func() result { return r.look(key) }); found.file != nil {
+			found.next = next
+			return found
 		}
 	}
 	return result{}
+}
+
+// lookup is a name in a folder.
+type lookup struct {
+	dir, name string
+	sameCase  bool
+}
+
+func (t *Tree) look(l lookup) result {
+	if strings.HasPrefix(l.name, "../") {
+		l.dir = cmp.Or(t.Real(l.dir), l.dir) // the way up from a link starts at its target
+	}
+	spelled := t.Spelling(path.Join(l.dir, l.name))
+	if spelled == "" || l.sameCase && path.Base(spelled) != path.Base(l.name) {
+		return result{}
+	}
+	return result{file: t.File(spelled), dir: path.Dir(spelled)}
 }
 
 func (r *finder) search(q query) result {

@@ -22,17 +22,18 @@ const maxFileSize = 16 << 20
 type Tree struct {
 	fsys     fs.FS
 	match    func(f *File, raw, text []byte) Match
-	files    memo[*File] // nil for one that cannot be read
-	real     memo[string]
-	isSystem memo[bool] // by folder
-	stubs    memo[*File]
-	folders  memo[*folder]
+	files    memo[string, *File] // nil for one that cannot be read
+	real     memo[string, string]
+	isSystem memo[string, bool] // by folder
+	stubs    memo[string, *File]
+	lookups  memo[lookup, result]
+	folders  memo[string, *folder]
 }
 
 // memo works out the value of each key once.
-type memo[V any] struct{ values sync.Map }
+type memo[K comparable, V any] struct{ values sync.Map }
 
-func (m *memo[V]) get(key string, compute func() V) V {
+func (m *memo[K, V]) get(key K, compute func() V) V {
 	once, known := m.values.Load(key)
 	if !known {
 		once, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
