@@ -52,6 +52,7 @@ func TestATypeIsCarriedOverByItsMeaning(t *testing.T) {
 		{typedef("my_size_t", long, 0), "i386-linux", 4, ""},
 		{typedef("my_size_t", long, 0), "x86_64-msvc", 8, "as its name says"},
 		{typedef("my_size_t", typedef("my_uint64_t", long, 0), 0), "i386-linux", 4, "my_size_t"},
+		{typedef("quota_size_t", recorded(builtin("long long", model.LongLong), 8), 0), "i386-linux", 8, ""},
 		{typedef("file_size_t", typedef("uint64_t", long, 0), 0), "i386-linux", 8, ""},
 		{typedef("wchar_t", recorded(tInt, 4), 0), "x86_64-mingw", 2, ""},
 		{typedef("time_t", long, 0), "i386-linux", 4, "time_t is a system type"},

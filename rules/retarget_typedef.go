@@ -23,7 +23,7 @@ var (
 	// These match the names that projects give their own integers.
 	bitsInName    = regexp.MustCompile(`(?:^|\D)(16|32|64)(?:\D|$)`)
 	longLongName  = regexp.MustCompile(`(?i)qword|quad|long_?long|^ju?long$`)
-	pointerInName = regexp.MustCompile(`(?i)(?:s?size_t|(?:ptrdiff|intptr|intn)(?:_t)?)$`)
+	pointerInName = regexp.MustCompile(`(?i)(?:_s?size_t|(?:ptrdiff|intptr|intn)(?:_t)?)$`)
 )
 
 func (r *Retargeter) rewriteTypedef(t *model.Type) (doubt string) {
@@ -41,7 +41,7 @@ func (r *Retargeter) rewriteTypedef(t *model.Type) (doubt string) {
 	if old.Kind != model.KindScalar || old.Scalar.IsFloat() || isSettled {
 		return doubt
 	}
-	size, byDefinition := r.sizeByName(t.Name, old.Size), cmp.Or(now.Size, ScalarSize(now.Scalar, r.To))
+	size, byDefinition := r.sizeByName(t.Name, old), cmp.Or(now.Size, ScalarSize(now.Scalar, r.To))
 	if size == 0 || size == byDefinition {
 		return doubt
 	}
@@ -53,13 +53,15 @@ func (r *Retargeter) rewriteTypedef(t *model.Type) (doubt string) {
 
 // sizeByName returns the size on the other target that an integer's name promises, or
 // zero if it promises none that it has here.
-func (r *Retargeter) sizeByName(name string, here model.Bytes) model.Bytes {
+func (r *Retargeter) sizeByName(name string, old *model.Type) model.Bytes {
+	// Where long fits a pointer, a header chooses it for that. An int is as likely to be meant.
+	here, fitsPointer := old.Size, old.Scalar == model.Long || old.Scalar == model.LongLong && r.From.Long < r.From.Pointer
 	name = model.Unqualified(name)
 	bits := bitsInName.FindStringSubmatch(name)
 	switch {
 	case bits != nil && bits[1] == strconv.Itoa(int(here.Bits())), here == 8 && longLongName.MatchString(name):
 		return here
-	case here == r.From.Pointer && pointerInName.MatchString(name):
+	case fitsPointer && here == r.From.Pointer && pointerInName.MatchString(name):
 		return r.To.Pointer
 	default:
 		return 0

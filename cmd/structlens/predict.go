@@ -14,28 +14,20 @@ import (
 
 type predictCommand struct {
 	detailFlags
-	targets    []*model.Target
-	packings   []compare.Packing
-	predictors map[column]*compare.Predictor
-	source     *compiledSource // nil unless PATH is one
-	filter     compare.Filter
-	all        bool
-	summary    *compare.Summary // nil unless this is a survey of many types
-	predicted  int
-	failure    error // of the first type that cannot be predicted
-}
-
-// column is one way to lay out the types of a program.
-type column struct {
-	auditor *compare.Auditor
-	target  *model.Target
-	packing compare.Packing
+	targets   []*model.Target
+	packings  []compare.Packing
+	source    *compiledSource // nil unless PATH is one
+	filter    compare.Filter
+	all       bool
+	summary   *compare.Summary // nil unless this is a survey of many types
+	predicted int
+	failure   error // of the first type that cannot be predicted
 }
 
 var packings = []compare.Packing{1, 2, 4, 8, 16, compare.NoPacking}
 
 func newPredict() *cobra.Command {
-	c := predictCommand{predictors: map[column]*compare.Predictor{}}
+	var c predictCommand
 	c.prepare = (*compare.Auditor).PrepareFits
 	cmd := &cobra.Command{
 		Use:   "predict PATH [TYPE...]",
@@ -80,14 +72,7 @@ func (c *predictCommand) run(cmd *cobra.Command, arguments []string) error {
 	if c.isSurvey(in, len(arguments) > 1, len(records)) {
 		c.summary = new(compare.Summary)
 	}
-	err = c.write(cmd, in, records, func(out detailWriter) {
-		for _, what := range records {
-			c.predict(out, what)
-		}
-		if c.summary != nil {
-			out.AddSummary(c.summary)
-		}
-	})
+	err = c.write(cmd, in, records, func(out detailWriter) { c.writeRows(out, c.predictRows(records)) })
 	if c.predicted == 0 {
 		err = errors.Join(err, c.failure)
 	}
@@ -121,107 +106,73 @@ func (c *predictCommand) isSurvey(in *loaded, named bool, count int) bool {
 	return count > few || count > 1 && !named
 }
 
-// start is a record, and what predicts it for one column.
-type start struct {
-	*compare.Predictor
-	record *model.Record
-}
-
-func (c *predictCommand) startFrom(from chosen, target *model.Target, packing compare.Packing) start {
-	key := column{from.auditor, target, packing}
-	if c.predictors[key] == nil {
-		c.predictors[key] = from.auditor.NewPredictor(target, packing)
+// writeRows writes each type's predictions, or for a survey in text, those that differ.
+func (c *predictCommand) writeRows(out detailWriter, rows []row) {
+	isBrief := c.summary != nil && c.output.format == formatText
+	var comparisons []report.Comparison // held back, to be drawn on all cores
+	flush := func() {
+		out.AddComparisons(comparisons)
+		comparisons = nil
 	}
-	return start{c.predictors[key], from.record}
-}
-
-// startsFor returns one start for each target and packing, and the targets for which a
-// source does not define the type.
-func (c *predictCommand) startsFor(what chosen) (starts []start, lacking []*model.Target) {
-	targets := c.targets
-	if len(targets) == 0 {
-		targets = []*model.Target{what.auditor.Program.Target}
-	}
-	for _, target := range targets {
-		from := c.source.counterpart(what, target)
-		if from.record == nil {
-			lacking = append(lacking, target)
+	for _, r := range rows {
+		if r.lacking != nil {
+			flush()
+			out.AddUnpredicted(&compare.Prediction{Source: r.record, ABI: r.lacking[0], Obstacle: &compare.Obstacle{Undefined: r.lacking}})
+		}
+		if len(r.cells) == 0 {
+			c.fail(r, "is defined for none of these ABIs")
 			continue
 		}
-		for _, packing := range c.packings {
-			starts = append(starts, c.startFrom(from, target, packing))
-		}
-	}
-	return starts, lacking
-}
-
-func (c *predictCommand) predict(out detailWriter, what chosen) {
-	if c.source.hasPredicted(what) {
-		return
-	}
-	starts, lacking := c.startsFor(what)
-	if lacking != nil {
-		out.AddUnpredicted(&compare.Prediction{Source: what.record, ABI: lacking[0], Obstacle: &compare.Obstacle{Undefined: lacking}})
-	}
-	// A survey holds a lone column against the binary. Its JSON still has what was asked for.
-	asked, isBrief := len(starts), c.summary != nil && c.output.format == formatText
-	if c.summary != nil && asked == 1 && lacking == nil {
-		starts = slices.Insert(starts, 0, c.startFrom(what, what.auditor.Program.Target, compare.OwnPacking))
-	}
-	if asked == 0 {
-		c.fail(what, "is defined for none of these ABIs")
-		return
-	}
-	predictions := make([]*compare.Prediction, len(starts))
-	for i, s := range starts {
-		predictions[i] = s.Predict(s.record)
-	}
-	for _, p := range slices.Concat(predictions[len(starts)-asked:], predictions[:1]) {
-		if p.Obstacle != nil {
-			c.fail(what, "cannot be predicted: "+report.ObstacleText(p.Obstacle))
+		if blocked := r.blocked(); blocked != nil {
+			c.fail(r, "cannot be predicted: "+report.ObstacleText(blocked.Obstacle))
 			if !isBrief {
-				out.AddUnpredicted(p)
+				flush()
+				out.AddUnpredicted(blocked)
 			}
-			return
+			continue
+		}
+		c.predicted++
+		agreement := r.agreement()
+		if c.summary != nil {
+			c.summary.Add(r.record.Name, agreement)
+		}
+		switch {
+		case isBrief && !agreement.Differs():
+		case isBrief && len(r.cells) > 1, len(r.asked()) > 1:
+			comparisons = append(comparisons, report.Comparison{Columns: c.details(r, r.cells, agreement), Agreement: agreement})
+		default:
+			flush()
+			out.Add(c.details(r, r.asked(), agreement)[0])
 		}
 	}
-	c.predicted++
-	differs := c.summary != nil && c.summary.Add(predictions, lacking != nil)
-	switch {
-	case !isBrief:
-		c.draw(out, what, starts[len(starts)-asked:], differs)
-	case differs:
-		c.draw(out, what, starts, differs)
-	}
-}
-
-func (c *predictCommand) fail(what chosen, why string) {
-	c.failure = cmp.Or(c.failure, errors.New(what.record.Name+" "+why))
+	flush()
 	if c.summary != nil {
-		c.summary.Unpredicted = append(c.summary.Unpredicted, what.record.Name)
+		out.AddSummary(c.summary)
 	}
 }
 
-func (c *predictCommand) draw(out detailWriter, what chosen, starts []start, differs bool) {
-	var columns []*report.Detail
-	for _, s := range starts {
-		p := s.Predict(s.record)
-		d := &report.Detail{Type: p.Type, Prediction: p, Offset: model.Unknown, Differs: differs}
-		d.MovedSlots = p.CompareSlots(what.auditor)
+func (c *predictCommand) fail(r row, why string) {
+	c.failure = cmp.Or(c.failure, errors.New(r.record.Name+" "+why))
+	if c.summary != nil {
+		c.summary.Unpredicted = append(c.summary.Unpredicted, r.record.Name)
+	}
+}
+
+func (c *predictCommand) details(r row, cells []*cell, agreement compare.Agreement) (details []*report.Detail) {
+	for _, cell := range cells {
+		p := cell.prediction
+		d := &report.Detail{Type: p.Type, Prediction: p, Offset: model.Unknown, Differs: c.summary != nil && agreement.Differs()}
+		d.MovedSlots = p.CompareSlots(r.auditor)
 		if c.vtable {
 			d.VTables = new(p.VTables())
 		}
 		if c.explain {
-			d.Steps = s.Explain(p)
+			d.Steps = cell.predictor.Explain(p)
 		}
-		if len(starts) == 1 && c.output.format == formatText {
+		if len(cells) == 1 && c.output.format == formatText {
 			d.Rows = p.Outline(int(c.expand))
 		}
-		columns = append(columns, d)
+		details = append(details, d)
 	}
-	if len(columns) == 1 {
-		out.Add(columns[0])
-	} else {
-		out.AddComparison(columns)
-	}
+	return details
 }

@@ -41,7 +41,7 @@ func (f *detailFlags) add(cmd *cobra.Command, abiFlag string) {
 // detailWriter writes types one by one, in some format.
 type detailWriter interface {
 	Add(*report.Detail)
-	AddComparison([]*report.Detail)
+	AddComparisons([]report.Comparison)
 	AddUnpredicted(*compare.Prediction)
 	AddSummary(*compare.Summary)
 	Close() error

@@ -4,9 +4,11 @@ import "slices"
 
 // Agreement is how the predictions of one type compare with the first of them.
 type Agreement struct {
-	LayoutDiffers bool
-	Slots         *SlotDifferences // nil if the virtual slots agree
-	InDoubt       bool
+	LayoutDiffers    bool
+	Slots            *SlotDifferences // nil if the virtual slots agree
+	InDoubt          bool
+	ByteOrdersDiffer bool
+	Lacking          bool // some target does not have the type; the caller sets it
 }
 
 // Agree compares the predictions of one type.
@@ -16,14 +18,15 @@ func Agree(columns []*Prediction) Agreement {
 		types[i] = p.Type
 	}
 	return Agreement{
-		LayoutDiffers: slices.ContainsFunc(types[1:], func(t *Type) bool { return !SameLayout(t, types[0]) }),
-		Slots:         CompareSlots(types...),
-		InDoubt:       slices.ContainsFunc(columns, func(p *Prediction) bool { return len(p.Doubts) > 0 }),
+		LayoutDiffers:    slices.ContainsFunc(types[1:], func(t *Type) bool { return !SameLayout(t, types[0]) }),
+		Slots:            CompareSlots(types...),
+		ByteOrdersDiffer: slices.ContainsFunc(types, func(t *Type) bool { return t.Target.BigEndian != types[0].Target.BigEndian }),
+		InDoubt:          slices.ContainsFunc(columns, func(p *Prediction) bool { return len(p.Doubts) > 0 }),
 	}
 }
 
-// Differs reports whether the layouts or the virtual slots do.
-func (a Agreement) Differs() bool { return a.LayoutDiffers || a.Slots != nil }
+// Differs reports whether the type is not the same in every column.
+func (a Agreement) Differs() bool { return a.LayoutDiffers || a.Slots != nil || a.Lacking }
 
 // Summary sums up the predictions of many types. Each is in one of its three counts and two lists.
 type Summary struct {
@@ -34,25 +37,19 @@ type Summary struct {
 	ByteOrdersDiffer bool
 }
 
-// Add counts a type by its predictions, and reports whether they differ. They do if
-// some target lacks the type.
-func (s *Summary) Add(columns []*Prediction, lacking bool) (differs bool) {
-	a := Agree(columns)
-	differs = a.Differs() || lacking
+// Add counts a type.
+func (s *Summary) Add(name string, a Agreement) {
 	switch {
-	case differs && a.InDoubt:
+	case a.Differs() && a.InDoubt:
 		s.DifferingInDoubt++
-	case differs:
+	case a.Differs():
 		s.Differing++
 	case a.InDoubt:
-		s.SameInDoubt = append(s.SameInDoubt, columns[0].Name)
+		s.SameInDoubt = append(s.SameInDoubt, name)
 	default:
 		s.Same++
 	}
-	for _, p := range columns {
-		s.ByteOrdersDiffer = s.ByteOrdersDiffer || p.ABI.BigEndian != columns[0].ABI.BigEndian
-	}
-	return differs
+	s.ByteOrdersDiffer = s.ByteOrdersDiffer || a.ByteOrdersDiffer
 }
 
 // Total returns the number of types.

@@ -55,7 +55,7 @@ type (
 type Misaligned struct {
 	Kind   Rule   // MisalignedVPtr, MisalignedAtomic or MisalignedMember
 	Target string // for MisalignedMember
-	Lock bool // for MisalignedAtomic: it is about locks
+	Lock   bool   // for MisalignedAtomic: it is about locks
 	// Parts are in order of offset. If there are none, the type goes wrong only in
 	// an array, as its Size is no multiple of what it Needs.
 	Parts       []MisalignedPart

@@ -183,7 +183,7 @@ func (d *Diff) Text(w io.Writer, style Style) error {
 	}
 	for _, pair := range d.SideBySide {
 		p.heading(pair[1].Decl.Kind.String() + " " + name(pair[1].Name))
-		(&Show{page: p}).fieldTable([]string{"old", "new"}, []*Detail{{Type: pair[0]}, {Type: pair[1]}})
+		p.line((&Show{page: p}).fieldTable([]string{"old", "new"}, []*Detail{{Type: pair[0]}, {Type: pair[1]}}))
 	}
 	unpaired, hidden := d.unpaired()
 	if len(unpaired) > 0 {

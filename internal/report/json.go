@@ -177,10 +177,12 @@ func (j *JSON) AddUnpredicted(p *compare.Prediction) {
 	j.unpredicted = append(j.unpredicted, unpredictedJSON{p.Source.Name, p.ABI.Name, ObstacleText(p.Obstacle)})
 }
 
-// AddComparison writes several predictions of one type.
-func (j *JSON) AddComparison(columns []*Detail) {
-	for _, d := range columns {
-		j.Add(d)
+// AddComparisons writes several predictions of each type.
+func (j *JSON) AddComparisons(comparisons []Comparison) {
+	for _, c := range comparisons {
+		for _, d := range c.Columns {
+			j.Add(d)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -25,12 +26,28 @@ func (s *Show) AddUnpredicted(p *compare.Prediction) {
 	s.page.line(s.page.paint(p.Source.Decl.Kind.String()+" "+p.Source.Name, text.Bold), ": cannot be predicted: ", ObstacleText(p.Obstacle))
 }
 
-// AddComparison writes the predictions of one type as one table, and marks
-// what differs from the first.
-func (s *Show) AddComparison(columns []*Detail) {
+// Comparison is several predictions of one type.
+type Comparison struct {
+	Columns []*Detail
+	compare.Agreement
+}
+
+func (c Comparison) titles() []string {
+	return each(c.Columns, func(d *Detail) string { return columnTitle(d.Prediction) })
+}
+
+// AddComparisons writes one table for each type, and marks what differs from the first column.
+func (s *Show) AddComparisons(comparisons []Comparison) {
+	tables := make([]string, len(comparisons))
+	parallel.For(len(tables), parallel.Neighbours, func(i int) { tables[i] = s.fieldTable(comparisons[i].titles(), comparisons[i].Columns) })
+	for i, c := range comparisons {
+		s.comparison(c.Columns, c.Agreement, tables[i])
+	}
+}
+
+func (s *Show) comparison(columns []*Detail, agreement compare.Agreement, table string) {
 	p, first := s.page, columns[0]
 	s.separate()
-	agreement := compare.Agree(each(columns, func(d *Detail) *compare.Prediction { return d.Prediction }))
 	same, moved := !agreement.LayoutDiffers, agreement.Slots
 	answer := p.paint("the layout differs", text.FgRed)
 	if same && moved != nil {
@@ -44,8 +61,7 @@ func (s *Show) AddComparison(columns []*Detail) {
 	p.line(p.paint(first.Decl.Kind.String()+" "+first.Name, text.Bold), ": ", answer)
 	p.line()
 
-	titles := each(columns, func(d *Detail) string { return columnTitle(d.Prediction) })
-	s.fieldTable(titles, columns)
+	p.line(table)
 	for _, d := range columns {
 		for _, doubt := range Doubts(d.Prediction.Doubts) {
 			p.paragraph("  "+p.paint("?", text.FgYellow)+" ", columnTitle(d.Prediction)+": "+doubt)
@@ -69,8 +85,8 @@ func (s *Show) AddComparison(columns []*Detail) {
 	}
 }
 
-// fieldTable writes layouts of one type side by side.
-func (s *Show) fieldTable(titles []string, columns []*Detail) {
+// fieldTable draws layouts of one type side by side.
+func (s *Show) fieldTable(titles []string, columns []*Detail) string {
 	header, right := []string{"offset+size"}, []int{}
 	for i, title := range titles {
 		header, right = append(header, title+"  "), append(right, i+1)
@@ -89,7 +105,7 @@ func (s *Show) fieldTable(titles []string, columns []*Detail) {
 		total("alignment", func(d *Detail) string { return s.number(d.Layout.Align) })
 	}
 	total("padding", func(d *Detail) string { return s.size(d.Object.Padding(), false) })
-	s.page.table(header, rows, right...)
+	return s.page.drawTable(header, rows, right...)
 }
 
 // fieldRows lists each field that any column has. Hidden pointers differ

@@ -77,6 +77,10 @@ func (p *page) severity(s compare.Severity) string {
 // table writes aligned columns with no rules between them. Those listed in
 // right are aligned to the right.
 func (p *page) table(header []string, rows [][]string, right ...int) {
+	p.line(p.drawTable(header, rows, right...))
+}
+
+func (p *page) drawTable(header []string, rows [][]string, right ...int) string {
 	t := table.NewWriter()
 	style := table.StyleDefault
 	style.Options, style.Format.Header = table.OptionsNoBordersAndSeparators, text.FormatDefault
@@ -98,7 +102,7 @@ func (p *page) table(header []string, rows [][]string, right ...int) {
 	for _, row := range rows {
 		t.AppendRow(cells(row))
 	}
-	p.line(t.Render())
+	return t.Render()
 }
 
 func cells(row []string) table.Row {
