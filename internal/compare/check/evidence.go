@@ -11,7 +11,7 @@ import (
 
 // evidence is what a record's layout says about its packing.
 type evidence struct {
-	// packed is set if the layout needs packing, and itself if no part's could explain it.
+	// packed is set if the layout needs packing, and itself if it needs a pack value of its own.
 	packed, itself bool
 	// known is set if values are all that would give the layout.
 	known  bool
@@ -38,7 +38,7 @@ func evidenceOf(a *compare.Auditor, r *model.Record) evidence {
 		return measure(r, a.Program.Target)
 	}
 	return evidence{
-		packed: a.Solver().Solve(r).Best.IsPacked(), itself: isPackedItself(t),
+		packed: a.Solver().Solve(r).Best.IsPacked(), itself: isPackedItself(t) && len(t.Pack) > 0,
 		known: true, values: t.Pack,
 	}
 }

@@ -198,7 +198,6 @@ func (t *tracer) flagOf(d declaration, e evidence) (packing compdb.Packing) {
 func (t *tracer) reportUnasked(d declaration, view *fileView, e evidence, isUnderDirective bool) {
 	isSystem, r := d.auditor.Type(d.Record).System, view.reading
 	flag := t.flagOf(d, e).Flag
-	mayHideFlag := r != nil && r.command == nil && r.Producer.Compiler != model.GCC
 	switch {
 	case flag != "" && isSystem:
 		t.reportFlag(d, flag, compare.Error)
@@ -208,9 +207,32 @@ func (t *tracer) reportUnasked(d declaration, view *fileView, e evidence, isUnde
 	case !isSystem:
 		t.report(compare.Warning, Unasked{t.locator.shown(d.site)}, d.Record)
 		t.noteUnexplained(d, r)
-	case mayHideFlag && r.isComplete() && !isUnderDirective:
+	case !isUnderDirective && r != nil && t.hidesFlag(r) && measure(d.Record, d.auditor.Program.Target).packed:
 		t.reportFlag(d, "", compare.Error)
 	}
+}
+
+// hidesFlag reports whether a unit looks as if it were built with a packing flag that
+// nothing records: all that no directive reaches could have been packed to one value.
+func (t *tracer) hidesFlag(r *reading) bool {
+	if r.command != nil || r.Producer.Compiler == model.GCC || !r.isComplete() {
+		return false
+	}
+	if r.flagValues == nil {
+		reached := map[*model.Record]bool{}
+		for i := range r.Spans {
+			for _, d := range t.declaredIn(r, &r.Spans[i]) {
+				reached[d.Record] = true
+			}
+		}
+		r.flagValues = []int{1, 2, 4, 8}
+		for _, record := range r.auditor.Program.Records {
+			if e := evidenceOf(r.auditor, record); !reached[record] && len(e.values) > 0 && record.Units.Has(r.Unit) {
+				r.flagValues = slices.DeleteFunc(r.flagValues, e.refutes)
+			}
+		}
+	}
+	return len(r.flagValues) > 0
 }
 
 // checkUnread reports a flag that packs a system type whose header is not at hand.

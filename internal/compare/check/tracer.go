@@ -41,6 +41,8 @@ type reading struct {
 	skipsUndoing bool
 	// rivalled is set if another account, with other packing, fits the binary as well.
 	rivalled bool
+	// flagValues are those that an unrecorded flag could have, once hidesFlag has looked.
+	flagValues []int
 }
 
 // isComplete reports whether every header that the unit surely includes was read.

@@ -54,6 +54,7 @@ type include struct {
 	quoted   bool
 	computed bool // the name is a macro
 	next     bool // by #include_next
+	once     bool // by #import
 }
 
 type conditional struct{ branches []branch }

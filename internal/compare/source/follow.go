@@ -184,7 +184,7 @@ func (f *follower) include(e *include, line int) {
 	case f.depth == maxIncludeDepth:
 		f.Unfinished = true
 	default:
-		f.readAgain(&visit{result: found, line: line})
+		f.readAgain(&visit{result: found, line: line}, e.once || file.once)
 	}
 }
 
@@ -210,13 +210,13 @@ type reading struct {
 
 // readAgain reads a header, unless an earlier visit has shown all that it would. That
 // keeps the work in step with the number of headers, whatever their guards look like.
-func (f *follower) readAgain(v *visit) {
+func (f *follower) readAgain(v *visit, once bool) {
 	file, key := v.file, readingKey{file: v.file}
 	if f.current != nil {
 		key.under = f.current.trail[0]
 	}
 	first, wasRead := f.read[file]
-	if file.once && wasRead && !first.isClosed() || f.repeats(file, f.readings[key]) {
+	if once && wasRead && !first.isClosed() || f.repeats(file, f.readings[key]) {
 		f.noteIdleEnd(file)
 		return
 	}
@@ -224,7 +224,7 @@ func (f *follower) readAgain(v *visit) {
 	f.readings[key], v.repeated = this, wasRead
 	f.noteFile(file)
 	f.enter(v, func() {
-		if file.once && wasRead {
+		if once && wasRead {
 			f.perhaps([]branch{{choice: Choice("again " + file.Path), events: file.events, lastLine: math.MaxInt}}, f.scope)
 		} else {
 			f.run(file.events)

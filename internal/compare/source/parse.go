@@ -183,7 +183,7 @@ func (p *parser) directive(events []event, line int, words []string) []event {
 		return p.addDirectives(events, line, parseDirective(rest))
 	case words[0] == "include" || words[0] == "include_next" || words[0] == "import":
 		e := parseInclude(rest)
-		e.next = words[0] == "include_next"
+		e.next, e.once = words[0] == "include_next", words[0] == "import"
 		if d, ok := packHeader(e.name); ok {
 			return p.addDirectives(events, line, []directive{d})
 		}

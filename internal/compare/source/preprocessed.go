@@ -2,6 +2,7 @@ package source
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -122,8 +123,12 @@ func (r *unfolder) move(m marker) {
 		return
 	}
 	if m.microsoft && m.name != r.top().name {
-		m.resumes = len(r.levels) > 1 && r.levels[len(r.levels)-2].name == m.name
+		isOuter := func(l *level) bool { return l.name == m.name }
+		m.resumes = isBuiltIn || isOuter(r.levels[0]) || m.line > 1 && slices.ContainsFunc(r.levels, isOuter)
 		m.starts = !m.resumes
+		for m.resumes && !isBuiltIn && len(r.levels) > 2 && !isOuter(r.levels[len(r.levels)-2]) {
+			r.resume(0)
+		}
 	}
 	switch {
 	case m.starts && !isBuiltIn:
