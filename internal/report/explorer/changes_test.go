@@ -14,6 +14,7 @@ import (
 	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
+	"github.com/structlens/structlens/model"
 )
 
 func TestUnexplainedTypeIsDrawnBesideItsPrediction(t *testing.T) {
@@ -89,7 +90,7 @@ func (b *browser) expectMarks(side int, want ...string) {
 	b.Helper()
 	for _, read := range []string{
 		`[...side.querySelectorAll("tr:has(.name):has(.mark)")].map((tr) => tr.querySelector(".name").textContent + " " + tr.querySelector(".mark").textContent)`,
-		`[...side.querySelectorAll(".lane:not(.bases) .cell[data-mark]")].map((cell) => cell.textContent + " " + cell.dataset.mark)`,
+		`[...side.querySelectorAll(".lane:not(.bases) .cell[data-mark]:not(.continued)")].map((cell) => cell.textContent + " " + cell.dataset.mark)`,
 	} {
 		got := evaluate[[]string](b.tab, fmt.Sprintf(`[...document.querySelectorAll(".side[data-side='%d']")].flatMap((side) => %s)`, side, read))
 		if !slices.Equal(got, want) {
@@ -183,4 +184,22 @@ func TestLeakListsItsVictimsAndEachOpensBesideItsUsualLayout(t *testing.T) {
 	b.click(".victim a[href*=lone]")
 	b.expect(".heading h2", "lone 5 bytes")
 	b.expectWithin(".finding", "never pops")
+}
+
+func TestChangeInsideAMemberOfAnAnonymousTypeIsMarked(t *testing.T) {
+	const source = "struct s { struct { %s x; } retyped; struct { int %s; } swapped; struct { int y; } same; union { int z; }%s; } s;"
+	b := open(t, writeDiff(compile(t, fmt.Sprintf(source, "int", "a, b", "")), compile(t, fmt.Sprintf(source, "float", "b, a", " named"))))
+	b.show("s")
+	b.expectMarks(0, "retyped changed", "swapped changed", "z renamed")
+	b.expectMarks(1, "retyped changed", "swapped changed", "named renamed")
+}
+
+func TestMembersOfABaseThatIsOnlyDeclaredAreNotGone(t *testing.T) {
+	const source = "struct Base { int inherited; }; struct Derived : Base { %s own; } derived;"
+	side := func(member string) input { return read(t, build(t, ".cpp", fmt.Sprintf(source, member))...) }
+	older, newer := side("int"), side("float")
+	newer.record("Derived").Decl.Bases[0].Type = &model.Type{Kind: model.KindRecord, Name: "Base"}
+	b := open(t, writeDiff(older, newer))
+	b.show("Derived")
+	b.expectMarks(0, "own retyped")
 }

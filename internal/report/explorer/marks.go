@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,9 @@ var markNames = [...]string{
 // verdicts holds what a comparison has said about fields and slots, which places alone do not show.
 type verdicts struct {
 	newNames map[string]string
+	renamed  map[string]bool // both names, without the path inside
 	retyped  map[string]bool // by their new declaration, without a bit-field's width
+	opened   map[string]bool // the members of an anonymous type in which something changed
 	records  map[*model.Record]bool
 	enums    map[string]bool
 	virtuals map[string]mark // by their signature
@@ -40,7 +43,8 @@ type verdicts struct {
 
 func verdictsOf(change *diff.Change) verdicts {
 	v := verdicts{
-		newNames: map[string]string{}, retyped: map[string]bool{}, records: map[*model.Record]bool{}, enums: map[string]bool{},
+		newNames: map[string]string{}, renamed: map[string]bool{}, retyped: map[string]bool{}, opened: map[string]bool{},
+		records: map[*model.Record]bool{}, enums: map[string]bool{},
 		virtuals: map[string]mark{}, replaced: map[int]string{},
 	}
 	if change == nil {
@@ -69,10 +73,18 @@ func (v verdicts) note(detail diff.Detail) {
 	retype := func(m diff.Member) {
 		declared, _, _ := strings.Cut(m.Declared, " : ")
 		v.retyped[declared] = true
+		v.notePath(declared)
 	}
 	switch d := detail.(type) {
 	case diff.MemberRenamed:
-		v.newNames[d.Old] = d.New
+		v.newNames[d.Old], v.renamed[outermost(d.Old)], v.renamed[outermost(d.New)] = d.New, true, true
+		v.notePath(d.New)
+	case diff.MemberAdded:
+		v.notePath(d.Declared)
+	case diff.MemberRemoved:
+		v.notePath(d.Declared)
+	case diff.MembersMoved:
+		v.notePath(d.First) // a run that takes a whole member along starts with that member
 	case diff.MemberRetyped:
 		retype(d.New)
 	case diff.MemberReinterpreted:
@@ -93,6 +105,20 @@ func (v verdicts) note(detail diff.Detail) {
 	}
 }
 
+// pathHead finds the member in which a path starts, as "peer" in "int peer.port".
+var pathHead = regexp.MustCompile(`(\w+)\.\w`)
+
+func (v verdicts) notePath(declared string) {
+	if found := pathHead.FindStringSubmatch(declared); found != nil {
+		v.opened[found[1]] = true
+	}
+}
+
+func outermost(path string) string {
+	name, _, _ := strings.Cut(path, ".")
+	return name
+}
+
 // markPair returns the mark of a field that both layouts have.
 func (v verdicts) markPair(older, newer *model.Row) mark {
 	switch {
@@ -100,9 +126,9 @@ func (v verdicts) markPair(older, newer *model.Row) mark {
 		return markRetyped
 	case older.Size != newer.Size && older.Size != model.Unknown && newer.Size != model.Unknown:
 		return markResized
-	case newer.Member != nil && v.holdsChange(newer.Type):
+	case newer.Member != nil && (v.opened[newer.Name] || v.holdsChange(newer.Type)):
 		return markChanged
-	case older.Name != newer.Name:
+	case newer.Member != nil && older.Name != newer.Name:
 		return markRenamed
 	case older.Offset != newer.Offset && older.Offset != model.Unknown && newer.Offset != model.Unknown:
 		return markMoved
@@ -137,7 +163,26 @@ func markDifferences(older, newer []model.Row, change *diff.Change) (oldMarks, n
 			}
 		}
 	}
+	v.settleUnpaired(older, oldMarks, newer)
+	v.settleUnpaired(newer, newMarks, older)
 	return oldMarks, newMarks
+}
+
+// settleUnpaired takes back the marks of fields that only seem to be new or gone.
+func (v verdicts) settleUnpaired(rows []model.Row, marks []mark, others []model.Row) {
+	// The members of a base or anonymous member that is only declared have no rows.
+	mayBeUnseen := slices.ContainsFunc(others, func(r model.Row) bool {
+		return r.Type != nil && r.Type.Declared() != nil && (r.Kind.IsBase() || r.Name == "")
+	})
+	for i, r := range rows {
+		switch {
+		case marks[i] != markNew && marks[i] != markGone:
+		case v.renamed[r.Name]:
+			marks[i] = markRenamed
+		case mayBeUnseen && (r.Depth > 0 || r.Member == nil):
+			marks[i] = markNone
+		}
+	}
 }
 
 // markFields gives one mark to each field with a name. The members of one without tell its fate.
@@ -161,6 +206,9 @@ func nameInClass(r *model.Row, _ bool) string {
 func (v verdicts) latestName(r *model.Row, isOld bool) string {
 	if renamed, found := v.newNames[r.Name]; found && isOld {
 		return renamed
+	}
+	if r.Kind.IsBase() {
+		return model.CanonicalName(r.Name) // compilers spell template arguments differently
 	}
 	return r.Name
 }

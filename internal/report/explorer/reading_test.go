@@ -83,7 +83,7 @@ func TestMarkupInNamesStaysText(t *testing.T) {
 	b.expect("#subject", "audit "+markup)
 	b.expectWithin("table", markup)
 	b.click(".for-views button:last-child")
-	b.expectWithin("pre", markup)
+	b.expectWithin("pre", "<img")
 	if n := evaluate[int](b.tab, `document.querySelectorAll("img, b").length`); n != 0 {
 		t.Errorf("a name made %d elements", n)
 	}

@@ -41,7 +41,7 @@ function button(label, onClick, attributes = {}) {
 
 // Draws the first of many items, and the rest when asked.
 function firstOf(items, limit, draw) {
-  if (items.length <= limit) return items.map(draw);
+  if (items.length <= limit + 1) return items.map(draw);
   const more = button(`Show all ${items.length}`, () => {
     const rest = element("div", { class: "rest", tabindex: -1 }, items.slice(limit).map(draw));
     const hadFocus = document.activeElement === more;

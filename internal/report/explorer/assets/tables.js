@@ -6,8 +6,9 @@ function markLabel(mark) {
 
 function drawFieldRow(row) {
   const DEEPEST_INDENT = 8;
+  const LONGEST_UNCUT = 80; // characters, in the narrowest table
   const field = element("div", { class: "field" },
-    element("span", { class: "what" },
+    element("span", { class: "what", title: row.type.length > LONGEST_UNCUT ? row.type : undefined },
       isBase(row) && `${kindWords(row.kind)} `,
       row.type ? linkTo(row.link, isBase(row) ? row.name : row.type) : kindWords(row.kind)),
     row.type && !isBase(row) && row.name && element("span", { class: "name" }, row.name),

@@ -49,7 +49,8 @@ function linesText(from, to) {
   return (last > first ? `cache lines ${first}–${last}` : `cache line ${first}`) + `, from ${offsetText(from)}`;
 }
 
-// "std::map<a::b>::" for "std::map<a::b>::iterator".
+// "std::map<a::b>::" for "std::map<a::b>::iterator". An anonymous type is known by its
+// scope alone, which therefore counts as its name.
 function scopeOf(name) {
   let depth = 0;
   let end = 0;
@@ -57,5 +58,5 @@ function scopeOf(name) {
     if (token !== "::") depth += "<(".includes(token) ? 1 : -1;
     else if (depth === 0) end = index + token.length;
   }
-  return name.slice(0, end);
+  return name[end] === "(" ? "" : name.slice(0, end);
 }
