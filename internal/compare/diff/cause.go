@@ -19,7 +19,7 @@ func (c *comparison) because(cause Cause, reasons ...Reason) {
 // findCause goes from what the record's own source must have changed to what
 // only its surroundings can have. The first is the cause; all give reasons.
 func (c *comparison) findCause() {
-	if isMirror(c.holders[0]) {
+	if IsMirror(c.holders[0]) {
 		c.because(CauseMembers)
 		return
 	}

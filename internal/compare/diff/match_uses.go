@@ -88,7 +88,7 @@ func (c *Comparer) pairByUse(pairs []Pair) []Pair {
 	}
 	for i := 0; i < len(pairs); i++ { // the list grows
 		pair := pairs[i]
-		if c.needsNoLook(pair.Old, pair.New) || isMirror(pair) {
+		if c.needsNoLook(pair.Old, pair.New) || IsMirror(pair) {
 			continue
 		}
 		m := c.MeaningsIn(pair)

@@ -10,8 +10,8 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// isMirror reports whether one side is C or C++, and the other is its copy in another language.
-func isMirror(pair Pair) bool {
+// IsMirror reports whether one side is C or C++, and the other is its copy in another language.
+func IsMirror(pair Pair) bool {
 	return (pair.Old.Decl.Language == model.OtherLanguage) != (pair.New.Decl.Language == model.OtherLanguage)
 }
 

@@ -110,7 +110,7 @@ func (c *comparison) hasUnknownBytes() bool {
 
 func (c *comparison) run() *Change {
 	c.holders = []Pair{{c.Old.Record, c.New.Record}}
-	if isMirror(c.holders[0]) {
+	if IsMirror(c.holders[0]) {
 		c.compareMirror()
 	} else {
 		c.compareBases()

@@ -203,3 +203,22 @@ func TestMembersOfABaseThatIsOnlyDeclaredAreNotGone(t *testing.T) {
 	b.show("Derived")
 	b.expectMarks(0, "own retyped")
 }
+
+func TestMirrorInAnotherLanguageIsMarkedByPlaceAndNotByName(t *testing.T) {
+	newer := compile(t, "struct s { int ByteCount; float Ratio; } s;")
+	newer.record("s").Decl.Language = model.OtherLanguage
+	b := open(t, writeDiff(compile(t, "struct s { int byte_count; int ratio; } s;"), newer))
+	b.show("s")
+	b.expectMarks(0, "ratio retyped")
+	b.expectMarks(1, "Ratio retyped")
+}
+
+func TestChangesInSystemTypesHaveAHeadingOfTheirOwn(t *testing.T) {
+	side := func(member string) input {
+		in := compile(t, fmt.Sprintf("struct own { %s a; } o; struct stat { %[1]s a; } s;", member))
+		in.record("stat").Sites[0].File = "/usr/include/stat.h"
+		return in
+	}
+	b := open(t, writeDiff(side("int"), side("long")))
+	b.expect("article > h2", "Root causes 1", "In system types 1")
+}

@@ -12,8 +12,6 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-const tagAccepted = "accepted"
-
 var effectTags = map[compat.Effect]string{compat.Breaks: "breaking", compat.Rebuild: "rebuild", compat.Extends: "addition", compat.Private: "private"}
 
 // Compat writes the page that compares two releases, which are the programs of two lists of auditors.
@@ -25,6 +23,7 @@ func Compat(w io.Writer, result *report.Compat, older, newer []*compare.Auditor,
 	for _, gap := range result.Gaps(wholeName) {
 		b.Facts = append(b.Facts, b.fact("not seen", gap))
 	}
+	b.addNotes(result.Notes(wholeName))
 	for _, effect := range compat.Effects {
 		b.Tags = append(b.Tags, effectTags[effect])
 	}

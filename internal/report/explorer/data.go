@@ -16,7 +16,7 @@ type data struct {
 	Facts    []fact     `json:"facts"`
 	Findings []finding  `json:"findings"`
 	Listings []*listing `json:"listings,omitempty"`
-	// Groups are the headings of the findings, in order. The first is shown even if empty.
+	// Groups are the headings of the findings, in order. The first is shown even if there are none.
 	Groups []string `json:"groups"`
 	// Tags are the verdicts or kinds of change that types may have, in order. The list
 	// does not show the usual one.

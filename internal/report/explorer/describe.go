@@ -36,9 +36,7 @@ func (b *builder) describe(e *entry, s subject) {
 	e.Facts = b.appendFacts(e.Facts, b.view.Totals(s.Type, own.rows))
 	e.Facts = b.appendFacts(e.Facts, report.UsageFacts(s.Type))
 	if s.older != nil {
-		layouts := b.contrast("Old", b.outline(s.older, s.older.Record), "New", own, s.change)
-		layouts.Title = b.texts.add("Layout")
-		e.Views = []view{layouts}
+		e.Views = []view{b.drawChange(s, own)}
 		b.addChangedSlots(e, s)
 		return
 	}
@@ -48,6 +46,20 @@ func (b *builder) describe(e *entry, s subject) {
 	e.Views = append(e.Views, b.drawObserved(s.Type, own))
 	b.addReordered(e, s)
 	b.addSlots(e, s.Type)
+}
+
+// drawChange draws the old layout beside the new.
+func (b *builder) drawChange(s subject, newer outline) view {
+	older := b.outline(s.older, s.older.Record)
+	var oldMarks, newMarks []mark
+	switch {
+	case s.change == nil:
+	case diff.IsMirror(diff.Pair{Old: s.older.Record, New: s.Record}):
+		oldMarks, newMarks = markMirror(older.rows, newer.rows, s.change)
+	default:
+		oldMarks, newMarks = markDifferences(older.rows, newer.rows, s.change)
+	}
+	return view{Title: b.texts.add("Layout"), Drawings: []drawing{b.draw("Old", older, oldMarks), b.draw("New", newer, newMarks)}}
 }
 
 // drawObserved draws a type, beside its prediction if that is another layout.

@@ -19,6 +19,9 @@ const (
 	groupRoots       = "Root causes"
 	groupHarmless    = "With the same layout"
 	groupNotCompared = "Not compared"
+	groupAccepted    = "Accepted"
+	groupSystem      = "In system types"
+	tagAccepted      = "accepted"
 	badgeRoot        = "root cause"
 )
 
@@ -28,7 +31,11 @@ func Diff(w io.Writer, result *report.Diff, older, newer []*compare.Auditor, vie
 	b.Headline, b.UsualTag = result.Summary(), string(diff.Changed)
 	b.addSides(result.OldPath, result.NewPath, result.Old, result.New)
 	b.addLosses(result.Losses)
-	b.Groups, b.Badges = []string{groupRoots, groupHarmless, groupNotCompared}, []string{badgeRoot}
+	// The page lists system types, though under a heading of their own.
+	unfolded := *result
+	unfolded.System = true
+	b.addNotes(unfolded.Notes(wholeName))
+	b.Groups, b.Badges = []string{groupRoots, groupHarmless, groupNotCompared, groupAccepted, groupSystem}, []string{badgeRoot, tagAccepted}
 	for _, kind := range slices.Concat(diff.Kinds, []diff.Kind{unchanged}) {
 		b.Tags = append(b.Tags, string(kind))
 	}
@@ -51,6 +58,12 @@ func (b *builder) addSides(oldPath, newPath string, older, newer []*model.Progra
 	b.Subject, b.System, b.Columns = oldPath+" → "+newPath, true, []string{"old", "new"}
 	b.Facts = append(b.Facts, b.fact("old", oldPath+": "+report.Build(older)), b.fact("new", newPath+": "+report.Build(newer)))
 	b.addCompilations(slices.Concat(older, newer))
+}
+
+func (b *builder) addNotes(notes []string) {
+	for _, note := range notes {
+		b.Facts = append(b.Facts, b.fact("note", note))
+	}
 }
 
 // addPair adds a type that either build may lack.
@@ -78,11 +91,13 @@ func (b *builder) explainChange(result *report.Diff, c *diff.Change, ids map[*di
 		lines = slices.Insert(lines, 0, report.SizeChange(c))
 	}
 	b.relate(c, ids)
-	if c.IsRoot() {
+	if c.Accepted != "" {
+		b.Types[ids[c]].addBadge(tagAccepted)
+	} else if c.IsRoot() {
 		b.Types[ids[c]].addBadge(badgeRoot)
 	}
 	b.addChange(ids[c], finding{
-		Group: groupOf(c), Tag: string(c.Kind), Rule: string(c.Cause), Location: c.Either().Site().String(),
+		Group: groupOf(c, result.System), Tag: string(c.Kind), Rule: string(c.Cause), Location: c.Either().Site().String(),
 		Lines: append(lines, countDependents(c)...),
 	})
 }
@@ -120,15 +135,19 @@ func (b *builder) relate(c *diff.Change, ids map[*diff.Change]entryID) {
 }
 
 // groupOf returns the heading of a change in the summary, if it belongs there.
-func groupOf(c *diff.Change) string {
+func groupOf(c *diff.Change, withSystem bool) string {
 	switch {
-	case c.IsRoot():
-		return groupRoots
-	case c.Kind.IsHarmless() && c.Roots == nil:
-		return groupHarmless
-	case c.FromSnapshot:
-		return groupNotCompared
-	default:
+	case c.Roots != nil || !c.Kind.IsCompared() && !c.FromSnapshot:
 		return ""
+	case c.Accepted != "":
+		return groupAccepted
+	case !c.Kind.IsCompared():
+		return groupNotCompared
+	case c.IsSystem() && !withSystem:
+		return groupSystem
+	case c.Kind.IsHarmless():
+		return groupHarmless
+	default:
+		return groupRoots
 	}
 }

@@ -1,10 +1,7 @@
 package explorer
 
 import (
-	"iter"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/model"
@@ -27,96 +24,6 @@ const (
 var markNames = [...]string{
 	markNew: "new", markGone: "gone", markRetyped: "retyped", markResized: "resized",
 	markChanged: "changed", markRenamed: "renamed", markMoved: "moved",
-}
-
-// verdicts holds what a comparison has said about fields and slots, which places alone do not show.
-type verdicts struct {
-	newNames map[string]string
-	renamed  map[string]bool // both names, without the path inside
-	retyped  map[string]bool // by their new declaration, without a bit-field's width
-	opened   map[string]bool // the members of an anonymous type in which something changed
-	records  map[*model.Record]bool
-	enums    map[string]bool
-	virtuals map[string]mark // by their signature
-	replaced map[int]string  // both declarations of the function in a slot, if its type differs
-}
-
-func verdictsOf(change *diff.Change) verdicts {
-	v := verdicts{
-		newNames: map[string]string{}, renamed: map[string]bool{}, retyped: map[string]bool{}, opened: map[string]bool{},
-		records: map[*model.Record]bool{}, enums: map[string]bool{},
-		virtuals: map[string]mark{}, replaced: map[int]string{},
-	}
-	if change == nil {
-		return v
-	}
-	// The members of bases are drawn too, and each base has a change of its own.
-	for c := range model.PostOrder(changedBases, change) {
-		for _, part := range c.Parts {
-			v.records[part.New.Record] = true
-		}
-		for _, detail := range c.Details {
-			v.note(detail)
-		}
-	}
-	return v
-}
-
-func changedBases(c *diff.Change) iter.Seq[*diff.Change] {
-	isNoBase := func(part *diff.Change) bool {
-		return !slices.ContainsFunc(c.New.Decl.Bases, func(base model.Base) bool { return base.Type.Record == part.New.Record })
-	}
-	return slices.Values(slices.DeleteFunc(slices.Clone(c.Parts), isNoBase))
-}
-
-func (v verdicts) note(detail diff.Detail) {
-	retype := func(m diff.Member) {
-		declared, _, _ := strings.Cut(m.Declared, " : ")
-		v.retyped[declared] = true
-		v.notePath(declared)
-	}
-	switch d := detail.(type) {
-	case diff.MemberRenamed:
-		v.newNames[d.Old], v.renamed[outermost(d.Old)], v.renamed[outermost(d.New)] = d.New, true, true
-		v.notePath(d.New)
-	case diff.MemberAdded:
-		v.notePath(d.Declared)
-	case diff.MemberRemoved:
-		v.notePath(d.Declared)
-	case diff.MembersMoved:
-		v.notePath(d.First) // a run that takes a whole member along starts with that member
-	case diff.MemberRetyped:
-		retype(d.New)
-	case diff.MemberReinterpreted:
-		retype(d.New)
-	case diff.EnumChanged:
-		v.enums[d.Name] = true
-	case diff.VirtualUnpaired:
-		v.virtuals[d.Signature] = markGone
-		if d.Added {
-			v.virtuals[d.Signature] = markNew
-		}
-	case diff.SlotsMoved:
-		for _, moved := range d {
-			v.virtuals[moved.Signature] = markMoved
-		}
-	case diff.VirtualReplaced:
-		v.replaced[d.Slot] += d.Old + d.New
-	}
-}
-
-// pathHead finds the member in which a path starts, as "peer" in "int peer.port".
-var pathHead = regexp.MustCompile(`(\w+)\.\w`)
-
-func (v verdicts) notePath(declared string) {
-	if found := pathHead.FindStringSubmatch(declared); found != nil {
-		v.opened[found[1]] = true
-	}
-}
-
-func outermost(path string) string {
-	name, _, _ := strings.Cut(path, ".")
-	return name
 }
 
 // markPair returns the mark of a field that both layouts have.
@@ -211,4 +118,32 @@ func (v verdicts) latestName(r *model.Row, isOld bool) string {
 		return model.CanonicalName(r.Name) // compilers spell template arguments differently
 	}
 	return r.Name
+}
+
+// markMirror marks a type and its copy in another language. They need not agree on
+// names, so a field is marked if the comparison has told of its place.
+func markMirror(older, newer []model.Row, change *diff.Change) (oldMarks, newMarks []mark) {
+	oldMarks, newMarks = make([]mark, len(older)), make([]mark, len(newer))
+	markAt := func(rows []model.Row, marks []mark, offset model.Bits, m mark) {
+		for i := range rows {
+			if r := &rows[i]; r.Member != nil && r.Offset <= offset && offset < r.End() {
+				marks[i] = m
+			}
+		}
+	}
+	for _, detail := range change.Details {
+		switch d := detail.(type) {
+		case diff.MemberAdded:
+			markAt(newer, newMarks, d.Offset, markNew)
+		case diff.MemberRemoved:
+			markAt(older, oldMarks, d.Offset, markGone)
+		case diff.MemberRetyped:
+			markAt(older, oldMarks, d.Old.Offset, markRetyped)
+			markAt(newer, newMarks, d.New.Offset, markRetyped)
+		case diff.MembersMoved:
+			markAt(older, oldMarks, d.Old, markMoved)
+			markAt(newer, newMarks, d.New, markMoved)
+		}
+	}
+	return oldMarks, newMarks
 }

@@ -25,7 +25,7 @@ function hasLabel(type, label) {
 function drawGroup(title, i) {
   const LISTED_FINDINGS = 100;
   const members = findings.filter((finding) => finding.group === title);
-  return (i === 0 || members.length > 0) && [
+  return (members.length > 0 || i === 0 && findings.every((finding) => !finding.group)) && [
     element("h2", {}, title, " ", element("span", { class: "faint" }, String(members.length))),
     members.length === 0 && element("p", { class: "faint" }, "None."),
     firstOf(members, LISTED_FINDINGS, drawFinding),
