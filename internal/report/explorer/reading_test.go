@@ -216,7 +216,7 @@ func TestPrintingGivesTheWholeType(t *testing.T) {
 		t.Fatal(err)
 	}
 	printed := string(oracle.Run(t, "", "pdftotext", oracle.Write(t, t.TempDir(), "task.pdf", string(document)), "-"))
-	for _, want := range []string{"state", "wakeup_flip_count_30", "last_inode"} {
+	for _, want := range []string{"Observed", "state", "wakeup_flip_count_30", "last_inode"} {
 		if !strings.Contains(printed, want) {
 			t.Errorf("%s is not printed", want)
 		}

@@ -80,6 +80,7 @@ function selectInList(type) {
 
 // On a narrow window the list is folded away, or covers the article.
 function unfoldList(isOpen) {
+  if (!byId("fold").checkVisibility()) return;
   byId("fold").setAttribute("aria-expanded", isOpen);
   if (isOpen) selectInList(listState.selected);
 }

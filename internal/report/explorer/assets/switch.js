@@ -74,6 +74,8 @@ function drawViews(type, viewKey, onShow) {
   const first = Math.max(type.views.findIndex((view) => view.key === viewKey), 0);
   const viewSwitch = type.views.length > 1 && drawSwitch("for-views", type.views.map((view) => texts[view.title]), first, (i) => {
     show(type.views[i]);
+    // Two layouts are compared at the place that one has reached; a listing starts at its top.
+    if (type.views[i].listings && section.getBoundingClientRect().top < toolbar.getBoundingClientRect().top) section.scrollIntoView();
     renamePlace(urlOf(type, i > 0 && type.views[i].key));
   });
   const toolbar = element("div", { class: "toolbar" }, element("div", { class: "controls" }, viewSwitch, slots.actions), slots.title);
