@@ -24,7 +24,7 @@ var systemPaths = splitAtStars(
 	"*/include/10.0.*/ucrt/", "*xwin*/crt/include/", "*xwin*/sdk/include/", "*(compiler internal)",
 	// The machines on which Microsoft builds its runtimes.
 	"*/vctools/", "*minkernel/", "*onecore/", "*externalapis/windows", "*.public.*/sdk/inc/", "*/priv_sdk/inc/", "*/os/public/*fre/",
-	"*/intermediate/crt/",
+	"*/intermediate/crt/", "*internal/sdk/inc/",
 )
 
 func splitAtStars(patterns ...string) (pieces [][]string) {

@@ -74,6 +74,7 @@ func TestCompatPassesWhatUsersDoNotNotice(t *testing.T) {
 		{name: "renamed", header: "struct S { int «a|b»; };", source: takesS, says: "(?s)built again.*a is now named b"},
 		{name: "narrower member", cpp: true, header: "struct S { «|private:» int a; };", source: takesS, says: "(?s)built again.*now private"},
 		{name: "narrower method", cpp: true, header: "struct S { int a; «|private:» int f(); };", source: "int S::f() { return a; }", only: onItanium, says: "now private"},
+		{name: "defaulted destructor", cpp: true, header: "struct S { int a; «|~S() = default;» };", source: takesValue},
 		{name: "destructor behind a pointer", cpp: true, header: "struct S { int a; «|~S() {}» };", source: "int f(S *s) { return s->a; }"},
 		{name: "inline gone", cpp: true, header: "inline int one() { return 1; }", source: "int f() { return «one()|1»; }", only: "gcc clang apple"},
 		{

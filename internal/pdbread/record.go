@@ -67,6 +67,10 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	}
 	b.rebuild(record, b.members, 0)
 	record.NoteUnlistedVirtuals()
+	// Clang lists a destructor that is "= default" too, but then sets no property.
+	if record.Decl.Special&model.ProvidedDestructor != 0 && head.properties&propertyConstructs == 0 && record.Decl.Producer.Compiler == model.Clang {
+		record.Decl.Passing = model.ByValue
+	}
 	r.found.Records = append(r.found.Records, record)
 	return record
 }

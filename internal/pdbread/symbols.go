@@ -3,6 +3,8 @@ package pdbread
 import (
 	"bytes"
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -163,14 +165,31 @@ func (r *builder) addStatic(s symbol) {
 // code into one, and then only the name tells which is meant.
 func (r *builder) mangledName(s symbol) string {
 	names := r.publics[s.at]
-	own := []byte(model.Unqualified(string(s.name)))
-	for _, name := range names {
-		plain, _, _ := bytes.Cut(bytes.TrimLeft(name, "?@"), []byte("@"))
-		if s.external && (len(names) == 1 || bytes.Equal(plain, own) || bytes.Equal(bytes.TrimPrefix(plain, []byte("_")), own)) {
-			return prose.Printable(string(name))
-		}
+	if len(names) > 1 {
+		names = slices.DeleteFunc(slices.Clone(names), func(name []byte) bool { return !mayMangle(string(name), string(s.name)) })
 	}
-	return ""
+	if len(names) != 1 || !s.external {
+		return ""
+	}
+	return prose.Printable(string(names[0]))
+}
+
+// mayMangle reports whether a public name starts with a qualified one's own part and class.
+func mayMangle(public, qualified string) bool {
+	own, _, _ := strings.Cut(model.Unqualified(qualified), "<")
+	if !strings.HasPrefix(public, "?") {
+		plain, _, _ := strings.Cut(strings.TrimPrefix(public, "@"), "@")
+		return plain == own || plain == "_"+own
+	}
+	class, _, _ := strings.Cut(model.Unqualified(strings.TrimSuffix(model.Scope(qualified), "::")), "<")
+	start := "?" + own + "@"
+	switch own {
+	case class:
+		start = "??0"
+	case "~" + class:
+		start = "??1"
+	}
+	return strings.HasPrefix(strings.ReplaceAll(public, "?$", ""), start+class+"@")
 }
 
 func (r *builder) takesThis(function typeIndex) bool {

@@ -68,6 +68,7 @@ func (t *typeTable) record(i typeIndex) (kind uint16, contents cursor) {
 // The properties of a record or enum.
 const (
 	propertyPacked     = 0x001
+	propertyConstructs = 0x002 // it has a constructor or destructor
 	propertyForward    = 0x080
 	propertyScoped     = 0x100
 	propertyUniqueName = 0x200

@@ -142,7 +142,11 @@ func (d *Diff) Remarks(c *diff.Change, name func(string) string) (lines []string
 		lines = append(lines, fmt.Sprintf("and %d more (--all)", len(details)-shown))
 	}
 	if n := len(c.Dependents); n > 0 {
-		lines = append(lines, fmt.Sprintf("it changes %s: %s", prose.Count(n, "more type"), listSome(c.Dependents, limit(d.All, 5), func(holder *diff.Change) string {
+		verb := "changes"
+		if c.Kind.IsHarmless() {
+			verb = "is held by"
+		}
+		lines = append(lines, fmt.Sprintf("it %s %s: %s", verb, prose.Count(n, "more type"), listSome(c.Dependents, limit(d.All, 5), func(holder *diff.Change) string {
 			if before, after := holder.Old.Layout.Size, holder.New.Layout.Size; before != after {
 				return fmt.Sprintf("%s (%d → %d)", name(holder.Name), before, after)
 			}

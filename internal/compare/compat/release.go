@@ -87,8 +87,7 @@ func indexEntities(p *model.Program) entityIndex {
 	all := slices.Concat(p.All(model.Function), p.All(model.Variable))
 	index := entityIndex{make(map[string][]*model.Entity, len(all)), p.Target.Windows()}
 	for _, e := range all {
-		// Under -g1 and in assembly code, every function seems to take and return nothing.
-		if u := e.Units.First(); u == nil || !u.HasTypes || strings.HasPrefix(u.Producer.Text, "GNU AS") {
+		if !isDescribed(e) {
 			continue
 		}
 		if e.Symbol != e.Name && (e.Symbol == "" || index.decorated) {
@@ -99,9 +98,25 @@ func indexEntities(p *model.Program) entityIndex {
 	return index
 }
 
+// isDescribed is false under -g1 and in assembly code, where every variable seems to be
+// void, and every function to take and return nothing.
+func isDescribed(e *model.Entity) bool {
+	switch u := e.Units.First(); {
+	case u == nil || strings.HasPrefix(u.Producer.Text, "GNU AS"):
+		return false
+	case e.Kind == model.Variable:
+		return e.Type.Underlying().Kind != model.KindVoid
+	default:
+		return u.HasTypes
+	}
+}
+
 // describing prefers a definition under the symbol's own name, then one under an alias,
 // and then a declaration. The name of a superseded version belongs to its successor.
 func (x entityIndex) describing(s *model.Symbol) *model.Entity {
+	if s.Renamed {
+		return nil
+	}
 	names := append([]string{s.Name}, s.Aliases...)
 	if s.Superseded && len(s.Aliases) > 0 {
 		names = s.Aliases
@@ -142,9 +157,9 @@ func isMangled(name string) bool {
 }
 
 // isTable reports whether the compiler makes a symbol for a class: a vtable, its type
-// info, or a thunk.
+// info, a thunk, or the guard of a variable.
 func (e *export) isTable() bool {
-	return strings.HasPrefix(e.Name, "_ZT") || strings.HasPrefix(e.Name, "??_") && e.entity == nil
+	return strings.HasPrefix(e.Name, "_ZT") || strings.HasPrefix(e.Name, "_ZG") || strings.HasPrefix(e.Name, "??_") && e.entity == nil
 }
 
 // demangled returns the name itself if it is not mangled as in the Itanium ABI.

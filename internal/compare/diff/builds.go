@@ -78,10 +78,26 @@ func Builds(older, newer []*compare.Auditor, filter *compare.Filter, named ...Na
 		c.compareEnums(filter, result)
 		result.CharacterSigns = result.CharacterSigns || c.characterSigns
 	}
+	if !filter.IsSet() {
+		result.listParts()
+	}
 	slices.Sort(result.OnlyDeclared)
 	result.OnlyDeclared = slices.Compact(result.OnlyDeclared)
 	Fold(result.Changes)
 	return result, nil
+}
+
+// listParts adds the changes that explain others, where their names have paired other variants.
+func (r *Result) listParts() {
+	listed := map[*Change]bool{}
+	for _, c := range r.Changes {
+		listed[c] = true
+	}
+	for c := range model.PostOrder((*Change).causes, r.Changes...) {
+		if !listed[c] && !c.IsEnum {
+			r.Changes = append(r.Changes, c)
+		}
+	}
 }
 
 // Programs returns those of some auditors.

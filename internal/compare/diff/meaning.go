@@ -294,8 +294,8 @@ func (m Meanings) compareRecordNames(a, b *model.Type, sameTypedef bool) Mismatc
 		return Mismatch{}
 	case m.labels[Pair{a.Record, b.Record}] != "":
 		return Mismatch{} // a typedef has paired them, which a PDB does not show at each use
-	case m.forCallers && a.Record != nil && b.Record != nil && a.Record.Layout.Size == b.Record.Layout.Size && SameMemberNames(a.Record, b.Record):
-		return Mismatch{}
+	case looksAlike(a.Record, b.Record) && (m.forCallers || !m.knows(newSide, recordName(a)) || !m.knows(oldSide, recordName(b))):
+		return Mismatch{} // it has a new name, and is compared as a pair of its own
 	case templateOf(recordName(a)) == templateOf(recordName(b)), m.knows(newSide, recordName(a)), m.knows(oldSide, recordName(b)):
 		return mismatch(InRecord, a, b)
 	case m.forCallers:
@@ -305,6 +305,10 @@ func (m Meanings) compareRecordNames(a, b *model.Type, sameTypedef bool) Mismatc
 	default:
 		return Mismatch{}
 	}
+}
+
+func looksAlike(a, b *model.Record) bool {
+	return a != nil && b != nil && a.Layout.Size == b.Layout.Size && SameMemberNames(a, b)
 }
 
 func recordName(t *model.Type) string {

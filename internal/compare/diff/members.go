@@ -84,6 +84,11 @@ func (c *comparison) compareMembers() {
 	if c.forCallers {
 		older, newer = c.spendReserves(older, newer)
 	}
+	for _, l := range slices.Concat(older, newer) {
+		if !l.Type.IsDefined() {
+			c.undefined = append(c.undefined, l.path)
+		}
+	}
 	partners := c.pairMembers(older, newer)
 	kept := make([]bool, len(older))
 	keptUnions := map[*model.Record]bool{}
@@ -104,10 +109,9 @@ func (c *comparison) compareMembers() {
 		a := &older[partner]
 		by := b.Offset - a.Offset
 		kept[partner] = true
-		if partner < previous && by != 0 {
-			reordered = true
+		if by == 0 || !isReserved(b.Name) { // the name of a reserved member is often used again
+			reordered, previous = reordered || partner < previous && by != 0, partner
 		}
-		previous = partner
 		c.holders = appendHolder(c.holders, Pair{a.holder, b.holder})
 		if by != run.New-run.Old {
 			c.endRun(&run)
@@ -154,13 +158,18 @@ func (c *comparison) reportAdded(l *leaf, isBranch bool) {
 // declares, and notes it if so.
 func (c *comparison) isHidden(l *leaf, own, other *compare.Type) bool {
 	covers := func(unknown model.Span) bool { return unknown.Offset <= l.Offset && l.Offset < unknown.End() }
-	if l.holder == own.Record || !slices.ContainsFunc(other.Object.Unknown, covers) {
+	if l.holder == own.Record || !slices.ContainsFunc(other.Object.Unknown, covers) && !c.liesInUndefined(l) {
 		return false
 	}
 	if len(c.unseen) == 0 {
 		c.unseen = []Unseen{{Type: l.holder.Name}}
 	}
 	return true
+}
+
+// liesInUndefined reports whether a side only declares the type of a member that holds l.
+func (c *comparison) liesInUndefined(l *leaf) bool {
+	return slices.ContainsFunc(c.undefined, func(outer string) bool { return isInside(l.path, outer) })
 }
 
 // reportRemoved takes the loss of a second name for a renaming.

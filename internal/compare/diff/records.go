@@ -87,6 +87,7 @@ type comparison struct {
 	renamed     bool
 	branches    bool     // a union has a new one
 	unseen      []Unseen // the parts that only one side defines
+	undefined   []string // the paths of the members whose type a side does not define
 	byRule      []Reason // what the targets or compilers do in different ways
 	enumsByRule bool     // the enums that changed did so through -fshort-enums
 	enums       []string // the enum types whose width differs, as they are spelled

@@ -68,6 +68,8 @@ func (c *coffFile) exports() (found []model.Symbol) {
 		ordinal := int(le.Uint16(ordinals[2*i:]))
 		namesOf[ordinal] = append(namesOf[ordinal], prose.Printable(string(name)))
 	}
+	var places []uint64
+	variants := namesByAddress{}
 	for i := range len(addresses) / 4 {
 		address, ordinal := le.Uint32(addresses[4*i:]), int(le.Uint16(directory[16:]))+i
 		if address != 0 && namesOf[i] == nil {
@@ -79,7 +81,15 @@ func (c *coffFile) exports() (found []model.Symbol) {
 		for _, name := range namesOf[i] {
 			at, isOwn := own[name]
 			found = append(found, model.Symbol{Name: name, Code: isCode, Ordinal: ordinal, Renamed: isOwn && at != base+uint64(address)})
+			places = append(places, uint64(address))
+			// MinGW gives a constructor several names. Other names at one address are folded code.
+			if strings.HasPrefix(name, "_Z") {
+				variants.add(uint64(address), name)
+			}
 		}
+	}
+	for i := range found {
+		found[i].Aliases = variants.besides(places[i], found[i].Name)
 	}
 	return found
 }
