@@ -74,8 +74,11 @@ func (w *worker) useOfSymbol(r ref) *use {
 	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration && !mayBeFolded && !r.mayHoldItsResult(&e) {
 		return nil
 	}
+	if wanted != nil && !wanted[string(r.linkerName(e))] {
+		return nil
+	}
 	s := r.symbol(e)
-	if s.name.unit == nil || wanted != nil && !wanted[string(cmp.Or(s.linkage, s.name).bytes())] {
+	if s.name.unit == nil {
 		return nil
 	}
 	found.External, found.Access, found.Align = s.external, s.access(), s.align
@@ -132,16 +135,39 @@ func (r ref) symbol(e entry) (s symbol) {
 		// Up to DWARF 4 a static member is declared as a member, which has no node.
 		s.external = s.external || e.flag(slotExternal) || e.tag == dwarf.TagMember
 		s.declaration, s.scope, s.align = e, u.enclosing(e.offset), cmp.Or(s.align, u.alignment(&e))
-		if !e.holds(slotOrigin) {
-			break
-		}
-		next, offset := u.locate(&e, slotOrigin)
-		if next == nil || offset >= uint64(len(next.data)) || !next.decode(int(offset), &e) {
+		next := u.decodeOrigin(&e)
+		if next == nil {
 			break
 		}
 		s.unit = next
 	}
 	return s
+}
+
+// decodeOrigin replaces an entry with the one that it completes, and returns the unit of
+// that; or nil if there is none.
+func (u *unit) decodeOrigin(e *entry) *unit {
+	if !e.holds(slotOrigin) {
+		return nil
+	}
+	next, offset := u.locate(e, slotOrigin)
+	if next == nil || offset >= uint64(len(next.data)) || !next.decode(int(offset), e) {
+		return nil
+	}
+	return next
+}
+
+// linkerName returns the mangled name of a function or variable, or else its plain one.
+func (u *unit) linkerName(e entry) []byte {
+	var name lazyText
+	for i := 0; i < maxOrigins && u != nil; i++ {
+		if e.holds(slotSymbol) {
+			return u.text(&e, slotSymbol)
+		}
+		name = cmp.Or(name, u.lazyText(&e, slotName))
+		u = u.decodeOrigin(&e)
+	}
+	return name.bytes()
 }
 
 // access takes the default from the class only where the symbol is declared in one.

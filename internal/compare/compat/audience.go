@@ -10,42 +10,59 @@ import (
 )
 
 // audience tells what the users of a library can see.
-type audience struct{ headers []compare.PathPattern }
+type audience struct {
+	headers []compare.PathPattern
+	files   map[model.Site]fileKind // by a site without its line
+}
+
+// fileKind is whom a source file is for.
+type fileKind struct{ isOffered, isSystem bool }
 
 func isSource(file string) bool {
 	return slices.Contains([]string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm"}, strings.ToLower(path.Ext(file)))
 }
 
-// offers reports whether a site lies in one of the library's own public headers. A source
-// file is one only if a pattern names it as such.
-func (a audience) offers(site model.Site) bool {
-	if len(a.headers) == 0 {
-		return site.File != "" && !isSource(site.File) && !model.IsSystemPath(site.Path())
+// kindOf takes a source file for a public header only if a pattern names it as such.
+func (a audience) kindOf(site model.Site) fileKind {
+	key := model.Site{File: site.File, Dir: site.Dir}
+	kind, known := a.files[key]
+	if known {
+		return kind
 	}
-	return slices.ContainsFunc(a.headers, func(p compare.PathPattern) bool {
-		return p.MatchesSite(site) && (!isSource(site.File) || isSource(p.String()))
-	})
+	kind.isSystem = model.IsSystemPath(site.Path())
+	kind.isOffered = len(a.headers) == 0 && site.File != "" && !isSource(site.File) && !kind.isSystem
+	for _, p := range a.headers {
+		kind.isOffered = kind.isOffered || p.MatchesSite(site) && (!isSource(site.File) || isSource(p.String()))
+	}
+	a.files[key] = kind
+	return kind
 }
+
+// offers reports whether a site lies in one of the library's own public headers.
+func (a audience) offers(site model.Site) bool { return a.kindOf(site).isOffered }
 
 // seesSite takes what has no site for visible: nothing shows that it is private.
 func (a audience) seesSite(site model.Site) bool {
-	return site.File == "" || a.offers(site) || model.IsSystemPath(site.Path()) && !isSource(site.File)
+	return site.File == "" || a.offers(site) || a.kindOf(site).isSystem && !isSource(site.File)
 }
 
 func (r *release) sees(record *model.Record) bool {
 	if len(record.Sites) == 0 || slices.ContainsFunc(record.Sites, r.seesSite) {
 		return true
 	}
+	if record.Decl.Producer.Compiler != model.Clang {
+		return false
+	}
 	// Clang places an explicit instance where it is asked for. Its methods show the header.
 	if r.offeredInstances == nil {
 		r.offeredInstances = map[string]bool{}
 		for _, e := range r.exports {
 			if e.entity != nil && e.Weak && r.offers(e.entity.Site) {
-				r.offeredInstances[e.instance()] = true
+				r.offeredInstances[e.instance] = true
 			}
 		}
 	}
-	return record.Decl.Producer.Compiler == model.Clang && r.offeredInstances[record.Name]
+	return r.offeredInstances[record.Name]
 }
 
 // usesHeaders reports whether any type is declared in the public headers.
@@ -77,10 +94,9 @@ func newUsage(r *release) *usage {
 		if !e.Code || e.entity == nil || !isMangled(e.Name) {
 			continue
 		}
-		name := model.Unqualified(e.entity.Name)
-		switch instance := e.instance(); {
+		switch instance := e.instance; {
 		case !e.Weak:
-			class := r.classOf(e)
+			class, name := r.classOf(e), model.Unqualified(e.entity.Name)
 			if class != nil && slices.ContainsFunc(class.Decl.Virtuals, func(v model.Virtual) bool { return v.Name == name }) {
 				u.anchored[class] = true
 			}
@@ -103,9 +119,9 @@ func newUsage(r *release) *usage {
 	return u
 }
 
-// instance names the instance of one of the library's own templates that an export belongs to.
-func (e *export) instance() string {
-	if e.entity == nil || !strings.Contains(e.entity.Name, "<") || model.IsSystemPath(e.entity.Site.Path()) {
+// instanceOf names the instance of one of the library's own templates that an export belongs to.
+func (a audience) instanceOf(e *export) string {
+	if e.entity == nil || !strings.Contains(e.entity.Name, "<") || a.kindOf(e.entity.Site).isSystem {
 		return ""
 	}
 	if scope := e.scope(); strings.Contains(scope, "<") {
@@ -130,11 +146,11 @@ func (u *usage) isOffered(e *export) bool {
 	}
 	// A program calls the initialiser of a thread-local variable only if there is one, and
 	// reaches the name in a type info only through that.
-	if strings.HasPrefix(e.Name, "_ZTH") || strings.HasPrefix(e.Name, "_ZTS") || e.Weak && !e.isTable() && e.instance() == "" {
+	if strings.HasPrefix(e.Name, "_ZTH") || strings.HasPrefix(e.Name, "_ZTS") || e.Weak && !e.isTable() && e.instance == "" {
 		return false
 	}
 	// MinGW exports all that it has compiled, unless it is told what to.
-	if u.Target.System == "mingw" && e.entity != nil && model.IsSystemPath(e.entity.Site.Path()) {
+	if u.Target.System == "mingw" && e.entity != nil && u.kindOf(e.entity.Site).isSystem {
 		return false
 	}
 	class := u.classOf(e)
@@ -147,7 +163,7 @@ func (u *usage) isOffered(e *export) bool {
 		return class != nil && (u.anchored[class] || u.isInstantiated(class.Name))
 	default:
 		// Users cannot compile a template for themselves if a source file has its body.
-		return u.isInstantiated(e.instance()) || class != nil && u.offers(class.Site()) && isSource(e.entity.Site.File)
+		return u.isInstantiated(e.instance) || class != nil && u.offers(class.Site()) && isSource(e.entity.Site.File)
 	}
 }
 

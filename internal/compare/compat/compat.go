@@ -11,6 +11,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -209,9 +210,10 @@ type comparison struct {
 }
 
 func newComparison(comparer *diff.Comparer, headers []compare.PathPattern, result *Result) *comparison {
-	auditors := comparer.Auditors()
+	var sides [2]*release
+	parallel.For(len(sides), 1, func(i int) { sides[i] = newRelease(comparer.Auditors()[i], headers) })
 	return &comparison{
-		Comparer: comparer, Result: result, older: newRelease(auditors[0], headers), newer: newRelease(auditors[1], headers),
+		Comparer: comparer, Result: result, older: sides[0], newer: sides[1],
 		met: map[meeting]bool{}, listed: map[*diff.Change]bool{}, enums: map[string]bool{}, folders: map[string]bool{},
 	}
 }

@@ -116,7 +116,7 @@ func (c *comparison) compareRecords(pair diff.Pair, from *trail) {
 			narrowed = append(narrowed, AccessNarrowed{part.Name, part.OldAccess, part.NewAccess})
 		}
 	}
-	if diff.IsStandard(pair.Old) {
+	if c.older.kindOf(pair.Old.Site()).isSystem && diff.IsStandard(pair.Old) {
 		c.followArguments(name, &trail{name, from})
 	} else if narrowed != nil {
 		c.add(&Change{Subject: pair.New.Name, Kind: KindAccess, Effect: Rebuild, Site: pair.New.Site(), ReachedBy: from.to(name), Details: narrowed})

@@ -27,8 +27,10 @@ type release struct {
 // export is a symbol, and the function or variable behind it.
 type export struct {
 	*model.Symbol
-	entity *model.Entity // nil if the debug info does not describe it
-	paired bool          // the other side has it too
+	entity    *model.Entity // nil if the debug info does not describe it
+	instance  string        // see instanceOf
+	scopeName *string       // once it is known
+	paired    bool          // the other side has it too
 }
 
 // linkerSymbols are in every library that some linkers make, and no part of any.
@@ -39,11 +41,12 @@ var linkerSymbols = []string{
 
 func newRelease(auditor *compare.Auditor, headers []compare.PathPattern) *release {
 	p := auditor.Program
-	r := &release{Program: p, auditor: auditor, audience: audience{headers}, byName: make(map[string][]*export, len(p.Exports))}
+	r := &release{Program: p, auditor: auditor, audience: audience{headers, map[model.Site]fileKind{}}, byName: make(map[string][]*export, len(p.Exports))}
 	entities := indexEntities(p)
 	for i := range p.Exports {
 		s := &p.Exports[i]
 		e := &export{Symbol: s, entity: entities.describing(s)}
+		e.instance = r.instanceOf(e)
 		if e.entity != nil || !slices.Contains(linkerSymbols, s.Name) {
 			r.exports, r.byName[s.Name] = append(r.exports, e), append(r.byName[s.Name], e)
 		}
@@ -192,6 +195,13 @@ func (e *export) declaration() string {
 
 // scope names the class or namespace that an export belongs to.
 func (e *export) scope() string {
+	if e.scopeName == nil {
+		e.scopeName = new(e.findScope())
+	}
+	return *e.scopeName
+}
+
+func (e *export) findScope() string {
 	if e.isTable() {
 		if _, class, isData := strings.Cut(demangled(e.Name, demangle.Verbose), " for "); isData && !e.Code {
 			return class

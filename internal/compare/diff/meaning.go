@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
@@ -341,17 +342,33 @@ const (
 
 // knows reports whether a side defines or declares a record with a name.
 func (c *Comparer) knows(side int, name string) bool {
-	if c.names[side] == nil {
-		program := c.Programs()[side]
-		c.names[side] = make(map[string]bool, len(program.Records))
-		for _, r := range program.Records {
-			c.names[side][c.key(r.Name)] = true
+	// Only the instances of one template need their names made canonical.
+	group := instances{side, templateOf(name)}
+	if c.names[group] == nil {
+		program, names := c.Programs()[side], map[string]bool{}
+		byStart := func(other string) int {
+			return strings.Compare(other[:min(len(other), len(group.template))], group.template)
 		}
-		for _, d := range program.Undefined {
-			c.names[side][c.key(d.Name)] = true
+		add := func(other string) {
+			if templateOf(other) == group.template {
+				names[c.key(other)] = true
+			}
 		}
+		for _, r := range model.EqualRange(program.Records, func(r *model.Record) int { return byStart(r.Name) }) {
+			add(r.Name)
+		}
+		for _, d := range model.EqualRange(program.Undefined, func(d model.Declared) int { return byStart(d.Name) }) {
+			add(d.Name)
+		}
+		c.names[group] = names
 	}
-	return c.names[side][c.key(name)]
+	return c.names[group][c.key(name)]
+}
+
+// instances stands for the records of a side whose names agree up to any "<".
+type instances struct {
+	side     int
+	template string
 }
 
 // Alike reports whether one family of compilers wrote both sides, for one language and target.

@@ -17,7 +17,7 @@ type Comparer struct {
 	enumerators  map[string]int64
 	knownEnums   map[[2]uint64]*Change // by the hashes of both sides
 	functions    map[functionPair]Mismatch
-	names        [2]map[string]bool // see knows
+	names        map[instances]map[string]bool // see knows
 	passing      map[*model.Record]model.Passing
 	named        []Pair          // by the user
 	labels       map[Pair]string // for the pairs that do not go by the new side's name
@@ -33,7 +33,7 @@ func NewComparer(older, newer *compare.Auditor) *Comparer {
 	c := &Comparer{
 		older: older, newer: newer, known: map[Pair]*Change{}, keys: map[string]string{}, enumerators: map[string]int64{},
 		knownEnums: map[[2]uint64]*Change{}, functions: map[functionPair]Mismatch{},
-		passing: map[*model.Record]model.Passing{}, labels: map[Pair]string{},
+		passing: map[*model.Record]model.Passing{}, labels: map[Pair]string{}, names: map[instances]map[string]bool{},
 	}
 	for _, a := range []*compare.Auditor{older, newer} {
 		c.layoutsOnly = c.layoutsOnly || slices.ContainsFunc(a.Program.Files, func(f model.File) bool { return f.LayoutsOnly })
