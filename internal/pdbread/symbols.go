@@ -49,8 +49,8 @@ type address struct {
 // those of the whole binary.
 func (r *reader) readSymbols(symbols stream, unit *model.Unit) {
 	for kind, place := range symbols.records(0) {
-		if kind == symbolPublic && r.Image == nil && !r.Symbols {
-			continue // most are
+		if !r.wants(kind) {
+			continue
 		}
 		_, c := symbols.recordAt(place.start)
 		switch kind {
@@ -67,6 +67,19 @@ func (r *reader) readSymbols(symbols stream, unit *model.Unit) {
 		case symbolBuild:
 			r.readBuild(c.index(), cmp.Or(unit, new(model.Unit)))
 		}
+	}
+}
+
+// wants passes over the bulk of the records: those of locals and frames, and unless they
+// are needed the public names and the functions.
+func (r *reader) wants(kind uint16) bool {
+	switch kind {
+	case symbolTypedef, symbolLocalData, symbolGlobalData, symbolLocalThreadData, symbolGlobalThreadData, symbolCompile2, symbolCompile3, symbolBuild:
+		return true
+	case symbolPublic:
+		return r.Image != nil || r.Symbols
+	default:
+		return r.Symbols
 	}
 }
 
@@ -110,9 +123,6 @@ func (r *reader) readVariable(c *cursor, kind uint16, unit *model.Unit) {
 }
 
 func (r *reader) readFunction(c *cursor, kind uint16, unit *model.Unit) {
-	if !r.Symbols {
-		return
-	}
 	c.take(24) // links to other records, and lengths of its code
 	s := symbol{kind: model.Function, of: c.index(), at: address{c.u32(), c.u16()}, unit: unit}
 	c.take(1) // flags
