@@ -43,7 +43,12 @@ type Census struct {
 	records               []*model.Record
 	allStatic, allCounted Counts
 	holders               map[*model.Record][]*model.Record
+	effort                int // spent by Weigh
 }
+
+// mostEffort bounds the members that are laid out again for all types together, which
+// would be quadratic in a deep nest.
+const mostEffort = 10_000_000
 
 // TakeCensus counts the program's statics, and some objects that are known otherwise. It
 // returns nil if there is nothing to count by, as in a snapshot.
@@ -118,9 +123,17 @@ func (c *Census) Weigh(t *Type) {
 	if t.Saving == 0 || t.Usage.Instances() == 0 {
 		return
 	}
+	if c.effort > mostEffort {
+		t.Usage.Saving = addCapped(0, t.Saving, c.static[t.Record]+c.counted[t.Record]) // what is sure
+		return
+	}
 	holders := func(r *model.Record) iter.Seq[*model.Record] { return slices.Values(c.holders[r]) }
 	upwards := slices.Collect(model.PostOrder(holders, t.Record))
 	slices.Reverse(upwards)
+	for _, r := range upwards {
+		const perRecord = 20
+		c.effort += perRecord + len(r.Decl.Members)
+	}
 	var saving model.Bytes
 	for r, less := range c.auditor.shrinkage(upwards, func(r *model.Record) bool { return r == t.Record }) {
 		saving = addCapped(saving, less, c.static[r]+c.counted[r])

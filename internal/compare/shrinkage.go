@@ -15,7 +15,7 @@ func (a *Auditor) shrinkage(records []*model.Record, picked func(*model.Record) 
 	for _, r := range records {
 		var parts []*rules.Shape
 		for part := range r.Decl.Parts() {
-			if shape := changed[part]; shape != nil && !slices.Contains(parts, shape) {
+			if shape := changed[part]; shape != nil && (parts == nil || parts[len(parts)-1] != shape) {
 				parts = append(parts, shape)
 			}
 		}

@@ -210,11 +210,11 @@ func (f *Finder) withFurtherSlots(s *subobject) []entry {
 	latest := map[*model.Virtual]*model.Virtual{} // by the function of each entry
 	for _, holder := range slices.Backward(s.holdersFirst()) {
 		p := f.planOf(holder.class)
-		overrides := slices.Clone(p.declared)
+		overrides := slices.DeleteFunc(slices.Clone(p.declared), func(v *model.Virtual) bool { return returnedClass(v) == nil })
 		p.groupOverloads(overrides)
 		for _, v := range overrides {
 			i := slices.IndexFunc(entries, func(e entry) bool {
-				return returnedClass(v) != nil && e.function != nil && e.function.HasSignatureOf(v)
+				return e.function != nil && e.function.HasSignatureOf(v)
 			})
 			if i < 0 {
 				continue
@@ -232,6 +232,9 @@ func (f *Finder) withFurtherSlots(s *subobject) []entry {
 // groupOverloads orders new functions as MSVC does: those of one name lie together, where
 // the name is first declared, and the last declared comes first.
 func (p *plan) groupOverloads(fresh []*model.Virtual) {
+	if len(fresh) < 2 {
+		return
+	}
 	place := map[string]int{}
 	for i, v := range slices.Backward(p.declared) {
 		place[key(v)] = i

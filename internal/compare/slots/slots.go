@@ -80,41 +80,60 @@ func (f *Finder) Of(class *model.Record) (tables Tables) {
 
 // tableOf fills in the table of a subobject, and notes the bases that share it.
 func (f *Finder) tableOf(object *object, s *subobject, served map[*subobject]bool) Table {
-	overriders := map[*model.Record][]*subobject{}
-	for link := s; link != nil; link = object.primaryOf(link, f.planOf(link.class)) {
-		overriders[link.class] = link.holdersFirst()
-		// A virtual primary base may have gone elsewhere, and then has a table there too.
-		served[link] = served[link] || link.offset == s.offset
-	}
 	p := f.planOf(s.class)
-	table := Table{Offset: s.offset, For: s.class, Partial: p.partial}
 	entries := p.entries
 	if f.Microsoft && !p.partial {
 		entries = f.withFurtherSlots(s)
 	}
+	table := Table{Offset: s.offset, For: s.class, Partial: p.partial}
+	madeBy := map[*model.Record][]int{}
 	for i, e := range slices.Concat(entries, p.unplaced) {
-		slot := Slot{Index: i, Role: e.role}
+		slot := Slot{Index: i, Function: e.function, Class: e.class, Role: e.role}
 		if i >= len(entries) {
 			slot.Index = model.Unknown
 		}
-		if e.function != nil {
-			slot.Class, slot.Function = f.finalOverrider(e, overriders[e.class])
+		table.Slots, madeBy[e.class] = append(table.Slots, slot), append(madeBy[e.class], i)
+	}
+	found := overriders{finder: f, met: map[*subobject]bool{}, byName: map[string][]entry{}}
+	for link := s; link != nil; link = object.primaryOf(link, f.planOf(link.class)) {
+		// A virtual primary base may have gone elsewhere, and then has a table there too.
+		served[link] = served[link] || link.offset == s.offset
+		found.meet(link)
+		for _, i := range madeBy[link.class] {
+			found.override(&table.Slots[i])
 		}
-		table.Slots = append(table.Slots, slot)
 	}
 	return table
 }
 
-// finalOverrider takes the first of the subobjects that has the function. In a valid
-// program that one holds all others that have it.
-func (f *Finder) finalOverrider(e entry, holdersFirst []*subobject) (*model.Record, *model.Virtual) {
-	for _, s := range holdersFirst {
-		if s.class == e.class {
-			break
-		}
-		if v := f.planOf(s.class).find(e.function); v != nil {
-			return s.class, v
+// overriders are the functions of some subobjects and of all that hold them, each before
+// those of its bases.
+type overriders struct {
+	finder *Finder
+	met    map[*subobject]bool
+	byName map[string][]entry
+}
+
+func (o *overriders) meet(s *subobject) {
+	if o.met[s] {
+		return
+	}
+	o.met[s] = true
+	for _, holder := range s.holders {
+		o.meet(holder)
+	}
+	for _, v := range o.finder.planOf(s.class).declared {
+		o.byName[key(v)] = append(o.byName[key(v)], entry{function: v, class: s.class})
+	}
+}
+
+// override puts the first function with its signature in a slot. In a valid program that
+// one overrides all the others.
+func (o *overriders) override(slot *Slot) {
+	for _, e := range o.byName[key(slot.Function)] {
+		if e.function == slot.Function || e.class != slot.Class && e.function.HasSignatureOf(slot.Function) {
+			slot.Function, slot.Class = e.function, e.class
+			return
 		}
 	}
-	return e.class, e.function
 }
