@@ -105,9 +105,9 @@ type Auditor struct {
 	types     model.PerRecord[*Type]
 	slots     *slotFinder
 	hasSites  bool
-	// byHead gives the structs that start alike.
-	byHead   func() map[headKey][]*model.Record
-	variants func() map[*model.Record]string
+	// These are worked out when they are first needed.
+	sharedHeads func() map[*model.Record]sharedHead
+	variants    func() map[*model.Record]string
 }
 
 // NewAuditor returns an auditor, which leaves the program as it is.
@@ -115,10 +115,10 @@ func NewAuditor(program *model.Program) *Auditor {
 	solver := fit.NewSolver(program)
 	a := &Auditor{
 		Program: program, solver: solver, flattener: model.NewFlattener(solver.Layout, program.Records...),
-		types:    model.NewPerRecord[*Type](program.Records),
-		hasSites: slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
-		byHead:   sync.OnceValue(func() map[headKey][]*model.Record { return groupByHead(program.Records) }),
-		variants: sync.OnceValue(func() map[*model.Record]string { return variantLabels(program) }),
+		types:       model.NewPerRecord[*Type](program.Records),
+		hasSites:    slices.ContainsFunc(program.Records, func(r *model.Record) bool { return len(r.Sites) > 0 }),
+		sharedHeads: sync.OnceValue(func() map[*model.Record]sharedHead { return findSharedHeads(program.Records) }),
+		variants:    sync.OnceValue(func() map[*model.Record]string { return variantLabels(program) }),
 	}
 	a.slots = a.newSlotFinder(program.Target, solver.Layout)
 	return a

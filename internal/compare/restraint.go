@@ -63,12 +63,8 @@ func (a *Auditor) restraintOf(t *Type) Restraint {
 		restraint.Kind = NoHead
 		return restraint
 	}
-	if key, ok := headKeyOf(t.Record); ok {
-		for _, other := range a.byHead()[key] {
-			if shared := sharedLength(t.Record, other); shared > length && !isSameDeclaration(t.Record, other) {
-				length, restraint.Kind, restraint.SharedWith = shared, SharedHead, other
-			}
-		}
+	if shared := a.sharedHeads()[t.Record]; shared.length > length {
+		length, restraint.Kind, restraint.SharedWith = shared.length, SharedHead, shared.with
 	}
 	last := t.Layout.Members[length-1]
 	restraint.Head, restraint.head = t.Decl.Members[:length], max(last.End(), last.Offset+1)
@@ -97,58 +93,4 @@ func headLength(r *model.Record) int {
 		return 0
 	}
 	return first + 1
-}
-
-// memberKey is equal for the members that code can reach through either of two structs.
-// What a pointer points to does not count: each struct of a family links to its own kind.
-type memberKey struct {
-	name, record string
-	place        model.Span
-	kind         model.Kind
-	scalar       model.Scalar
-}
-
-func memberKeyOf(r *model.Record, i int) memberKey {
-	m := &r.Decl.Members[i]
-	elem, _ := m.Type.Element()
-	key := memberKey{name: m.Name, place: r.Layout.Members[i].Span, kind: elem.Kind, scalar: elem.Scalar}
-	if elem.Record != nil && !elem.Record.Anonymous {
-		key.record = elem.Record.Name
-	}
-	return key
-}
-
-// headKey is the first two members. A head of one stays whether it is shared or not.
-type headKey [2]memberKey
-
-func headKeyOf(r *model.Record) (key headKey, ok bool) {
-	if r.Decl.Kind == model.Union || len(r.Decl.Members) < len(key) || headLength(r) == 0 {
-		return key, false
-	}
-	return headKey{memberKeyOf(r, 0), memberKeyOf(r, 1)}, true
-}
-
-func groupByHead(records []*model.Record) map[headKey][]*model.Record {
-	groups := map[headKey][]*model.Record{}
-	for _, r := range records {
-		if key, ok := headKeyOf(r); ok {
-			groups[key] = append(groups[key], r)
-		}
-	}
-	return groups
-}
-
-func sharedLength(a, b *model.Record) (n int) {
-	for n < min(len(a.Decl.Members), len(b.Decl.Members)) && memberKeyOf(a, n) == memberKeyOf(b, n) {
-		n++
-	}
-	return n
-}
-
-// isSameDeclaration reports whether one edit would reorder both records: they are
-// variants of one type, or instances of one template.
-func isSameDeclaration(a, b *model.Record) bool {
-	templateA, _, isInstanceA := strings.Cut(a.Name, "<")
-	templateB, _, isInstanceB := strings.Cut(b.Name, "<")
-	return a == b || a.Name == b.Name && !a.Anonymous || isInstanceA && isInstanceB && templateA == templateB
 }
