@@ -128,6 +128,9 @@ func Sort(types []*Type, order Order) {
 		if firstA != firstB || secondA != secondB {
 			return cmp.Or(cmp.Compare(firstB, firstA), cmp.Compare(secondB, secondA))
 		}
+		if order == ByTotal && a.Avoidable() != b.Avoidable() {
+			return cmp.Compare(b.Avoidable(), a.Avoidable())
+		}
 		return strings.Compare(a.Name, b.Name)
 	})
 }
