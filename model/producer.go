@@ -117,6 +117,9 @@ func (p *Producer) RecordsAlignment(t *Target) bool {
 // FlattensArrays reports whether an array of arrays may have been recorded as one array.
 func (p *Producer) FlattensArrays() bool { return p != nil && p.Text == BTFProducer }
 
+// IsLinkTime reports whether GCC has left a unit's code to link-time optimisation.
+func (p *Producer) IsLinkTime() bool { return p.Compiler == GCC && strings.Contains(p.Text, " -flto") }
+
 // Switch tells how an on/off option such as "-mms-bitfields" was last set.
 func (p *Producer) Switch(option string) (on, given bool) {
 	for _, flag := range p.Flags {

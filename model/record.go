@@ -22,8 +22,8 @@ type Record struct {
 
 	Sites []Site
 	Units UnitSet // those that define it
-	// LinkName hashes the mangled name, where the input has one. It tells apart what Name
-	// does not, such as K<1> and K<1LL> in CodeView.
+	// LinkName hashes the mangled name of a template's instance, where the input has one. It
+	// tells apart what Name does not, such as K<1> and K<1LL> in CodeView.
 	LinkName uint32
 	// SometimesDeclared is set for a C++ class of which some units have only a
 	// declaration. DeclaredIn lists them, where that is known.

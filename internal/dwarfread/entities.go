@@ -61,7 +61,7 @@ func (w *worker) useOfSymbol(r ref) *use {
 	}
 	var e entry
 	r.read(&e)
-	found := model.Entity{Kind: model.Function, Defined: e.holds(slotCode)}
+	found := model.Entity{Kind: model.Function, Defined: e.holds(slotCode) || r.hasCodeElsewhere(&e)}
 	if e.role == roleVariable {
 		home, isStatic := r.homeOf(&e)
 		found.Kind, found.Defined, found.ThreadLocal = model.Variable, isStatic, home.threadLocal
@@ -93,6 +93,13 @@ func (w *worker) useOfSymbol(r ref) *use {
 		}
 	}
 	return w.useOfEntity(r, key|1, func() *model.Entity { return s.complete(found) })
+}
+
+// hasCodeElsewhere serves a C function under GCC's link-time optimisation, which describes
+// its code in another unit than its types.
+func (r ref) hasCodeElsewhere(e *entry) bool {
+	isDefinition := e.tag == dwarf.TagSubprogram && e.flag(slotExternal) && !e.flag(slotDeclaration)
+	return isDefinition && r.origin.Language == model.C && r.origin.Producer.IsLinkTime()
 }
 
 // mayHoldItsResult reports whether a function without code of its own returns a class that

@@ -87,6 +87,8 @@ func (u *unit) describe(root *entry) *model.Unit {
 	}
 	described.Producer = u.worker.producer(u.text(root, slotProducer), u.version < 5 && described.Language == model.C)
 	if skeleton := s.Skeletons[u.id]; skeleton != nil {
+		// lld numbers the split files of link-time optimisation, and zero is that of full LTO.
+		described.Merged = strings.HasSuffix(skeleton.Name, "_dwo/0.dwo")
 		described.Dir, described.Position = skeleton.Unit.Dir, skeleton.Unit.Position
 		// A module of clang's has a line table of its own.
 		if !root.holds(slotStmtList) {

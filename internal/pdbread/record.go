@@ -42,9 +42,8 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	if record.Anonymous {
 		record.Name = model.Scope(name) + "(anonymous " + record.Decl.Kind.String() + ")"
 	}
-	// After ".?A" comes a letter for "class" or "struct", which makes no other type.
-	if mangled, ok := bytes.CutPrefix(head.key, []byte(".?A")); ok && len(mangled) > 0 {
-		record.LinkName = uint32(xxh3.Hash(mangled[1:]))
+	if strings.Contains(name, "<") && !bytes.Equal(head.key, head.name) {
+		record.LinkName = uint32(xxh3.Hash(head.key))
 	}
 	if site.File != "" {
 		record.Sites = []model.Site{site}

@@ -9,9 +9,6 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// maxRivals bounds the variants of one name that each is held against.
-const maxRivals = 256
-
 // conflict is two variants that differ, and may meet.
 type conflict struct {
 	*diff.Change
@@ -72,43 +69,6 @@ func (c *conflict) differsOnlyInPointees() bool {
 		d, isReinterpreted := detail.(diff.MemberReinterpreted)
 		return !isReinterpreted || !d.Mismatch.Indirect || d.Mismatch.Aspect != diff.InRecord && d.Mismatch.Aspect != diff.InRecordName
 	})
-}
-
-func rivalsOf(variants []*variant, i int) []*variant { return variants[:min(i, maxRivals)] }
-
-// namesakesIn returns the definitions of each name that has several.
-func namesakesIn(p *model.Program) (groups [][]*variant) {
-	for records := p.Records; len(records) > 0; records = records[p.Namesakes(records[0]):] {
-		if named := records[:p.Namesakes(records[0])]; len(named) > 1 {
-			groups = appendGroup(groups, named, isLinkable, recordVariant)
-		}
-	}
-	isLinkableEnum := func(e *model.Entity) bool {
-		unit := e.Units.First()
-		return unit != nil && unit.Language != model.OtherLanguage && e.Type.Enum != nil && !model.IsLocalName(e.Name) &&
-			diff.HasStableName(&model.Record{Name: e.Name, Anonymous: e.Name == ""})
-	}
-	for enums := p.All(model.Enumeration); len(enums) > 0; {
-		named := p.Lookup(model.Enumeration, enums[0].Name)
-		enums = enums[len(named):]
-		if len(named) > 1 {
-			groups = appendGroup(groups, named, isLinkableEnum, enumVariant)
-		}
-	}
-	return groups
-}
-
-func appendGroup[T any](groups [][]*variant, named []T, isWanted func(T) bool, asVariant func(T) *variant) [][]*variant {
-	var variants []*variant
-	for _, definition := range named {
-		if isWanted(definition) {
-			variants = append(variants, asVariant(definition))
-		}
-	}
-	if len(variants) < 2 {
-		return groups
-	}
-	return append(groups, variants)
 }
 
 // readSymbols reads those of the units whose types the sources leave open.

@@ -48,7 +48,7 @@ const (
 )
 
 // linkTimeUnit is where GCC puts the code of link-time optimisation. It leaves the types
-// with the real units.
+// with the real units, except on Windows.
 const linkTimeUnit = "<artificial>"
 
 // addGap completes a gap with the names of what lies in it, if anything does.
@@ -71,13 +71,14 @@ func (c *checker) measureCoverage(t *tracer) {
 	for _, a := range c.auditors {
 		c.Coverage.Types += len(a.Program.Records)
 		for _, u := range a.Program.Units {
-			if u.Language == model.OtherLanguage || u.Name == linkTimeUnit {
+			isLinkTime := u.Name == linkTimeUnit
+			if u.Language == model.OtherLanguage || isLinkTime && !a.Program.Target.Windows() {
 				continue
 			}
 			c.Coverage.Units++
 			if !u.HasTypes && !u.IsRuntime() {
 				bare = append(bare, c.unitName(u))
-			} else if u.Merged {
+			} else if u.Merged || isLinkTime {
 				merged = append(merged, cmp.Or(c.unitName(u), u.Input))
 			}
 		}

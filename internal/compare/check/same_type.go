@@ -21,52 +21,6 @@ func isLinkable(r *model.Record) bool {
 	return !r.Local && diff.HasStableName(r) && r.Decl.Language != model.OtherLanguage
 }
 
-// variant is one of several definitions of a name: a record or an enum.
-type variant struct {
-	record *model.Record
-	enum   *model.Type
-
-	name     string
-	sites    []model.Site
-	units    []*model.Unit
-	language model.Language
-	parts    []string // the names of its members or enumerators
-	homes    []string // see binaries.homesOf
-}
-
-func recordVariant(r *model.Record) *variant {
-	v := &variant{record: r, name: r.Name, sites: r.Sites, units: r.Units.Sorted(), language: r.Decl.Language}
-	for i := range r.Decl.Members {
-		v.parts = append(v.parts, r.Decl.Members[i].Name)
-	}
-	return v
-}
-
-func enumVariant(e *model.Entity) *variant {
-	v := &variant{enum: e.Type, name: e.Name, units: e.Units.Sorted(), language: e.Units.First().Language}
-	if e.Site.File != "" {
-		v.sites = []model.Site{e.Site}
-	}
-	for _, enumerator := range e.Type.Enum.Enumerators {
-		v.parts = append(v.parts, enumerator.Name)
-	}
-	return v
-}
-
-func (v *variant) site() model.Site {
-	if len(v.sites) == 0 {
-		return model.Site{}
-	}
-	return v.sites[0]
-}
-
-func (v *variant) size() model.Bytes {
-	if v.record == nil {
-		return v.enum.RecordedSize()
-	}
-	return v.record.Layout.Size
-}
-
 // anySites reports whether a site of each variant passes a test.
 func anySites(a, b *variant, test func(x, y model.Site) bool) bool {
 	return slices.ContainsFunc(a.sites, func(x model.Site) bool {

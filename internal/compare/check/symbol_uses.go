@@ -159,7 +159,7 @@ func (s *symbolUses) mayShare(a, b *variant) string {
 	}
 	hidesCalls := func(u *model.Unit) bool {
 		const firstToDeclareAllCallees = 11
-		return !s.declaring[keyOf(u)] && (u.Producer.Compiler != model.GCC || u.Producer.Major < firstToDeclareAllCallees)
+		return !s.declaring[keyOf(u)] && (u.Producer.Compiler != model.GCC || u.Producer.Major < firstToDeclareAllCallees || u.Producer.IsLinkTime())
 	}
 	switch ofA, ofB := offerOf(a), offerOf(b); {
 	case ofB == "" && slices.ContainsFunc(b.units, hidesCalls):
