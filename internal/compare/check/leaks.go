@@ -247,7 +247,7 @@ func (t *tracer) reportLeak(l leak) {
 	directive, site := t.directive(l.Setting, l.blame, u)
 	problem := Leak{
 		Directive: directive, Unrestored: l.blame.LeftOpen, Doubt: l.doubt,
-		Macro: prose.Printable(l.blame.Macro), SkipsUndoing: l.reading.skipsUndoing,
+		Macro: prose.Printable(l.blame.Macro), SkipsUndoing: l.reading.notUndone[l.blame.Place],
 	}
 	if l.blame.IdleEnd != nil {
 		site = t.siteOf(l.place(), u)

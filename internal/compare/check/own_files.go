@@ -51,7 +51,10 @@ func (t *tracer) checkOwnFiles(readings []*reading) {
 			}
 			switch file := t.tree.File(name); {
 			case file == nil || file.Match != source.Matches:
-				t.noteUnusable(file)
+				// A file that no unit includes may be a grammar or the like, named by #line.
+				if file != nil && evidenceOf(d.auditor, d.Record).packed {
+					t.files[file] = true
+				}
 				t.checkUnread(d)
 			default:
 				t.checkOwnFile(d, v.viewOf(d, file))
@@ -60,12 +63,21 @@ func (t *tracer) checkOwnFiles(readings []*reading) {
 	}
 }
 
-// viewOf prefers a unit that has the record.
-func (v *viewer) viewOf(d declaration, file *source.File) *fileView {
-	key := viewKey{File: file}
-	if i := slices.IndexFunc(v.readers[file], func(r *reading) bool { return r.auditor == d.auditor && v.mayDefine(r.Unit, d.Record) }); i >= 0 {
-		key.reading = v.readers[file][i]
+// readerOf returns a unit that includes a file and has a record of it, or nil.
+func (v *viewer) readerOf(d declaration, file *source.File) *reading {
+	if first := v.readings[d.Units.First()]; first != nil && slices.Contains(v.readers[file], first) {
+		return first
 	}
+	for _, r := range v.readers[file] {
+		if r.auditor == d.auditor && v.mayDefine(r.Unit, d.Record) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (v *viewer) viewOf(d declaration, file *source.File) *fileView {
+	key := viewKey{v.readerOf(d, file), file}
 	if known := v.views[key]; known != nil {
 		return known
 	}

@@ -115,10 +115,15 @@ func outline(trace *source.Trace) string {
 }
 
 func (t *tracer) try(from trial, rejected map[source.Choice]bool) trial {
-	r := &reading{build: from.build, Trace: t.tree.Follow(from.source, rejected), rivalled: from.rivalled, skipsUndoing: from.skipsUndoing}
-	next := trial{r, t.misfitsOf(r), rejected}
-	r.skipsUndoing = r.skipsUndoing || len(next.unexplained) < len(from.unexplained)
-	return next
+	r := &reading{build: from.build, Trace: t.tree.Follow(from.source, rejected), rivalled: from.rivalled}
+	r.notUndone = map[source.Place]bool{}
+	maps.Copy(r.notUndone, from.notUndone)
+	for choice := range rejected {
+		for _, setting := range from.Undone[choice] {
+			r.notUndone[setting.Blame().Place] = true
+		}
+	}
+	return trial{r, t.misfitsOf(r), rejected}
 }
 
 func (from trial) also(choice source.Choice) map[source.Choice]bool {
@@ -155,8 +160,13 @@ func (t *tracer) improve(best trial) trial {
 		t.hopeless[r] = true
 	}
 	// What explains only part of the packing may not be its cause at all.
-	best.rivalled = best.rivalled || best.skipsUndoing && (len(best.unexplained) > 0 || !best.isComplete())
+	best.rivalled = best.rivalled || best.leaksByItsWord() && (len(best.unexplained) > 0 || !best.isComplete())
 	return t.withoutNeedlessLeak(best)
+}
+
+// leaksByItsWord reports whether a directive is open only because the binary says so.
+func (r *reading) leaksByItsWord() bool {
+	return slices.ContainsFunc(r.Openings, func(o source.Opening) bool { return r.notUndone[o.Blame().Place] })
 }
 
 // bestOf returns the best trial that rejects one more choice, or the given one.
@@ -167,7 +177,7 @@ func (t *tracer) bestOf(from trial, choices []source.Choice) trial {
 		case !from.isBeatenBy(next):
 		case next.count() < best.count():
 			best = next
-		case next.count() == best.count() && next.skipsUndoing && outline(next.Trace) != outline(best.Trace):
+		case next.count() == best.count() && next.leaksByItsWord() && outline(next.Trace) != outline(best.Trace):
 			best.rivalled = true
 		}
 	}

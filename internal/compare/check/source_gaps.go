@@ -68,13 +68,6 @@ func (t *tracer) noteRefuted(r *reading, span *source.Span) {
 	}
 }
 
-// noteUnusable takes nil for a file that is not there.
-func (t *tracer) noteUnusable(file *source.File) {
-	if file != nil {
-		t.files[file] = true
-	}
-}
-
 // noteUnexplained also names the includes that the unit may have had, as one of them may pack the type.
 func (t *tracer) noteUnexplained(d declaration, r *reading) {
 	t.unexplained = append(t.unexplained, d.Name)

@@ -37,8 +37,8 @@ type reading struct {
 	*source.Trace
 	// exact is set if the trace comes from the compiler's preprocessor.
 	exact bool
-	// skipsUndoing is set if it takes the binary's word that a directive was passed over.
-	skipsUndoing bool
+	// notUndone holds the directives whose undoing, by the binary's word, was passed over.
+	notUndone map[source.Place]bool
 	// rivalled is set if another account, with other packing, fits the binary as well.
 	rivalled bool
 	// flagValues are those that an unrecorded flag could have, once hidesFlag has looked.

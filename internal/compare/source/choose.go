@@ -33,6 +33,9 @@ func (f *follower) choose(c *conditional) {
 	sure := true
 	for _, b := range c.branches {
 		taken := f.isTaken(&b)
+		if f.rejected[b.choice] && (taken == Maybe || !sure) {
+			taken = No
+		}
 		if taken != No {
 			possible = append(possible, b)
 			sure = sure && taken == Yes
@@ -74,12 +77,12 @@ func (f *follower) runBranch(b *branch) {
 }
 
 // perhaps runs each branch from the same state, and goes on with the first that
-// changes it and is not rejected. If heir is not closed, the first branch's macros
+// changes it. If heir is not closed, the first branch's macros
 // hold in that scope afterwards.
 func (f *follower) perhaps(branches []branch, heir *scope) {
 	before, after, outer := f.state, f.state, f.scope
 	for i := range branches {
-		b, openings := &branches[i], len(f.Openings)
+		b := &branches[i]
 		inner := &scope{choice: b.choice}
 		f.state, f.scope = before, inner
 		f.runBranch(b)
@@ -88,9 +91,7 @@ func (f *follower) perhaps(branches []branch, heir *scope) {
 		} else {
 			inner.heir, inner.inherited = heir, true
 		}
-		if f.rejected[b.choice] {
-			f.Openings = f.Openings[:openings]
-		} else if after.packsAs(before) && !f.packsAs(before) {
+		if after.packsAs(before) && !f.packsAs(before) {
 			f.dependOn(b.choice, OnCondition, before)
 			after = f.state
 		}
@@ -112,7 +113,11 @@ func (f *follower) dependOn(choice Choice, doubt Doubt, before state) {
 		f.stackDoubt = doubt
 	}
 	isRestored := before.stack != nil && before.stack.saved == f.current
-	if f.current != nil && f.current != before.current && !isRestored {
+	switch {
+	case f.current == before.current:
+	case f.current != nil && !isRestored:
 		f.current.Choice = cmp.Or(f.current.Choice, choice)
+	case before.current != nil:
+		f.Undone[choice] = append(f.Undone[choice], before.current)
 	}
 }

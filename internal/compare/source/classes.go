@@ -103,7 +103,7 @@ func (f *classFinder) innermost() *Class {
 func (f *classFinder) addWord(word string) {
 	isAttribute := isPackedAttribute(word, f.previous)
 	switch {
-	case !isName(word):
+	case !isName(word), f.previous == "[" && !isAttribute, f.previous == "=":
 	case f.closed != nil && isAttribute:
 		f.closed.packed = Yes
 	case f.closed != nil:

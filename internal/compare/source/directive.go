@@ -33,6 +33,9 @@ type directive struct {
 	isOption, fromArgument bool
 }
 
+// mayBeACall reports whether a function named pack could be meant, as in pack(x).
+func (d directive) mayBeACall() bool { return d.action == Set && d.label != "" }
+
 func (d *directive) takeParameter(isParameter func(string) bool) {
 	switch {
 	case isParameter(d.valueMacro):
@@ -126,7 +129,7 @@ func parseDirective(words []string) []directive {
 const longestOperator = 16
 
 // operatorAt reads _Pragma("pack(...)") or __pragma(pack(...)) at the start of some
-// words, or PRAGMA(pack(...)) for any macro in capitals. It returns how many it takes.
+// words, or PRAGMA(pack(...)) for any name. It returns how many it takes.
 func operatorAt(words []string) (found []directive, length int) {
 	if len(words) < 3 || words[1] != "(" {
 		return nil, 0
@@ -134,7 +137,7 @@ func operatorAt(words []string) (found []directive, length int) {
 	switch argument := words[2]; {
 	case words[0] == "_Pragma" && len(argument) > 1 && argument[0] == '"':
 		return parseDirective(newLexer([]byte(argument[1 : len(argument)-1])).words()), 3
-	case words[0] == "__pragma" || looksLikeMacro(words[0]):
+	case isName(words[0]):
 		words = words[:min(longestOperator, len(words))]
 		if found = parseDirective(words[2:]); found != nil {
 			length = slices.Index(words, ")") + 1

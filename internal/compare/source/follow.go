@@ -54,7 +54,7 @@ func (t *Tree) newFollower(u *Unit) *follower {
 		Unit: u, finder: newFinder(t, &u.Search), visit: &visit{result: result{file: u.Main, dir: u.MainDir}}, macros: map[string]binding{},
 		chosen: map[Choice]bool{}, read: map[*File]*scope{}, readings: map[readingKey]*reading{},
 	}
-	f.Attributes, f.ByMacro = map[Place]Truth{}, map[*File]bool{}
+	f.Attributes, f.ByMacro, f.Undone = map[Place]Truth{}, map[*File]bool{}, map[Choice][]*Setting{}
 	if u.Prelude != nil {
 		f.run(u.Prelude.events)
 		f.from = 0
@@ -216,7 +216,8 @@ func (f *follower) readAgain(v *visit, once bool) {
 		key.under = f.current.trail[0]
 	}
 	first, wasRead := f.read[file]
-	if once && wasRead && !first.isClosed() || f.repeats(file, f.readings[key]) {
+	again := Choice("again " + file.Path)
+	if once && wasRead && (!first.isClosed() || f.rejected[again]) || f.repeats(file, f.readings[key]) {
 		f.noteIdleEnd(file)
 		return
 	}
@@ -225,7 +226,7 @@ func (f *follower) readAgain(v *visit, once bool) {
 	f.noteFile(file)
 	f.enter(v, func() {
 		if once && wasRead {
-			f.perhaps([]branch{{choice: Choice("again " + file.Path), events: file.events, lastLine: math.MaxInt}}, f.scope)
+			f.perhaps([]branch{{choice: again, events: file.events, lastLine: math.MaxInt}}, f.scope)
 		} else {
 			f.run(file.events)
 		}

@@ -42,12 +42,15 @@ func TestAnIncludeGuardOfAnyFormIsNoCondition(t *testing.T) {
 func TestAMacroOfAnyNameMayStandForADirective(t *testing.T) {
 	const push, pragma = "#pragma pack(push, 1)\nstruct a { char c; }", "#define DO(x) _Pragma(#x)\n"
 	for header, want := range map[string]string{
-		"#define END_WIRE _Pragma(\"pack(pop)\")\n" + push + ";\nEND_WIRE\n": "none",
-		"#define END_WIRE __pragma(pack(pop))\n" + push + "; END_WIRE\n":     "none",
-		pragma + push + ";\nDO(pack(pop))\n":                                 "none",
-		pragma + "#define END_WIRE DO(pack(pop))\n" + push + ";\nEND_WIRE\n": "none",
-		pragma + "#define END_WIRE DO(pack(pop))\n" + push + ";\n":           "1",
-		pragma + "DO(pack(2))\n":                                             "2 a macro",
+		"#define END_WIRE _Pragma(\"pack(pop)\")\n" + push + ";\nEND_WIRE\n":             "none",
+		"#define END_WIRE __pragma(pack(pop))\n" + push + "; END_WIRE\n":                 "none",
+		pragma + push + ";\nDO(pack(pop))\n":                                             "none",
+		pragma + "#define END_WIRE DO(pack(pop))\n" + push + ";\nEND_WIRE\n":             "none",
+		pragma + "#define END_WIRE DO(pack(pop))\n" + push + ";\n":                       "1",
+		"#define end_wire _Pragma(\"pack(pop)\")\n" + push + ";\nend_wire\n":             "none",
+		"#define S(x) #x\n#define P(n) _Pragma(S(pack(n)))\n#define go P\ngo(4)\n":       "4",
+		"#define CHECK(x) assert(x)\nvoid f() {\nCHECK(pack(2));\nEXPECT(pack(4));\n}\n": "none",
+		pragma + "DO(pack(2))\n": "2 a macro",
 	} {
 		if got := packAfter(header); got != want {
 			t.Errorf("%q: got %s; want %s", header, got, want)

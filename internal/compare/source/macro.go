@@ -12,6 +12,7 @@ type macro struct {
 	name      string
 	undefined bool
 	value     string // the body, if that is one word
+	pragma    bool   // the body has _Pragma or __pragma
 	packed    bool   // the body has the packed attribute
 	// before and after are the directives on either side of the argument, if it wraps one.
 	before, after []directive
@@ -50,7 +51,11 @@ func parseMacro(at Place, name string, parameters, body []string) *macro {
 	}
 	for i := 0; i < len(body); i++ {
 		word := body[i]
+		m.pragma = m.pragma || word == "_Pragma" || word == "__pragma"
 		found, length := operatorAt(body[i:])
+		if !m.pragma && !strings.Contains(strings.ToLower(word), "pragma") && slices.ContainsFunc(found, directive.mayBeACall) {
+			found, length = nil, 0
+		}
 		for j := range found {
 			found[j].takeParameter(isParameter)
 		}
@@ -63,7 +68,7 @@ func parseMacro(at Place, name string, parameters, body []string) *macro {
 			m.wraps = m.before != nil
 		case isPackedAttribute(word, body[max(i-1, 0)]):
 			m.packed = true
-		case mayBeMacro(word) && word != name && len(m.names) < maxNames:
+		case (mayBeMacro(word) || i == 0 && isName(word)) && word != name && len(m.names) < maxNames:
 			m.names = append(m.names, strings.Clone(word))
 		}
 		i += max(length-1, 0)
@@ -179,6 +184,7 @@ func (f *follower) useMacro(use *macroUse) {
 	line := use.line
 	var e effect
 	switch {
+	case use.directives != nil && !f.isPragma(use.name, use.directives[0], 0):
 	case use.directives != nil:
 		e = effect{before: use.directives, choice: Choice("macro " + use.name)}
 	case f.macros[use.name].macro == nil && looksLikePacking(use.name) && endName.MatchString(strings.ToLower(use.name)+"."):
@@ -206,6 +212,16 @@ func (f *follower) useMacro(use *macroUse) {
 	}
 }
 
+// isPragma reports whether NAME(pack(...)) is a directive, and not a call of a function named pack.
+func (f *follower) isPragma(name string, d directive, depth int) bool {
+	possible := f.definitions(name)
+	if len(possible) == 0 {
+		return depth == 0 && (d.action != Set || strings.Contains(strings.ToLower(name), "pragma"))
+	}
+	isInner := func(inner string) bool { return depth < maxMacroDepth && f.isPragma(inner, d, depth+1) }
+	return slices.ContainsFunc(possible, func(b binding) bool { return b.pragma || slices.ContainsFunc(b.names, isInner) })
+}
+
 // notePreprocessed finds the macro behind a directive in preprocessed text, if there is one.
 func (f *follower) notePreprocessed(line int) {
 	if !f.exact {
@@ -228,7 +244,9 @@ func (f *follower) notePreprocessed(line int) {
 // packingOf tells whether a name stands for the packed attribute.
 func (f *follower) packingOf(name string, depth int) Truth {
 	possible := f.definitions(name)
-	if len(possible) == 0 && looksLikePacking(name) {
+	// A keyword of the compiler's needs no definition.
+	mayBeUnseen := !f.Commanded || f.solo || len(f.Missing) > 0 || strings.HasPrefix(name, "__")
+	if len(possible) == 0 && looksLikePacking(name) && mayBeUnseen {
 		return Maybe
 	}
 	if len(possible) == 0 || depth == maxMacroDepth {

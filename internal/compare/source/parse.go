@@ -245,10 +245,27 @@ func (p *parser) code(t token, events []event) []event {
 		p.file.Classes = append(p.file.Classes, class)
 		return append(events, event{t.line, class})
 	}
-	if p.markers || !looksLikePacking(t.text) && (!startsStatement || !mayBeMacro(t.text)) {
+	if p.markers || !looksLikePacking(t.text) && (!startsStatement || !p.mayStandAlone(t.text)) {
 		return events
 	}
 	return append(events, event{t.line, p.macroUse(t)})
+}
+
+// mayStandAlone reports whether the word that starts a statement could be all of it. One
+// that does not look like a macro must end its line, or have no argument but a number.
+func (p *parser) mayStandAlone(word string) bool {
+	switch {
+	case !isName(word):
+		return false
+	case mayBeMacro(word) || p.ahead.first:
+		return true
+	case p.ahead.text != "(":
+		return false
+	}
+	peek := *p.lexer
+	argument := peek.next().text
+	_, isNumber := number(argument)
+	return isNumber || argument == ")" || argument == "pack" || strings.Contains(strings.ToLower(word), "pack")
 }
 
 func (p *parser) macroUse(t token) *macroUse {

@@ -99,6 +99,8 @@ type Trace struct {
 	Missing []Missing
 	// Choices are those that changed the packing, each once.
 	Choices []Choice
+	// Undone lists the settings that each of them has ended.
+	Undone map[Choice][]*Setting
 	// HasPacks is set if a file that is not the system's has a directive, reached or not.
 	HasPacks bool
 	// Unfinished is set if the includes were too deep or too many to follow.
