@@ -28,12 +28,12 @@ func (n *Node) Word(data []byte) uint64 {
 
 // bitsAt reads up to 64 bits, which lie in up to nine bytes.
 func bitsAt(data []byte, span model.Span, bigEndian bool) uint64 {
-	var padded [9]byte
+	const most = 9
 	held := data[span.Offset.Floor():]
-	if len(held) < len(padded) {
-		copy(padded[:], held)
-		held = padded[:]
+	if cap(held) < most {
+		held = append(make([]byte, 0, most), held...)
 	}
+	held = held[:most] // what lies after the span is shifted out
 	skipped, unused := uint(span.Offset%8), 64-uint(span.Size)
 	if bigEndian {
 		return (binary.BigEndian.Uint64(held)<<skipped | uint64(held[8])>>(8-skipped)) >> unused
@@ -82,7 +82,8 @@ func (n *Node) AppendHex(out, data []byte) []byte {
 // Text returns the characters up to the first zero, in UTF-8 unless a narrow string is in
 // another encoding. Stale is what follows that zero, and is not zero itself.
 func (n *Node) Text(data []byte) (text []byte, stale Stretch) {
-	held, length := n.Bytes(data), 0
+	held := n.Bytes(data)
+	var length int
 	if n.Stride == 1 {
 		text, _, _ = bytes.Cut(held, []byte{0})
 		length = len(text)

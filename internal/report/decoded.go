@@ -29,6 +29,8 @@ type RecordWriter interface {
 	Close(ending error) error
 }
 
+const hexDigits = "0123456789abcdef"
+
 // spool gathers the text of values, which come by the million, with no call for each piece.
 type spool struct {
 	page *page
@@ -64,6 +66,9 @@ type recordText struct {
 	count, dirty int64
 	// dirtyLabel starts a line about padding.
 	dirtyLabel string
+	// thousands are those of the last offset.
+	thousands     uint64
+	thousandsText []byte
 }
 
 // labelled is a node with what stands between its offset and its value.
@@ -154,17 +159,33 @@ func (t *recordText) Add(record *decode.Instance) {
 
 // offset starts a line with the place in the input of a byte of the record.
 func (t *recordText) offset(inRecord int) {
-	const blank = "          "
-	var room [24]byte
-	digits, at := room[:0], t.record.Offset+int64(inRecord)
-	if t.hex {
-		digits = strconv.AppendInt(append(digits, "0x"...), at, 16)
-	} else {
-		digits = strconv.AppendInt(digits, at, 10)
-	}
+	const width = 10
 	t.spill()
-	t.write(blank[min(len(digits), len(blank)):])
-	t.out = append(t.out, digits...)
+	at := uint64(t.record.Offset) + uint64(inRecord)
+	if t.hex || at < 1000 {
+		t.out = appendNumber(t.out, at, t.hex, width)
+		return
+	}
+	// Offsets are most of the digits that are written, and all but their last seldom change.
+	if at/1000 != t.thousands {
+		t.thousands, t.thousandsText = at/1000, appendNumber(t.thousandsText[:0], at/1000, false, width-3)
+	}
+	last := uint(at % 1000)
+	t.out = append(append(t.out, t.thousandsText...), '0'+byte(last/100), '0'+byte(last/10%10), '0'+byte(last%10))
+}
+
+// appendNumber aligns a number to the right.
+func appendNumber(out []byte, n uint64, hex bool, width int) []byte {
+	digits := make([]byte, 0, 24)
+	if hex {
+		digits = strconv.AppendUint(append(digits, "0x"...), n, 16)
+	} else {
+		digits = strconv.AppendUint(digits, n, 10)
+	}
+	for range width - len(digits) {
+		out = append(out, ' ')
+	}
+	return append(out, digits...)
 }
 
 // lines writes a value that lies some bytes after its place in the plan. It has an index
@@ -216,8 +237,10 @@ func (t *recordText) value(l *labelled, shift int) {
 		t.bytes(l.Bytes(data))
 	case decode.Unknown:
 		t.write("(the debug info does not tell its place or its size)")
-	default:
+	case decode.Integer:
 		t.integer(l.Node, data)
+	default:
+		t.meaning(l.Node, data)
 	}
 }
 
@@ -243,37 +266,44 @@ func (t *recordText) elements(l *labelled, shift int) {
 }
 
 func (t *recordText) integer(n *decode.Node, data []byte) {
-	if n.Kind == decode.Boolean && n.Word(data) <= 1 {
-		t.out = strconv.AppendBool(t.out, n.Word(data) == 1)
-		return
-	}
-	name := ""
-	if n.Kind == decode.Enum {
-		if name = n.Enumerator(n.Word(data)); name == "" {
-			name = strings.Join(n.Flags(n.Word(data)), " | ")
-		}
-	}
-	if name != "" {
-		t.write(name)
-		t.write(" (")
-	}
 	if t.hex {
 		t.out = n.AppendHex(t.out, data)
 	} else {
 		t.out = n.AppendDecimal(t.out, data)
 	}
-	if name != "" {
+}
+
+// meaning writes an integer that may stand for a truth value, a letter or an enumerator.
+func (t *recordText) meaning(n *decode.Node, data []byte) {
+	word, name := n.Word(data), ""
+	if n.Kind == decode.Enum {
+		name = n.Enumerator(word)
+		if name == "" {
+			name = strings.Join(n.Flags(word), " | ")
+		}
+	}
+	switch {
+	case n.Kind == decode.Boolean && word <= 1:
+		t.out = strconv.AppendBool(t.out, word == 1)
+	case n.Kind == decode.Character && word >= ' ' && word <= '~':
+		t.integer(n, data)
+		t.out = append(t.out, ' ', '\'', byte(word), '\'')
+	case name != "":
+		t.write(name)
+		t.write(" (")
+		t.integer(n, data)
 		t.write(")")
-	} else if n.Kind == decode.Character && n.Word(data) >= ' ' && n.Word(data) <= '~' {
-		t.out = strconv.AppendQuoteRune(append(t.out, ' '), rune(n.Word(data)))
+	default:
+		t.integer(n, data)
 	}
 }
 
 func (t *recordText) bytes(data []byte) {
-	const digits = "0123456789abcdef"
+	out := t.out
 	for _, b := range data {
-		t.out = append(t.out, ' ', digits[b>>4], digits[b&0xf])
+		out = append(out, ' ', hexDigits[b>>4], hexDigits[b&0xf])
 	}
+	t.out = out
 }
 
 func (t *recordText) Close(error) error {

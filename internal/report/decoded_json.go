@@ -177,7 +177,6 @@ func (j *recordJSON) scalar(n *decode.Node, data []byte) {
 // appendJSONString escapes all that could act on a terminal, which encoding/json does not.
 // Text that is not UTF-8 is taken as Latin-1, which loses no byte.
 func appendJSONString(out, text []byte) []byte {
-	const digits = "0123456789abcdef"
 	isUTF8 := utf8.Valid(text)
 	out = append(out, '"')
 	for len(text) > 0 {
@@ -192,7 +191,7 @@ func appendJSONString(out, text []byte) []byte {
 			out = utf8.AppendRune(out, r)
 		default:
 			for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
-				out = append(out, '\\', 'u', digits[unit>>12], digits[unit>>8&0xf], digits[unit>>4&0xf], digits[unit&0xf])
+				out = append(out, '\\', 'u', hexDigits[unit>>12], hexDigits[unit>>8&0xf], hexDigits[unit>>4&0xf], hexDigits[unit&0xf])
 			}
 		}
 	}
