@@ -49,7 +49,7 @@ func Comparers(older, newer []*compare.Auditor) (comparers []*Comparer, err erro
 	err = errors.New("they hold several ABIs and have none in common; compare one file with another")
 	for _, a := range older {
 		i := slices.IndexFunc(newer, func(b *compare.Auditor) bool {
-			return a.Program.Target.Name == b.Program.Target.Name || len(older)+len(newer) == 2
+			return a.Program.Target.Rules().Name == b.Program.Target.Rules().Name || len(older)+len(newer) == 2
 		})
 		other := compare.NewAuditor(&model.Program{Target: a.Program.Target})
 		if i >= 0 {
