@@ -49,7 +49,8 @@ type Options struct {
 	// a PDB have which of the types that share a name.
 	Provenance bool
 	// Only, if it is set, names units of an earlier result. The inputs and the DWARF units
-	// that it leaves out are passed over, and nothing need be found in the rest.
+	// that it leaves out are passed over, and nothing need be found in the rest. Exports are
+	// read only if it spans several inputs.
 	Only []*model.Unit
 	// Progress, if not nil, is told the bytes of debug info read and known of
 	// so far. It is called from several goroutines.

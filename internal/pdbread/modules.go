@@ -60,6 +60,7 @@ func (p *PDB) readModules(r *reader) {
 	if r.Provenance {
 		r.readContributions(p.debug.slice(p.modulesEnd, p.contributionsEnd))
 		r.measureCode()
+		r.findLineTablesOnly()
 	}
 }
 
@@ -131,4 +132,31 @@ func (m *module) isToolchains() bool {
 	isImport := strings.HasPrefix(object, "import:") || strings.HasSuffix(object, ".dll") || strings.HasSuffix(m.library, ".dll.a")
 	isLinkers := strings.HasPrefix(object, "* ") || strings.HasSuffix(object, ".exp")
 	return isImport || isLinkers || model.IsSystemPath(m.library) || model.IsSystemPath(m.object) || m.unit.IsRuntime()
+}
+
+// findLineTablesOnly serves clang's units that do not record their command line. With full
+// debug info, a function that takes anything has a record for each parameter.
+func (r *reader) findLineTablesOnly() {
+	for _, m := range r.modules {
+		_, says := r.saysHasTypes[m.unit]
+		if !says && m.unit.Producer.Compiler == model.Clang && r.lacksParameters(streamOf(m.symbols.slice(4, m.symbolsSize))) {
+			r.saysHasTypes[m.unit] = false
+		}
+	}
+}
+
+func (r *reader) lacksParameters(symbols stream) (takesAny bool) {
+	for kind, place := range symbols.records(0) {
+		switch kind {
+		case symbolLocal:
+			return false
+		case symbolLocalFunction, symbolGlobalFunction:
+			_, c := symbols.recordAt(place.start)
+			c.take(24) // links to other records, and lengths of its code
+			kind, function := r.types.record(c.index())
+			function.take(6) // its result, calling convention and attributes
+			takesAny = takesAny || kind == leafProcedure && function.u16() > 0
+		}
+	}
+	return takesAny
 }
