@@ -40,6 +40,7 @@ func TestCompatFindsBreaks(t *testing.T) {
 		{name: "root first", header: "struct In { int a «|, b»; }; struct S { struct In in; };", source: takesS, says: `2 breaks, from 1 root cause`},
 		{name: "slots", cpp: true, header: "struct S { «|virtual int e();» virtual int f(); };", source: "int S::f() { return 1; } «|int S::e() { return 2; }» S s;"},
 		{name: "map's element", cpp: true, header: "#include <map>\nstruct E { int «a, b|b, a»; };", source: "int f(std::map<int, E> &m) { return m[1].a; }", only: "gcc"},
+		{name: "map's argument", cpp: true, header: "#include <map>\nstruct S { std::map<int, «int|float»> m; };", source: takesS, only: "gcc"},
 		{name: "explicit instance", cpp: true, header: "template <class T> struct B { T «a, b|b, a»; T get() { return a; } };", source: "template struct B<int>;", only: onELF},
 		{name: "instance gone", cpp: true, header: "template <class T> T twice(T x) { return 2 * x; }", source: "template int twice(int); «template long twice(long);|»", only: onELF},
 		{name: "source named as a header", source: "struct S { int «a, b|b, a»; };" + takesS, flags: "--headers *.c"},
@@ -76,6 +77,10 @@ func TestCompatPassesWhatUsersDoNotNotice(t *testing.T) {
 		{name: "narrower method", cpp: true, header: "struct S { int a; «|private:» int f(); };", source: "int S::f() { return a; }", only: onItanium, says: "now private"},
 		{name: "defaulted destructor", cpp: true, header: "struct S { int a; «|~S() = default;» };", source: takesValue},
 		{name: "destructor behind a pointer", cpp: true, header: "struct S { int a; «|~S() {}» };", source: "int f(S *s) { return s->a; }"},
+		{
+			name: "interface that is only declared", cpp: true, header: "struct S { virtual int a() = 0; };", source: "int f(S *s) { return s->a(); }",
+			only: "gcc", says: "Not seen: 1 type .*: S;", lacks: "Compatible",
+		},
 		{name: "inline gone", cpp: true, header: "inline int one() { return 1; }", source: "int f() { return «one()|1»; }", only: "gcc clang apple"},
 		{
 			name: "template for its own use", cpp: true, header: "template <class T> struct B { T «a, b|b, a»; T get() { return a; } };",

@@ -28,6 +28,7 @@ func TestDiffSeesAnotherMeaningInTheSamePlace(t *testing.T) {
 		{name: "callback", header: "struct S { int (*read)(void *, «|short, »int); };"},
 		{name: "replaced member", header: "struct S { «void (*on_open)(void)|const char *path»; };", lacks: "named"},
 		{name: "enumerator", header: "enum K { A, «ROPE,|» MOTOR }; struct S { enum K k; };", says: "MOTOR goes from 2 to 1"},
+		{name: "constants", header: "enum { «X, Y|Y, X» }; struct S { int a; };", source: usesS + " int f(void) { return X; }", only: onELF, says: "X goes from 0 to 1"},
 		{name: "destructor", cpp: true, header: "struct S { int a, b; «|~S() {}» };", source: "int f(S s) { return s.a; }", says: "trivial for calls"},
 		{name: "defaulted destructor", cpp: true, header: "struct S { int a; ~S() «= default;|{}» };", source: "int f(S s) { return s.a; }", only: onItanium},
 		{name: "virtual appended", cpp: true, header: "struct S { virtual int f(); «|virtual int flush() = 0;» };", source: definesF, says: "flush"},

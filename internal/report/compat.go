@@ -81,7 +81,8 @@ func (c *Compat) Gaps(name func(string) string) (lines []string) {
 		lines = append(lines, prose.Count(n, "export")+" without debug info: "+listSome(c.UnseenExports, most, name))
 	}
 	if n := len(c.UnseenTypes); n > 0 {
-		lines = append(lines, prose.Count(n, "type")+" that a side only declares, in whole or in part: "+listSome(c.UnseenTypes, most, name))
+		lines = append(lines, prose.Count(n, "type")+" that a side only declares, in whole or in part: "+listSome(c.UnseenTypes, most, name)+
+			"; build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang)")
 	}
 	if c.HeadersUnused {
 		lines = append(lines, "any type in the files that --headers names, so all that lie behind a pointer count as private")

@@ -64,8 +64,12 @@ func (c *comparison) isHidden(use diff.Use) bool {
 		return !c.older.seesSite(diff.EnumEntity(c.older.Program, use.Old).Site)
 	case use.Old.Record != nil:
 		return !c.older.sees(use.Old.Record)
+	case use.New.Record != nil:
+		return !c.newer.sees(use.New.Record)
 	default:
-		return use.New.Record == nil || !c.newer.sees(use.New.Record)
+		// A C compiler describes each struct that it has seen. In C++ it leaves out many a
+		// public class, so there a bare declaration does not show that users have no more.
+		return use.Old.Keyword != "" || !c.older.hasClasses
 	}
 }
 
@@ -103,7 +107,14 @@ func (c *comparison) compareRecords(pair diff.Pair, from *trail) {
 	if site := pair.Old.Site(); c.older.offers(site) {
 		c.folders[path.Dir(site.Path())] = true
 	}
-	c.list(c.NoteNewName(pair, c.Records(pair.Old, pair.New)), from, false)
+	change, isStandard := c.Records(pair.Old, pair.New), c.older.kindOf(pair.Old.Site()).isSystem && diff.IsStandard(pair.Old)
+	if !isStandard {
+		change = c.NoteNewName(pair, change)
+	}
+	c.list(change, from, false)
+	if c.AreOtherInstances(pair) {
+		return
+	}
 	m, name := c.MeaningsIn(pair), pair.Old.Name
 	var narrowed []Detail
 	for part := range m.SharedParts(pair.Old, pair.New) {
@@ -116,7 +127,7 @@ func (c *comparison) compareRecords(pair diff.Pair, from *trail) {
 			narrowed = append(narrowed, AccessNarrowed{part.Name, part.OldAccess, part.NewAccess})
 		}
 	}
-	if c.older.kindOf(pair.Old.Site()).isSystem && diff.IsStandard(pair.Old) {
+	if isStandard {
 		c.followArguments(name, &trail{name, from})
 	} else if narrowed != nil {
 		c.add(&Change{Subject: pair.New.Name, Kind: KindAccess, Effect: Rebuild, Site: pair.New.Site(), ReachedBy: from.to(name), Details: narrowed})
@@ -173,11 +184,7 @@ func (c *comparison) compareEnums(s step) {
 
 // noteEnum counts an enum once, though each unit may have a copy of it.
 func (c *comparison) noteEnum(t *model.Type) {
-	name := t.Name
-	if name == "" && t.Enum != nil && len(t.Enum.Enumerators) > 0 {
-		name = t.Enum.Enumerators[0].Name
-	}
-	if !c.enums[name] {
+	if name := diff.EnumName(t); !c.enums[name] {
 		c.enums[name] = true
 		c.Types++
 	}

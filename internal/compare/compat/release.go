@@ -17,8 +17,9 @@ type release struct {
 	*model.Program
 	auditor *compare.Auditor
 	audience
-	exports []*export
-	byName  map[string][]*export
+	exports    []*export
+	byName     map[string][]*export
+	hasClasses bool // some unit is C++
 	// These are made on demand.
 	classes          map[string]*model.Record // by canonical name
 	offeredInstances map[string]bool          // of templates
@@ -42,6 +43,7 @@ var linkerSymbols = []string{
 func newRelease(auditor *compare.Auditor, headers []compare.PathPattern) *release {
 	p := auditor.Program
 	r := &release{Program: p, auditor: auditor, audience: audience{headers, map[model.Site]fileKind{}}, byName: make(map[string][]*export, len(p.Exports))}
+	r.hasClasses = slices.ContainsFunc(p.Units, func(u *model.Unit) bool { return u.Language == model.CPlusPlus })
 	entities := indexEntities(p)
 	for i := range p.Exports {
 		s := &p.Exports[i]

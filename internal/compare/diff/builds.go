@@ -169,7 +169,8 @@ func (c *Comparer) compareRecords(filter *compare.Filter, result *Result) {
 // NoteNewName adds to a change that the record has another tag, if it has.
 func (c *Comparer) NoteNewName(pair Pair, change *Change) *Change {
 	isTagged := func(r *model.Record) bool { return HasStableName(r) && !r.NamedByTypedef }
-	if !isTagged(pair.Old) || !isTagged(pair.New) || slices.Contains(c.named, pair) || c.MeaningsIn(pair).sameName(TypeOf(pair.Old), TypeOf(pair.New)) {
+	if !isTagged(pair.Old) || !isTagged(pair.New) || slices.Contains(c.named, pair) || c.AreOtherInstances(pair) ||
+		c.MeaningsIn(pair).sameName(TypeOf(pair.Old), TypeOf(pair.New)) {
 		return change
 	}
 	if change == nil {
@@ -213,10 +214,9 @@ func (c *Comparer) onlyDeclared(filter *compare.Filter, wanted map[*model.Record
 	return names
 }
 
-// compareEnums takes those that have a name. The others are compared where a record holds them.
 func (c *Comparer) compareEnums(filter *compare.Filter, result *Result) {
 	pairs := slices.DeleteFunc(c.Entities(model.Enumeration), func(pair EntityPair) bool {
-		return pair.Old.Name == "" || !isListed(pair.Old.Type) || !isListed(pair.New.Type)
+		return !isListed(pair.Old.Type) || !isListed(pair.New.Type)
 	})
 	if filter.IsSet() {
 		program := &model.Program{Target: c.newer.Program.Target}

@@ -24,6 +24,14 @@ func (c *Comparer) Enums(older, newer *model.Type) *Change {
 	return change
 }
 
+// EnumName calls an enum without a name by its first enumerator.
+func EnumName(t *model.Type) string {
+	if t.Name == "" && t.Enum != nil && len(t.Enum.Enumerators) > 0 {
+		return "{" + t.Enum.Enumerators[0].Name + ", ...}"
+	}
+	return cmp.Or(t.Name, "{...}")
+}
+
 func isListed(t *model.Type) bool { return t.Enum != nil && !t.Enum.Unlisted }
 
 func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
@@ -64,7 +72,7 @@ func (c *Comparer) compareEnumerators(older, newer *model.Type) *Change {
 	if was, is := older.RecordedSize(), newer.RecordedSize(); c.forCallers && differ(was, is, model.Unknown) {
 		changed = append(changed, EnumResized{was, is})
 	}
-	change := &Change{Name: cmp.Or(newer.Name, "{...}"), Details: slices.Concat(changed, added, renamed), IsEnum: true, extended: added != nil}
+	change := &Change{Name: EnumName(newer), Details: slices.Concat(changed, added, renamed), IsEnum: true, extended: added != nil}
 	switch {
 	case changed != nil:
 		change.Kind, change.Cause = Changed, CauseEnumerators
@@ -86,7 +94,7 @@ func enumAsRecord(a *compare.Auditor, t *model.Type) *compare.Type {
 
 // EnumEntity returns an enum with its site, if the program has that.
 func EnumEntity(p *model.Program, t *model.Type) *model.Entity {
-	entity := &model.Entity{Name: cmp.Or(t.Name, "{...}"), Type: t}
+	entity := &model.Entity{Name: EnumName(t), Type: t}
 	for _, e := range p.Lookup(model.Enumeration, t.Name) {
 		if slices.Equal(enumeratorsOf(e), enumeratorsOf(entity)) {
 			entity.Site, entity.Units = e.Site, e.Units
@@ -98,7 +106,7 @@ func EnumEntity(p *model.Program, t *model.Type) *model.Entity {
 
 func standIn(enum *model.Entity) *model.Record {
 	size := max(enum.Type.RecordedSize(), 0)
-	r := &model.Record{Name: enum.Name, Units: enum.Units, Sites: []model.Site{enum.Site}}
+	r := &model.Record{Name: EnumName(enum.Type), Units: enum.Units, Sites: []model.Site{enum.Site}}
 	r.Decl = model.Declaration{Members: []model.Member{{Name: "value", Type: enum.Type}}, Producer: &model.Producer{}}
 	r.Layout = model.Layout{Size: size, Members: []model.Placement{{Span: model.Span{Size: size.Bits()}}}}
 	return r

@@ -88,7 +88,7 @@ func (c *Comparer) pairByUse(pairs []Pair) []Pair {
 	}
 	for i := 0; i < len(pairs); i++ { // the list grows
 		pair := pairs[i]
-		if c.needsNoLook(pair.Old, pair.New) || IsMirror(pair) {
+		if c.needsNoLook(pair.Old, pair.New) || c.AreOtherInstances(pair) || IsMirror(pair) {
 			continue
 		}
 		m := c.MeaningsIn(pair)
@@ -198,7 +198,10 @@ func pairByEnumerators(older, newer []*model.Entity) (pairs []EntityPair) {
 		return nil
 	}
 	for _, e := range older {
-		if partner := partnerOf(e); partner != nil {
+		// A lone constant in C++ is mostly a template's, and differs from instance to instance.
+		u := e.Units.First()
+		isTrait := len(enumeratorsOf(e)) == 1 && u != nil && u.Language == model.CPlusPlus
+		if partner := partnerOf(e); partner != nil && !isTrait {
 			pairs = append(pairs, EntityPair{e, partner})
 		}
 	}

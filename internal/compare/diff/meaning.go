@@ -169,6 +169,9 @@ func (m Meanings) Compare(older, newer *model.Type) Mismatch {
 	case integers, floats:
 		return m.compareNumbers(older, newer)
 	case arrays:
+		if a.Kind != b.Kind && m.alike { // a PDB writes a vector as an array
+			return mismatch(InKind, a, b)
+		}
 		if max(a.Count, 0) != max(b.Count, 0) {
 			return mismatch(InShape, a, b)
 		}

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -73,7 +72,7 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 	case !resized:
 	case older.Kind == model.KindEnum && newer.Kind == model.KindEnum:
 		c.enums = appendOnce(c.enums, b.Type.Underlying().String())
-		c.enumNames = appendOnce(c.enumNames, cmp.Or(newer.Name, "{...}"))
+		c.enumNames = appendOnce(c.enumNames, EnumName(newer))
 		c.enumsByRule = !c.sameOptions() && older.LeastSize() == newer.LeastSize() && older.LeastSize() == min(older.Size, newer.Size)
 	case c.Old.Target == c.New.Target && older.Name != newer.Name:
 		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type

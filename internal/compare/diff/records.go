@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
@@ -54,15 +55,36 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 	pair := Pair{older, newer}
 	change, known := c.known[pair]
 	if !known {
-		if !c.needsNoLook(older, newer) {
-			change = (&comparison{Meanings: c.MeaningsIn(pair), Change: c.newChange(pair)}).run()
-		}
-		if change != nil && c.forCallers && change.Kind != Incomparable && !change.moved && IsStandard(older) {
-			change = nil
-		}
+		change = c.compareRecord(pair)
 		c.known[pair] = change
 	}
 	return change
+}
+
+func (c *Comparer) compareRecord(pair Pair) *Change {
+	if c.needsNoLook(pair.Old, pair.New) {
+		return nil
+	}
+	change := c.newChange(pair)
+	if c.AreOtherInstances(pair) {
+		change.Kind, change.Cause, change.moved = Changed, CauseMembers, pair.Old.Layout.Size != pair.New.Layout.Size
+		change.Details = []Detail{OtherRecord{pair.Old.Name, pair.New.Name}}
+		return change
+	}
+	change = (&comparison{Meanings: c.MeaningsIn(pair), Change: change}).run()
+	if change != nil && c.forCallers && change.Kind != Incomparable && !change.moved && IsStandard(pair.Old) {
+		return nil
+	}
+	return change
+}
+
+// AreOtherInstances reports whether two records are one template of the standard library
+// with other arguments. Those are part of the meaning even where no member names them, as
+// in a std::map or a std::function.
+func (c *Comparer) AreOtherInstances(pair Pair) bool {
+	older, newer := pair.Old.Name, pair.New.Name
+	return older != newer && templateOf(older) == templateOf(newer) && !strings.HasPrefix(model.Unqualified(older), "_") &&
+		strings.HasSuffix(older, ">") && c.MeaningsIn(pair).alike && IsStandard(pair.Old) && c.key(older) != c.key(newer)
 }
 
 func (c *Comparer) newChange(pair Pair) *Change {
