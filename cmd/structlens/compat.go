@@ -70,7 +70,7 @@ func (c *compatCommand) run(cmd *cobra.Command, paths []string) error {
 		return whyNotJudged(err, older, newer)
 	}
 	result.Accept(acceptances)
-	out := report.Compat{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], All: c.all}
+	out := report.Compat{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], Stripped: older.strippedBinaries(), All: c.all}
 	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
 		switch c.output.format {
 		case formatJSON:

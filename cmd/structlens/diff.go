@@ -123,6 +123,7 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 	result.Accept(acceptances)
 	out := report.Diff{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], All: c.all || len(types) > 0}
 	out.System = c.system || out.All || len(c.filter.Names)+len(c.filter.DeclaredIn) > 0
+	out.Stripped = older.strippedBinaries()
 	out.Losses = slices.Concat(older.Losses, newer.Losses)
 	if len(types) > 0 {
 		for _, pair := range result.Pairs {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/compare/compat"
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/load"
@@ -23,10 +24,10 @@ func (f *inputFlags) loadBoth(cmd *cobra.Command, paths []string) (older, newer 
 	if err := errors.Join(failures[:]...); err != nil {
 		return nil, nil, err
 	}
+	read := [2]map[string]bool{sides[0].stems(), sides[1].stems()}
 	for i, side := range sides {
-		read := sides[1-i].stems()
 		for _, stripped := range side.Stripped {
-			if stem := compat.Stem(stripped.Path); read[stem] && !side.stems()[stem] {
+			if stem := compat.Stem(stripped.Path); read[1-i][stem] && !read[i][stem] {
 				cause := fmt.Errorf("%w, so it was not compared with its namesake in %s; build with -g and do not strip, or give --debug-dir", load.ErrNoDebugInfo, sides[1-i].paths[0])
 				side.Losses = append(side.Losses, &load.InputError{Path: stripped.Path, Err: cause})
 			}
@@ -48,6 +49,16 @@ func (in *loaded) stems() map[string]bool {
 		stems[compat.Stem(input)] = stems[compat.Stem(input)] || hasTypes
 	}
 	return stems
+}
+
+// strippedBinaries names the linked files in a folder that have no debug info.
+func (in *loaded) strippedBinaries() (paths []string) {
+	for _, stripped := range in.Stripped {
+		if stripped.Linked && !check.IsCompilerProbe(stripped.Path) {
+			paths = append(paths, stripped.Path)
+		}
+	}
+	return paths
 }
 
 func (in *loaded) isSnapshot() bool {

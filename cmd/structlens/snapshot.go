@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/compare/compat"
 	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/report"
@@ -57,10 +56,8 @@ func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
 	if len(in.Losses) > 0 {
 		return in.finish(errors.New("no snapshot was written"))
 	}
-	for _, stripped := range in.Stripped {
-		if stripped.Linked && !check.IsCompilerProbe(stripped.Path) {
-			cmd.PrintErrf("structlens: warning: %s has no debug info, and is left out\n", stripped.Path)
-		}
+	for _, path := range in.strippedBinaries() {
+		cmd.PrintErrf("structlens: warning: %s has no debug info, and is left out\n", path)
 	}
 	var selections []snapshot.Selection
 	for _, auditor := range in.auditors {

@@ -77,3 +77,7 @@ func acceptedText(reason string) string { return "accepted: " + prose.Printable(
 func nothingToAcceptText(a diff.Acceptance) string {
 	return "The policy accepts a change to " + prose.Printable(a.Name) + ", and there is none."
 }
+
+func strippedText(paths []string, most int) string {
+	return prose.Count(len(paths), "file") + " without debug info: " + listSome(paths, most, prose.Printable)
+}

@@ -17,6 +17,8 @@ import (
 type Compat struct {
 	*compat.Result
 	OldPath, NewPath string
+	// Stripped names the old binaries that have no debug info.
+	Stripped []string
 	// All lists what is otherwise only counted or cut short.
 	All bool
 }
@@ -55,7 +57,7 @@ func (c *Compat) Verdict() string {
 		return "Not compatible: " + prose.Count(len(breaks), "break") + "."
 	case slices.ContainsFunc(c.Changes, func(change *compat.Change) bool { return change.Effect == compat.Breaks }):
 		return "No break but those accepted."
-	case len(c.UnseenExports)+len(c.UnseenTypes) > 0:
+	case len(c.UnseenExports)+len(c.UnseenTypes)+len(c.Stripped) > 0 || c.HeadersUnused:
 		return "No break in what was seen."
 	default:
 		return "Compatible."
@@ -77,6 +79,9 @@ func (c *Compat) Summary() string {
 // Gaps tells what was not seen.
 func (c *Compat) Gaps(name func(string) string) (lines []string) {
 	most := limit(c.All, 3)
+	if c.Stripped != nil {
+		lines = append(lines, strippedText(c.Stripped, most))
+	}
 	if n := len(c.UnseenExports); n > 0 {
 		lines = append(lines, prose.Count(n, "export")+" without debug info: "+listSome(c.UnseenExports, most, name))
 	}
@@ -226,6 +231,7 @@ func (c *Compat) JSON(w io.Writer) error {
 		addElement(doc, out)
 	}
 	doc.shut()
+	addList(doc, "unseen_binaries", c.Stripped)
 	addList(doc, "unseen_exports", c.UnseenExports)
 	addList(doc, "unseen_types", c.UnseenTypes)
 	return doc.close()

@@ -20,6 +20,8 @@ type Diff struct {
 	*diff.Result
 	OldPath, NewPath string
 	Losses           []error // what could not be read
+	// Stripped names the old binaries that have no debug info.
+	Stripped []string
 	// All lists what is otherwise only counted or cut short.
 	All bool
 	// System lists the changes in system types, which otherwise share one line.
@@ -94,6 +96,9 @@ func (d *Diff) Notes(name func(string) string) (lines []string) {
 		changed := slices.DeleteFunc(slices.Clone(system), func(c *diff.Change) bool { return c.Kind != diff.Changed })
 		lines = append(lines, fmt.Sprintf("System types: %d changed and %d with the same layout (%s); --system lists them.",
 			len(changed), len(system)-len(changed), listSome(system, 3, func(c *diff.Change) string { return name(c.Name) })))
+	}
+	if d.Stripped != nil {
+		lines = append(lines, "Not compared: "+strippedText(d.Stripped, limit(d.All, 3))+".")
 	}
 	if d.CharacterSigns {
 		lines = append(lines, "Plain char or wchar_t is signed on one target and unsigned on the other, which is not counted as a change.")

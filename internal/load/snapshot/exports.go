@@ -27,6 +27,7 @@ func (w *writer) exports() {
 		words := []string{
 			"export", word(s.Name), word(s.Version), when(s.Code, "code"), when(s.ThreadLocal, "thread-local"), setting("size", s.Size),
 			setting("ordinal", s.Ordinal), when(s.Superseded, "superseded"), when(s.Weak, "weak"), when(s.Unused, "unused"),
+			when(s.Renamed, "renamed"),
 		}
 		for _, index := range s.PureWords {
 			words = append(words, "pure="+strconv.Itoa(index))
@@ -50,6 +51,7 @@ func (r *reader) readExport(l *line) {
 	s := model.Symbol{
 		Name: l.name(), Version: l.name(), Library: r.library, Code: l.flag("code"), ThreadLocal: l.flag("thread-local"), Size: l.bytes("size"),
 		Ordinal: int(l.bytes("ordinal")), Superseded: l.flag("superseded"), Weak: l.flag("weak"), Unused: l.flag("unused"),
+		Renamed: l.flag("renamed"),
 	}
 	for index, more := l.count("pure"); more; index, more = l.count("pure") {
 		s.PureWords = append(s.PureWords, int(index))
