@@ -18,6 +18,7 @@ func (c *comparison) compareBases() {
 			return a.Kind == b.Kind && a.Offset == b.Offset && templateOf(a.Name) == templateOf(b.Name)
 		},
 		func(a, b model.Field) bool { return a.Kind == b.Kind && templateOf(a.Name) == templateOf(b.Name) },
+		c.isRenamedBase,
 	} {
 		older = slices.DeleteFunc(older, func(a model.Field) bool {
 			i := slices.IndexFunc(newer, func(b model.Field) bool { return alike(a, b) })
@@ -36,7 +37,21 @@ func (c *comparison) compareBases() {
 	}
 }
 
+// isRenamedBase reports whether a base has kept its place and layout, under a name that
+// replaces its old one throughout.
+func (c *comparison) isRenamedBase(a, b model.Field) bool {
+	if a.Kind != b.Kind || a.Span != b.Span || a.Type.Record == nil || b.Type.Record == nil || c.knows(newSide, a.Name) || c.knows(oldSide, b.Name) {
+		return false
+	}
+	change := c.Records(a.Type.Record, b.Type.Record)
+	return change == nil || change.Kind.IsHarmless()
+}
+
 func (c *comparison) compareBase(older, newer model.Field) {
+	if templateOf(older.Name) != templateOf(newer.Name) && c.key(older.Name) != c.key(newer.Name) {
+		c.renamed = true
+		c.detail(MemberRenamed{"base " + older.Name, newer.Name})
+	}
 	c.comparePart(older.Type, newer.Type)
 	known := older.Offset != model.Unknown && newer.Offset != model.Unknown
 	guessed := older.Kind == model.FieldVirtualBase && c.placesVirtualBasesByGuess()

@@ -68,7 +68,7 @@ func (s *searcher) unitOf(m *model.Member) model.Bytes {
 func (s *searcher) fillGap(i int) {
 	m, offset := &s.decl().Members[i], s.from.miss.observed
 	unit := s.unitOf(m)
-	if gap := offset - s.from.miss.predicted; m.BitField && gap <= unit.Bits() {
+	if gap := offset - s.from.miss.predicted; m.BitField && gap >= 0 && gap <= unit.Bits() {
 		s.tryFillers(i, filler(unit, gap))
 	}
 	// Whole bytes up to the start of the member's unit, and then bits. Under

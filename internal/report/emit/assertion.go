@@ -54,3 +54,37 @@ func pathInto(m *model.Member) (string, bool) {
 	}
 	return path, t.Kind == model.KindRecord
 }
+
+// assertAll pins the records of some steps, and those nested in them.
+func (h *header) assertAll(w *writer, steps []step) {
+	if h.checker != "" {
+		w.depth = 1
+	}
+	for _, s := range steps {
+		if s.isForward || s.class == nil {
+			continue
+		}
+		typeName := s.node.String()
+		w.assertSize(typeName, s.record.Layout.Size)
+		s.class.assertOffsets(w, typeName, "", 0)
+		h.assertAll(w, s.steps)
+	}
+}
+
+// assertOffsets covers the members of a class, and those of the records that it defines inline.
+func (c *class) assertOffsets(w *writer, typeName, path string, start model.Bits) {
+	for i := range c.decl.Members {
+		m, offset := &c.decl.Members[i], start+c.Places[i].Offset
+		if m.BitField || path != "" && isHidden(*m) && c.decl.Language == model.CPlusPlus {
+			continue
+		}
+		if m.Name != "" {
+			w.assertOffset(typeName, path+m.Name, offset)
+		}
+		if inner := c.inlineClass(i); inner != nil {
+			if further, ok := pathInto(m); ok {
+				inner.assertOffsets(w, typeName, path+further, offset)
+			}
+		}
+	}
+}

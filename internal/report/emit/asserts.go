@@ -49,6 +49,7 @@ type Unchecked struct {
 type pinner struct {
 	speech
 	auditor *compare.Auditor
+	bounds  *compare.AlignmentBounds
 	// public and private collect the assertions that need access, and those that do not.
 	public, private writer
 	key             string
@@ -62,7 +63,7 @@ func Asserts(out io.Writer, chosen Selection) (unchecked []Unchecked, err error)
 	a := chosen.Auditor
 	a.SkipSavings = true
 	a.Prepare(chosen.Records)
-	p := pinner{speech: speechOf(chosen.language()), auditor: a}
+	p := pinner{speech: speechOf(chosen.language()), auditor: a, bounds: a.AlignmentBounds()}
 	isChosen := model.NewPerRecord[bool](a.Program.Records)
 	var names []string
 	for _, r := range chosen.Records {
@@ -163,7 +164,7 @@ func (p *pinner) pin(t *compare.Type) {
 	if !t.NamedByTypedef && (t.Decl.Language == model.C || !t.Target.Microsoft()) {
 		name = t.Decl.Kind.String() + " " + name
 	}
-	most, isExact := p.auditor.AlignmentBound(t)
+	most, isExact := p.bounds.OfName(t.Record)
 	macro, least := "STRUCTLENS_ALIGN_AT_MOST(", model.Bytes(1)
 	if isExact {
 		macro, least = "STRUCTLENS_ALIGN(", most

@@ -9,9 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/structlens/structlens/internal/compare"
-	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/internal/compare/restate"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
 )
@@ -168,97 +166,5 @@ func (h *header) describe(w *writer, it *item) {
 	}
 	if facts != nil {
 		w.line(comment(strings.Join(facts, ", at ")))
-	}
-}
-
-// writePreface writes the nested types and the functions of a class.
-func (h *header) writePreface(w *writer, it *item, access model.Access) model.Access {
-	c := it.class
-	c.writeCaveat(w, access)
-	if h.checker != "" && slices.ContainsFunc(c.decl.Members, isHidden) {
-		w.line("friend struct ::", h.checker, ";")
-	}
-	if len(it.steps)+len(c.virtuals) == 0 && c.decl.Special == 0 {
-		return access
-	}
-	w.label(access, model.Public)
-	h.declareAll(w, it.steps)
-	if c.decl.Special&model.ProvidedConstructor != 0 {
-		w.line(it.name, "();")
-	}
-	if c.decl.Special&model.ProvidedCopyOrMove != 0 {
-		w.line(it.name, "(const ", it.name, " &);")
-	}
-	if c.decl.Special&model.ProvidedCopyAssignment != 0 && !slices.ContainsFunc(c.decl.Virtuals, isAssignment) {
-		w.line(it.name, " &operator=(const ", it.name, " &);")
-	}
-	if c.decl.Special&model.ProvidedDestructor != 0 && !slices.ContainsFunc(c.decl.Virtuals, isDestructor) {
-		w.line("~", it.name, "();")
-	}
-	for _, text := range c.virtuals {
-		w.line("virtual ", text, ";")
-	}
-	return model.Public
-}
-
-func isAssignment(v model.Virtual) bool { return v.Name == "operator=" }
-
-func isDestructor(v model.Virtual) bool { return v.IsDestructor() }
-
-// writeCaveat says why a record has explicit padding.
-func (c *class) writeCaveat(w *writer, access model.Access) model.Access {
-	if c.Form == restate.Declared {
-		return access
-	}
-	why := "no declaration gives this layout from the types above"
-	switch c.Verdict {
-	case fit.Unexplained:
-		why = "this layout is unexplained"
-	case fit.Incomplete:
-		why = "the debug info leaves out a part of this type"
-	case fit.Foreign:
-		why = "there are no rules for this language or target"
-	default:
-	}
-	w.line(comment("Explicit padding: " + why + "."))
-	if c.Form == restate.Flattened {
-		w.line("/* Its bases and hidden pointers are written as members. */")
-	}
-	if len(c.Omitted) > 0 {
-		w.line(comment("Left out, as they overlap others: " + prose.Join(c.Omitted, "and") + "."))
-	}
-	return access
-}
-
-func (h *header) assertAll(w *writer, steps []step) {
-	if h.checker != "" {
-		w.depth = 1
-	}
-	for _, s := range steps {
-		if s.isForward || s.class == nil {
-			continue
-		}
-		typeName := s.node.String()
-		w.assertSize(typeName, s.record.Layout.Size)
-		s.class.assertOffsets(w, typeName, "", 0)
-		h.assertAll(w, s.steps)
-	}
-}
-
-// assertOffsets covers the members of a class, and those of the records that it defines inline.
-func (c *class) assertOffsets(w *writer, typeName, path string, start model.Bits) {
-	for i := range c.decl.Members {
-		m, offset := &c.decl.Members[i], start+c.Places[i].Offset
-		if m.BitField || path != "" && isHidden(*m) && c.decl.Language == model.CPlusPlus {
-			continue
-		}
-		if m.Name != "" {
-			w.assertOffset(typeName, path+m.Name, offset)
-		}
-		if inner := c.inlineClass(i); inner != nil {
-			if further, ok := pathInto(m); ok {
-				inner.assertOffsets(w, typeName, path+further, offset)
-			}
-		}
 	}
 }

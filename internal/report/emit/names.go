@@ -138,7 +138,7 @@ func (n *namer) nameInside(it *item, nested map[*item][]*item) {
 		s[v.Name] = 1
 	}
 	// A member may have the name of its class only if that has no constructor.
-	if n.isCPlusPlus && (it.class.decl.Special != 0 || it.class.extras != nil) {
+	if n.isCPlusPlus && (it.class.specialMembers(it.name) != nil || it.class.extras != nil) {
 		s[it.name] = 1
 	}
 	hasOwnName := s[it.name] != 0

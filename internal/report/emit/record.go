@@ -115,6 +115,12 @@ func (b *body) define(w *writer, lead, name, trail string) {
 		w.margin("#pragma vtordisp(push, ", [...]string{rules.VtordispNever: "0", rules.VtordispAlways: "2"}[b.dialect.Vtordisp], ")")
 		defer w.margin("#pragma vtordisp(pop)")
 	}
+	// Clang refuses ms_struct on a class with a base or a vptr, unless told otherwise.
+	if b.dialect.MicrosoftBitFields && !w.target.MicrosoftBitFields && !b.dialect.GCC && b.decl.Language == model.CPlusPlus {
+		w.margin("#pragma clang diagnostic push")
+		w.margin(`#pragma clang diagnostic ignored "-Wincompatible-ms-struct"`)
+		defer w.margin("#pragma clang diagnostic pop")
+	}
 	w.line(lead, b.decl.Kind.String(), b.attributes(w), name, b.bases(), " {")
 	w.depth++
 	access := model.Public
