@@ -80,6 +80,8 @@ func (b *AlignmentBounds) ofField(holder *Type, field model.Field) model.Bytes {
 		align = max(align, field.Member.Align)
 	}
 	switch elem, _ := field.Type.Element(); {
+	case field.Member != nil && field.Member.Width > extent.Size.Bits():
+		return holder.Target.MaxScalarAlign
 	case elem.Record != nil:
 		return max(align, b.of(elem.Record))
 	case elem.Kind == model.KindVector: // options such as -mavx change it

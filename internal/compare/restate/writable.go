@@ -47,7 +47,11 @@ func (d *Definitions) writtenSpecials(t *rules.Trial) model.Special {
 		matters = model.ProvidedDefaultOrCopy | model.ProvidedMoveAssignment | model.MemberInitializer
 		kept &^= model.ProvidedConstructor
 	}
-	if all&matters&^(model.ProvidedDestructor|model.ProvidedCopyAssignment) != 0 {
+	// Where a class is known to be passed by value, these were "= default".
+	if t.Decl.Passing == model.ByValue {
+		kept &^= model.ProvidedDestructor | model.ProvidedCopyOrMove
+	}
+	if all&matters&^(kept&^constructor) != 0 {
 		kept |= constructor
 	}
 	return kept
