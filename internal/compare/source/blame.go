@@ -55,7 +55,9 @@ func (s *Setting) answerable() (i int) {
 	for ; i+1 < len(s.trail); i++ {
 		header, includer := s.trail[i].File, s.trail[i+1].File
 		// A header with a guard works only once in a unit, which is of no use to a pair.
-		isUsedAsOne := !header.guarded && s.firstUser == includer
+		// A main file that never undoes the value gives no sign that it wants it.
+		isUnwanted := s.leftOpen && s.owner.outer == nil && includer == s.owner.file
+		isUsedAsOne := !header.guarded && s.firstUser == includer && !isUnwanted
 		if !isUsedAsOne && !header.isBeginHeader() {
 			break
 		}
@@ -71,7 +73,7 @@ func (s *Setting) IsMeant() bool {
 		return !at.File.guarded || at.File.isBeginHeader()
 	}
 	isMain := s.owner.outer == nil && at.File == s.owner.file
-	return isMain && s.Action == Set && at.Line <= at.File.firstStatement
+	return isMain && len(s.trail) == 1 && s.Action == Set && at.Line <= at.File.firstStatement
 }
 
 // These match the names of headers such as SDL_begin_code.h, bpstruct.h and pack_off.h.

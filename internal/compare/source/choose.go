@@ -7,6 +7,8 @@ import "cmp"
 type scope struct {
 	choice Choice
 	closed bool
+	// byGuards is set if nothing but include guards puts it in doubt.
+	byGuards bool
 	// inherited is set if what it defines has passed to heir.
 	inherited bool
 	heir      *scope
@@ -83,7 +85,7 @@ func (f *follower) perhaps(branches []branch, heir *scope) {
 	before, after, outer := f.state, f.state, f.scope
 	for i := range branches {
 		b := &branches[i]
-		inner := &scope{choice: b.choice}
+		inner := &scope{choice: b.choice, byGuards: (b.guard != "" || !heir.isClosed()) && (outer == nil || outer.byGuards)}
 		f.state, f.scope = before, inner
 		f.runBranch(b)
 		if i > 0 || heir.isClosed() {

@@ -192,7 +192,7 @@ func (f *follower) noteMissing(e *include, line int) {
 	if f.file.system || f.finder.isToolchainHeader(e) || model.IsSystemPath(e.name) {
 		return
 	}
-	f.Missing = append(f.Missing, Missing{Place{f.file, line}, e.name, f.scope != nil})
+	f.Missing = append(f.Missing, Missing{Place{f.file, line}, e.name, f.scope != nil && !f.scope.byGuards})
 	f.noteUnread()
 }
 
