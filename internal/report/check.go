@@ -143,6 +143,7 @@ type coverageJSON struct {
 	Units            int         `json:"units"`
 	UnitsWithSources int         `json:"units_with_sources"`
 	SourceFiles      int         `json:"source_files"`
+	Preprocessed     int         `json:"units_preprocessed"`
 	CodeBytes        model.Bytes `json:"code_bytes"`
 	DescribedBytes   model.Bytes `json:"code_bytes_with_debug_info"`
 	Gaps             []gapJSON   `json:"gaps"`
@@ -158,7 +159,7 @@ type heldJSON struct {
 func (c *Check) coverageJSON() coverageJSON {
 	out := coverageJSON{
 		Types: c.Coverage.Types, Units: c.Coverage.Units, UnitsWithSources: c.Coverage.UnitsWithSources, SourceFiles: c.Coverage.SourceFiles,
-		CodeBytes: c.Coverage.CodeBytes, DescribedBytes: c.Coverage.DescribedBytes, Gaps: []gapJSON{},
+		Preprocessed: c.Coverage.PreprocessedUnits, CodeBytes: c.Coverage.CodeBytes, DescribedBytes: c.Coverage.DescribedBytes, Gaps: []gapJSON{},
 	}
 	for _, gap := range c.Coverage.Gaps {
 		what, remedy := gapWords(gap)
