@@ -42,9 +42,9 @@ func (s subject) isEnum() bool { return s.change != nil && s.change.IsEnum }
 func newBuilder(command string, view report.View, auditors []*compare.Auditor) *builder {
 	b := &builder{
 		data: data{Command: command, CacheLine: view.CacheLine, Kinds: kindNames[:], Marks: markNames[:]}, view: view, texts: newTextTable(),
-		byRecord: map[*model.Record]entryID{}, byName: map[string][]entryID{}, auditors: map[*model.Record]*compare.Auditor{},
-		comparers: map[*compare.Auditor]*diff.Comparer{},
-		types:     map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, slotTexts: map[slotKey]text{}, rowsLeft: maxPageRows,
+		byRecord: map[*model.Record]entryID{}, byName: map[string][]entryID{},
+		auditors: map[*model.Record]*compare.Auditor{}, comparers: map[*compare.Auditor]*diff.Comparer{},
+		types: map[*model.Type]typeCells{}, enums: map[uint64]entryID{}, slotTexts: map[slotKey]text{}, rowsLeft: maxPageRows,
 	}
 	for _, a := range auditors {
 		b.nameABI = b.nameABI || a.Program.Target.Name != auditors[0].Program.Target.Name

@@ -67,26 +67,20 @@ func (b *builder) addLeak(f compare.Finding, victims []check.Victim) {
 	added.View, added.Victims = key, listed
 }
 
-// blamedFirst ranks all types, with those that a finding names ahead.
-func blamedFirst(auditors []*compare.Auditor, findings []compare.Finding) []*compare.Type {
-	named := map[string]bool{}
+// blamedFirst ranks all types, with those that the gravest findings name ahead.
+func blamedFirst(auditors []*compare.Auditor, findings []compare.Finding) (types []*compare.Type) {
+	blame := map[string]int{} // zero for none, and most for an error
 	for _, f := range findings {
-		named[f.Type] = true
+		weight := 1 + int(compare.Note-f.Severity)
+		blame[f.Type] = max(blame[f.Type], weight)
 		for _, r := range f.Records {
-			named[r.Name] = true
+			blame[r.Name] = max(blame[r.Name], weight)
 		}
 	}
-	var blamed, others []*compare.Type
 	for _, a := range auditors {
-		for _, t := range a.Types(&compare.Filter{}) {
-			if named[t.Name] {
-				blamed = append(blamed, t)
-			} else {
-				others = append(others, t)
-			}
-		}
+		types = append(types, a.Types(&compare.Filter{})...)
 	}
-	compare.Sort(blamed, compare.BySaving)
-	compare.Sort(others, compare.BySaving)
-	return append(blamed, others...)
+	compare.Sort(types, compare.BySaving)
+	slices.SortStableFunc(types, func(a, b *compare.Type) int { return blame[b.Name] - blame[a.Name] })
+	return types
 }

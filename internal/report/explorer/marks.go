@@ -27,13 +27,13 @@ var markNames = [...]string{
 }
 
 // markPair returns the mark of a field that both layouts have.
-func (v verdicts) markPair(older, newer *model.Row) mark {
+func (x explanation) markPair(older, newer *model.Row) mark {
 	switch {
-	case newer.Member != nil && v.retyped[newer.Type.Declare(newer.Name)]:
+	case newer.Member != nil && x.retyped[newer.Type.Declare(newer.Name)]:
 		return markRetyped
 	case older.Size != newer.Size && older.Size != model.Unknown && newer.Size != model.Unknown:
 		return markResized
-	case newer.Member != nil && (v.opened[newer.Name] || v.holdsChange(newer.Type)):
+	case newer.Member != nil && (x.opened[newer.Name] || x.holdsChange(newer.Type)):
 		return markChanged
 	case newer.Member != nil && older.Name != newer.Name:
 		return markRenamed
@@ -44,17 +44,17 @@ func (v verdicts) markPair(older, newer *model.Row) mark {
 	}
 }
 
-func (v verdicts) holdsChange(t *model.Type) bool {
+func (x explanation) holdsChange(t *model.Type) bool {
 	elem, _ := t.Element()
-	return v.records[elem.Record] || elem.Enum != nil && elem.Name != "" && v.enums[elem.Name]
+	return x.records[elem.Record] || elem.Enum != nil && elem.Name != "" && x.enums[elem.Name]
 }
 
 // markDifferences returns a mark for each row of two outlines. The change may be nil.
 func markDifferences(older, newer []model.Row, change *diff.Change) (oldMarks, newMarks []mark) {
-	v := verdictsOf(change)
+	x := explanationOf(change)
 	oldMarks, newMarks = markFields(older, markGone), markFields(newer, markNew)
 	// A name may recur in several bases, so those that stay in their class pair first.
-	for _, nameOf := range []func(*model.Row, bool) string{nameInClass, v.latestName} {
+	for _, nameOf := range []func(*model.Row, bool) string{nameInClass, x.latestName} {
 		waiting := map[string][]int{}
 		for i := range older {
 			if oldMarks[i] == markGone {
@@ -65,18 +65,18 @@ func markDifferences(older, newer []model.Row, change *diff.Change) (oldMarks, n
 		for i := range newer {
 			name := nameOf(&newer[i], false)
 			if queue := waiting[name]; newMarks[i] == markNew && len(queue) > 0 {
-				newMarks[i] = v.markPair(&older[queue[0]], &newer[i])
+				newMarks[i] = x.markPair(&older[queue[0]], &newer[i])
 				oldMarks[queue[0]], waiting[name] = newMarks[i], queue[1:]
 			}
 		}
 	}
-	v.settleUnpaired(older, oldMarks, newer)
-	v.settleUnpaired(newer, newMarks, older)
+	x.settleUnpaired(older, oldMarks, newer)
+	x.settleUnpaired(newer, newMarks, older)
 	return oldMarks, newMarks
 }
 
 // settleUnpaired takes back the marks of fields that only seem to be new or gone.
-func (v verdicts) settleUnpaired(rows []model.Row, marks []mark, others []model.Row) {
+func (x explanation) settleUnpaired(rows []model.Row, marks []mark, others []model.Row) {
 	// The members of a base or anonymous member that is only declared have no rows.
 	mayBeUnseen := slices.ContainsFunc(others, func(r model.Row) bool {
 		return r.Type != nil && r.Type.Declared() != nil && (r.Kind.IsBase() || r.Name == "")
@@ -84,7 +84,7 @@ func (v verdicts) settleUnpaired(rows []model.Row, marks []mark, others []model.
 	for i, r := range rows {
 		switch {
 		case marks[i] != markNew && marks[i] != markGone:
-		case v.renamed[r.Name]:
+		case x.renamed[r.Name]:
 			marks[i] = markRenamed
 		case mayBeUnseen && (r.Depth > 0 || r.Member == nil):
 			marks[i] = markNone
@@ -110,8 +110,8 @@ func nameInClass(r *model.Row, _ bool) string {
 	return r.Owner.Name + "::" + r.Name
 }
 
-func (v verdicts) latestName(r *model.Row, isOld bool) string {
-	if renamed, found := v.newNames[r.Name]; found && isOld {
+func (x explanation) latestName(r *model.Row, isOld bool) string {
+	if renamed, found := x.newNames[r.Name]; found && isOld {
 		return renamed
 	}
 	if r.Kind.IsBase() {

@@ -28,9 +28,9 @@ func (b *builder) addChangedSlots(e *entry, s subject) {
 	if len(s.older.Object.VPtrs)+len(s.Object.VPtrs) == 0 {
 		return
 	}
-	v := verdictsOf(s.change)
+	x := explanationOf(s.change)
 	marker := func(ofOtherSide mark) func(slots.Slot) mark {
-		return func(slot slots.Slot) mark { return v.markSlot(slot, ofOtherSide) }
+		return func(slot slots.Slot) mark { return x.markSlot(slot, ofOtherSide) }
 	}
 	e.Views = append(e.Views, view{Key: slotsKey, Title: b.texts.add(slotsTitle), Listings: []*listing{
 		b.listSlots("Old", s.older, marker(markNew)), b.listSlots("New", s.Type, marker(markGone)),
@@ -38,17 +38,17 @@ func (b *builder) addChangedSlots(e *entry, s subject) {
 }
 
 // markSlot returns the mark of a slot, unless that is one which only the other side may have.
-func (v verdicts) markSlot(slot slots.Slot, ofOtherSide mark) mark {
+func (x explanation) markSlot(slot slots.Slot, ofOtherSide mark) mark {
 	if slot.Function == nil {
 		return markNone
 	}
 	// Each table has a slot of that number.
-	if strings.Contains(v.replaced[slot.Function.Slot], slot.Function.Name+"(") {
+	if strings.Contains(x.replaced[slot.Function.Slot], slot.Function.Name+"(") {
 		return markRetyped
 	}
-	m := v.virtuals[slot.Function.Signature()]
+	m := x.virtuals[slot.Function.Signature()]
 	if slot.Function.IsDestructor() { // it goes by its name where it is new or gone
-		m = cmp.Or(m, v.virtuals[slot.Function.Name+"()"])
+		m = cmp.Or(m, x.virtuals[slot.Function.Name+"()"])
 	}
 	if m != ofOtherSide {
 		return m

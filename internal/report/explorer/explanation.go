@@ -10,8 +10,8 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// verdicts holds what a comparison has said about fields and slots, which places alone do not show.
-type verdicts struct {
+// explanation holds what a comparison has said about fields and slots, which places alone do not show.
+type explanation struct {
 	newNames map[string]string
 	renamed  map[string]bool // both names, without the path inside
 	retyped  map[string]bool // by their new declaration, without a bit-field's width
@@ -22,25 +22,25 @@ type verdicts struct {
 	replaced map[int]string  // both declarations of the function in a slot, if its type differs
 }
 
-func verdictsOf(change *diff.Change) verdicts {
-	v := verdicts{
+func explanationOf(change *diff.Change) explanation {
+	x := explanation{
 		newNames: map[string]string{}, renamed: map[string]bool{}, retyped: map[string]bool{}, opened: map[string]bool{},
 		records: map[*model.Record]bool{}, enums: map[string]bool{},
 		virtuals: map[string]mark{}, replaced: map[int]string{},
 	}
 	if change == nil {
-		return v
+		return x
 	}
 	// The members of bases are drawn too, and each base has a change of its own.
 	for c := range model.PostOrder(changedBases, change) {
 		for _, part := range c.Parts {
-			v.records[part.New.Record] = true
+			x.records[part.New.Record] = true
 		}
 		for _, detail := range c.Details {
-			v.note(detail)
+			x.note(detail)
 		}
 	}
-	return v
+	return x
 }
 
 func changedBases(c *diff.Change) iter.Seq[*diff.Change] {
@@ -50,48 +50,48 @@ func changedBases(c *diff.Change) iter.Seq[*diff.Change] {
 	return slices.Values(slices.DeleteFunc(slices.Clone(c.Parts), isNoBase))
 }
 
-func (v verdicts) note(detail diff.Detail) {
+func (x explanation) note(detail diff.Detail) {
 	retype := func(m diff.Member) {
 		declared, _, _ := strings.Cut(m.Declared, " : ")
-		v.retyped[declared] = true
-		v.notePath(declared)
+		x.retyped[declared] = true
+		x.notePath(declared)
 	}
 	switch d := detail.(type) {
 	case diff.MemberRenamed:
-		v.newNames[d.Old], v.renamed[outermost(d.Old)], v.renamed[outermost(d.New)] = d.New, true, true
-		v.notePath(d.New)
+		x.newNames[d.Old], x.renamed[outermost(d.Old)], x.renamed[outermost(d.New)] = d.New, true, true
+		x.notePath(d.New)
 	case diff.MemberAdded:
-		v.notePath(d.Declared)
+		x.notePath(d.Declared)
 	case diff.MemberRemoved:
-		v.notePath(d.Declared)
+		x.notePath(d.Declared)
 	case diff.MembersMoved:
-		v.notePath(d.First) // a run that takes a whole member along starts with that member
+		x.notePath(d.First) // a run that takes a whole member along starts with that member
 	case diff.MemberRetyped:
 		retype(d.New)
 	case diff.MemberReinterpreted:
 		retype(d.New)
 	case diff.EnumChanged:
-		v.enums[d.Name] = true
+		x.enums[d.Name] = true
 	case diff.VirtualUnpaired:
-		v.virtuals[d.Signature] = markGone
+		x.virtuals[d.Signature] = markGone
 		if d.Added {
-			v.virtuals[d.Signature] = markNew
+			x.virtuals[d.Signature] = markNew
 		}
 	case diff.SlotsMoved:
 		for _, moved := range d {
-			v.virtuals[moved.Signature] = markMoved
+			x.virtuals[moved.Signature] = markMoved
 		}
 	case diff.VirtualReplaced:
-		v.replaced[d.Slot] += d.Old + d.New
+		x.replaced[d.Slot] += d.Old + d.New
 	}
 }
 
 // pathHead finds the member in which a path starts, as "peer" in "int peer.port".
 var pathHead = regexp.MustCompile(`(\w+)\.\w`)
 
-func (v verdicts) notePath(declared string) {
+func (x explanation) notePath(declared string) {
 	if found := pathHead.FindStringSubmatch(declared); found != nil {
-		v.opened[found[1]] = true
+		x.opened[found[1]] = true
 	}
 }
 
