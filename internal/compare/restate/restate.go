@@ -79,6 +79,7 @@ func Program(a *compare.Auditor, language model.Language) *Definitions {
 		a.PrepareFits(doubtful)
 		d.settle(doubtful, records)
 		a.BottomUp(records, d.revise)
+		d.repair(doubtful, records)
 	}
 	return d
 }
