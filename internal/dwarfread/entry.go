@@ -3,6 +3,8 @@ package dwarfread
 import (
 	"debug/dwarf"
 	"encoding/binary"
+
+	"github.com/structlens/structlens/model"
 )
 
 // entry is a decoded debugging information entry.
@@ -155,15 +157,25 @@ func (c *children) advanceToPartOrMethod(ordinary bool) bool {
 }
 
 // advanceToParameter is advance for the parameters of a function, with those in a pack
-// and the entry for "...". It stops at the function's code.
+// and the entry for "...". It takes none from the function's code.
 func (c *children) advanceToParameter() bool {
 	for c.advance() {
 		switch c.tag {
 		case dwarf.TagFormalParameter, dwarf.TagUnspecifiedParameters:
 			return true
 		case dwarf.TagLexDwarfBlock, dwarf.TagInlinedSubroutine:
-			return false
+			return c.unit.origin.Producer.Compiler == model.Clang && c.advanceToEllipsis()
 		default:
+		}
+	}
+	return false
+}
+
+// advanceToEllipsis finds the entry for "...", which clang puts after a function's code.
+func (c *children) advanceToEllipsis() bool {
+	for c.advance() {
+		if c.tag == dwarf.TagUnspecifiedParameters && c.depth == 1 {
+			return true
 		}
 	}
 	return false

@@ -70,8 +70,8 @@ func (c *Compat) Summary() string {
 	if n := len(c.With(compat.Extends)); n > 0 {
 		parts = append(parts, prose.Count(n, "addition"))
 	}
-	if n := len(c.With(compat.Private)); n > 0 {
-		parts = append(parts, prose.Count(n, "private type")+" changed")
+	if c.Private > 0 {
+		parts = append(parts, prose.Count(c.Private, "private type")+" left out")
 	}
 	return strings.Join(parts, "; ") + "."
 }

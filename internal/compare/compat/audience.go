@@ -163,7 +163,8 @@ func (u *usage) isOffered(e *export) bool {
 		return class != nil && (u.anchored[class] || u.isInstantiated(class.Name))
 	default:
 		// Users cannot compile a template for themselves if a source file has its body.
-		return u.isInstantiated(e.instance) || class != nil && u.offers(class.Site()) && isSource(e.entity.Site.File)
+		hasPrivateBody := isSource(e.entity.Site.File) && !u.offers(e.entity.Site)
+		return u.isInstantiated(e.instance) || class != nil && u.offers(class.Site()) && hasPrivateBody
 	}
 }
 

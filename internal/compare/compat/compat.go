@@ -80,6 +80,8 @@ type Result struct {
 	// Exports counts those that programs may use, Described those of them whose types both
 	// sides tell, and Types the records and enums that were compared.
 	Exports, Described, Types int
+	// Private counts the records behind a pointer that users cannot see, and that were not followed.
+	Private int
 	// Changes are by effect, with the root causes first.
 	Changes []*Change
 	// UnseenExports lack debug info on a side, so only their symbols were compared.

@@ -151,9 +151,8 @@ func (c *comparison) reportAdded() map[string][]*export {
 	return added
 }
 
-// isVariantOf reports whether two exports are one in the source, as a constructor's are.
 func (e *export) isVariantOf(other *export) bool {
-	return e.Version == other.Version && demangled(e.Name) == demangled(other.Name)
+	return e.Version == other.Version && isVariant(e.Name, other.Name)
 }
 
 func (c *comparison) reportGone(gone []*export, pairing *pairing, added map[string][]*export) {

@@ -96,7 +96,8 @@ func (c *comparison) followTypes() {
 		}
 	}
 	for _, s := range hidden {
-		if s.Old.Record != nil && s.New.Record != nil {
+		if s.Old.Record != nil && s.New.Record != nil && !opened[diff.Pair{Old: s.Old.Record, New: s.New.Record}] {
+			c.Private++
 			c.list(c.Records(s.Old.Record, s.New.Record), s.from, true)
 		}
 	}

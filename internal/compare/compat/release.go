@@ -125,6 +125,9 @@ func (x entityIndex) describing(s *model.Symbol) *model.Entity {
 	names := append([]string{s.Name}, s.Aliases...)
 	if s.Superseded && len(s.Aliases) > 0 {
 		names = s.Aliases
+	} else if isMangled(s.Name) {
+		// Clang makes a destructor that adds nothing an alias of its base's.
+		names = slices.DeleteFunc(names, func(alias string) bool { return isMangled(alias) && !isVariant(alias, s.Name) })
 	}
 	if x.decorated {
 		names = append(names, decoration.ReplaceAllString(s.Name, "$1"))
@@ -155,6 +158,17 @@ func likeliest(rivals []*model.Entity, s *model.Symbol) *model.Entity {
 		return rivals[0]
 	}
 	return nil
+}
+
+// isVariant reports whether two mangled names differ at most in the digit that tells the
+// variants of a constructor or destructor apart.
+func isVariant(a, b string) bool {
+	for i := 1; i < len(a) && len(a) == len(b); i++ {
+		if a[i] != b[i] {
+			return (a[i-1] == 'C' || a[i-1] == 'D' || a[i-1] == 'I') && a[i+1:] == b[i+1:]
+		}
+	}
+	return a == b
 }
 
 func isMangled(name string) bool {
