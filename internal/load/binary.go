@@ -46,7 +46,8 @@ func (l *loader) readParsed(in input, file *object.File) error {
 	if err != nil {
 		return err
 	}
-	if l.Symbols {
+	// Among the units of one input, what it exports decides nothing.
+	if l.Symbols && len(l.wanted) != 1 {
 		b.exports = file.Exports(in.name)
 	}
 	return l.take(in, r, b.exports)
