@@ -147,28 +147,34 @@ func (s *symbolUses) isUnlinked(units ...*model.Unit) bool {
 }
 
 // mayShare returns a symbol that offers one variant to the units of the other, if those do
-// not record what they call, and offer nothing of their own.
+// not record what they call. Where each has functions of its own, they are two opaque types.
 func (s *symbolUses) mayShare(a, b *variant) string {
-	offerOf := func(v *variant) string {
-		for u := range s.usesOf(v) {
-			if u.Defined {
-				return u.Name
-			}
-		}
-		return ""
-	}
 	hidesCalls := func(u *model.Unit) bool {
 		const firstToDeclareAllCallees = 11
 		return !s.declaring[keyOf(u)] && (u.Producer.Compiler != model.GCC || u.Producer.Major < firstToDeclareAllCallees || u.Producer.IsLinkTime())
 	}
-	switch ofA, ofB := offerOf(a), offerOf(b); {
-	case ofB == "" && slices.ContainsFunc(b.units, hidesCalls):
-		return ofA
-	case ofA == "" && slices.ContainsFunc(a.units, hidesCalls):
-		return ofB
-	default:
-		return ""
+	for _, kind := range []model.EntityKind{model.Function, model.Variable} {
+		switch ofA, ofB := s.offerOf(a, kind), s.offerOf(b, kind); {
+		case ofA == "" && ofB == "":
+			continue
+		case ofB == "" && slices.ContainsFunc(b.units, hidesCalls):
+			return ofA
+		case ofA == "" && slices.ContainsFunc(a.units, hidesCalls):
+			return ofB
+		}
+		break
 	}
+	return ""
+}
+
+// offerOf returns a function or variable that the units of a variant define, and that reaches it.
+func (s *symbolUses) offerOf(v *variant, kind model.EntityKind) string {
+	for u := range s.usesOf(v) {
+		if u.Defined && u.Kind == kind {
+			return u.Name
+		}
+	}
+	return ""
 }
 
 // areOtherPrograms reports whether each variant is in one object, with a main function.
