@@ -24,6 +24,8 @@ type gatherer struct {
 	// inlined tells how many members each unnamed record came to when it was written out.
 	inlined model.PerRecord[int]
 
+	hasBool bool
+
 	user *item // whose types are being lowered
 	// inline is the definition that fills the gap in the type that was just lowered.
 	inline definition
@@ -229,7 +231,7 @@ const (
 
 // mayInline reports whether a record can be written out with no name.
 func (g *gatherer) mayInline(r *model.Record) bool {
-	decl := &g.Of(r).Trial.Decl
+	decl := &g.Of(r).Decl
 	return decl.Special == 0 && len(decl.Virtuals) == 0 && g.inlined.Get(r) <= maxRepeated
 }
 

@@ -72,6 +72,9 @@ func Header(out io.Writer, chosen Selection) (padded []*model.Record, err error)
 	w.line(comment(fmt.Sprintf("Types of %s, in %s for %s. Written by structlens emit.", chosen.Input, strings.ToUpper(g.Language.String()), g.Target.Name)))
 	w.line("#ifndef ", guard)
 	w.line("#define ", guard)
+	if g.hasBool && !g.isCPlusPlus {
+		w.line("\n#if defined __cplusplus && !defined _Bool\n#define _Bool bool\n#endif")
+	}
 	middle, end := "\n"+assertionMacros+"\n\n", "\n"+assertionsEnd+"\n\n#endif\n"
 	if h.checker != "" {
 		w.line("\nstruct ", h.checker, ";")

@@ -89,14 +89,12 @@ func (g *gatherer) unknown(t *model.Type) *model.Type {
 }
 
 func (g *gatherer) lowerScalar(t *model.Type) *model.Type {
+	g.hasBool = g.hasBool || t.Scalar == model.Bool
 	switch name := g.ScalarName(t); name {
-	case t.Name:
-		if name != "" {
-			return t
-		}
-		return g.unknown(t)
 	case "":
 		return g.unknown(t)
+	case t.Name:
+		return t
 	default:
 		renamed := *t
 		renamed.Name = name
