@@ -60,8 +60,9 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 		return nil
 	}
 	b.addVirtualBases(head)
-	// This is an empty class, whichever unit it was first met in. In C it would have 4 bytes.
-	if len(b.members) == 0 && head.size == 1 && record.Decl.Language == model.C {
+	// This is an empty class, whichever unit it was first met in. In C it would have 4 bytes,
+	// unless it holds an unnamed bit-field.
+	if len(b.members) == 0 && head.size == 1 && record.Decl.Language == model.C && !strings.HasSuffix(site.File, ".c") {
 		record.Decl.Language = model.CPlusPlus
 	}
 	b.rebuild(record, b.members, 0)
