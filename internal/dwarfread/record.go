@@ -190,8 +190,8 @@ func (b *recordBuilder) bitOffset(e *entry, m *model.Member) model.Bits {
 	// Clang 14 can put the unit before the record, as an offset that has wrapped round.
 	location, _ := b.evaluate(e, slotLocation)
 	unit, fromTop := model.Bits(location<<3), model.Bits(e.number(slotBitOffset))
-	if b.record.Decl.Kind == model.Union && fromTop < 0 {
-		return 0 // where the unit is wider than the union, GCC puts it before, and does not say so
+	if b.record.Decl.Kind == model.Union && b.record.Decl.Language != model.OtherLanguage {
+		return 0 // GCC may count from a unit that starts before the union, and does not say so
 	}
 	if b.source.BigEndian {
 		return unit + fromTop

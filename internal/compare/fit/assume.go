@@ -56,6 +56,10 @@ func (r *Reading) restoreAlignment(i int, recorded model.Bytes) {
 func (r *Reading) packMember(i int, align model.Bytes) {
 	m := &r.members()[i]
 	m.Packed = true
+	// Before DWARF 5, clang records a typedef's alignment only on the members of that type.
+	if m.Type.Kind == model.KindTypedef {
+		m.Align = 0
+	}
 	if align > 1 {
 		m.Align = align
 	}
