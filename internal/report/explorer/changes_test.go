@@ -164,6 +164,7 @@ func TestCompatShowsThePathFromAnExportToABreak(t *testing.T) {
 	b.click(".path a")
 	b.expect("h1 .name", "config")
 	b.click("table a")
+	b.expect("h1 .name", "limits")
 	b.expectMarks(1, "ratio retyped")
 	b.search("net_close", kb.Enter)
 	b.expectWithin(".finding", "is gone")
