@@ -30,10 +30,7 @@ func (l *loader) readLoneBTF(in input, data []byte) error {
 }
 
 func (r btfReader) read(_ context.Context, in input) ([]part, error) {
-	table, err := btf.Parse(r.Types)
-	if err == nil && table.IsSplit() {
-		table, err = r.overBase(table, in)
-	}
+	table, err := r.table(in)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +46,20 @@ func (r btfReader) read(_ context.Context, in input) ([]part, error) {
 	return []part{{target: target, file: in.file(r.format), units: []*model.Unit{unit}, found: found}}, nil
 }
 
+func (r btfReader) table(in input) (*btf.Table, error) {
+	section, err := btf.Open(r.Types)
+	switch {
+	case err != nil:
+		return nil, err
+	case section.IsSplit:
+		return r.overBase(section, in)
+	default:
+		return btf.Parse(r.Types)
+	}
+}
+
 // overBase finds the BTF that a module's continues.
-func (r btfReader) overBase(split *btf.Table, in input) (*btf.Table, error) {
+func (r btfReader) overBase(split btf.Section, in input) (*btf.Table, error) {
 	if len(r.Base) > 0 {
 		base, err := btf.Parse(r.Base)
 		if err != nil {

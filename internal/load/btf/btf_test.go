@@ -10,6 +10,17 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
+type kind uint8
+
+// The kinds and flags, as in linux/btf.h.
+const (
+	kindInt, kindPointer, kindArray, kindStruct, kindUnion kind = 1, 2, 3, 4, 5
+	kindTypedef, kindConst, kindPrototype, kindVariable    kind = 8, 10, 13, 14
+	kindEnum64                                             kind = 19
+
+	intSigned = 1 << 24
+)
+
 // writer lays BTF out as the kernel's Documentation/bpf/btf.rst describes it.
 type writer struct {
 	words     []uint32
@@ -34,8 +45,8 @@ func (w *writer) name(text string) uint32 {
 // add writes a type, and returns its ID.
 func (w *writer) add(k kind, name string, sizeOrType uint32, rest ...uint32) uint32 {
 	count := 0
-	if shapes[k].each > 0 {
-		count = len(rest) / shapes[k].each
+	if each := shapes[k].each; each > 0 {
+		count = len(rest) / each
 	}
 	w.words = append(append(w.words, w.name(name), uint32(k)<<24|uint32(count), sizeOrType), rest...)
 	w.last++
@@ -45,6 +56,7 @@ func (w *writer) add(k kind, name string, sizeOrType uint32, rest ...uint32) uin
 func (w *writer) integer() uint32 { return w.add(kindInt, "int", 4, intSigned|32) }
 
 func (w *writer) bytes(order binary.AppendByteOrder) []byte {
+	const wordSize, headerSize = 4, 24
 	data := append(order.AppendUint16(nil, 0xeb9f), 1, 0)
 	size := uint32(wordSize * len(w.words))
 	for _, word := range append([]uint32{headerSize, 0, size, size, uint32(len(w.names))}, w.words...) {
@@ -62,6 +74,15 @@ func (w *writer) table(t *testing.T) *Table {
 	return table
 }
 
+func (w *writer) over(t *testing.T, base *writer) (*Table, error) {
+	t.Helper()
+	section, err := Open(w.bytes(binary.LittleEndian))
+	if err != nil || !section.IsSplit {
+		t.Fatal("it is not taken as split:", err)
+	}
+	return section.Over(base.table(t))
+}
+
 func programOf(table *Table) (*model.Program, error) {
 	p := &model.Program{Target: table.Machine()}
 	found, err := table.Read(Options{Target: p.Target, Unit: NewUnit("input"), Symbols: true})
@@ -71,7 +92,7 @@ func programOf(table *Table) (*model.Program, error) {
 	return p, link.Program(p, found)
 }
 
-func recordOf(t *testing.T, table *Table, name string) *model.Record {
+func recordNamed(t *testing.T, table *Table, name string) *model.Record {
 	t.Helper()
 	p, err := programOf(table)
 	if err != nil {
@@ -85,9 +106,9 @@ func recordOf(t *testing.T, table *Table, name string) *model.Record {
 
 func TestAnOldBitFieldTakesItsPlaceFromItsType(t *testing.T) {
 	w := newWriter()
-	narrow := w.add(kindTypedef, "flags_t", w.add(kindInt, "int", 4, intSigned|2<<16|5))
+	narrow := w.add(kindInt, "int", 4, intSigned|2<<16|5)
 	w.add(kindStruct, "s", 4, w.name("flags"), narrow, 8)
-	r := recordOf(t, w.table(t), "s")
+	r := recordNamed(t, w.table(t), "s")
 	if place := r.Layout.Members[0].Span; !r.Decl.Members[0].BitField || place != (model.Span{Offset: 10, Size: 5}) {
 		t.Errorf("it lies at %+v", place)
 	}
@@ -101,7 +122,7 @@ func TestAnonymousRecordsThatWereMergedComeApart(t *testing.T) {
 	w.add(kindStruct, "a", 4, w.name("x"), shared, 0)
 	w.add(kindStruct, "b", 4, 0, shared, 0)
 	for _, name := range []string{"first_t", "second_t", "a::(type of x)", "b::(anonymous struct)"} {
-		if r := recordOf(t, w.table(t), name); len(r.Aliases) > 0 {
+		if r := recordNamed(t, w.table(t), name); len(r.Aliases) > 0 {
 			t.Errorf("%s is also called %v", name, r.Aliases)
 		}
 	}
@@ -113,16 +134,16 @@ func TestSplitBTFFitsOnlyItsOwnBase(t *testing.T) {
 	pointer := base.add(kindPointer, "", base.add(kindStruct, "far", 0))
 	module := base.split()
 	module.add(kindStruct, "own", 16, module.name("member"), held, 0, module.name("pointer"), pointer, 64)
-	joined, err := module.table(t).Over(base.table(t))
-	if err != nil || !module.table(t).IsSplit() || base.table(t).IsSplit() {
+	joined, err := module.over(t, base)
+	if err != nil {
 		t.Fatal(err)
 	}
-	members := recordOf(t, joined, "own").Decl.Members
+	members := recordNamed(t, joined, "own").Decl.Members
 	if members[0].Type.Record.Name != "held" || members[1].Type.String() != "struct far *" || members[1].Type.Elem.Record != nil {
 		t.Errorf("the members are %v and %v", members[0].Type, members[1].Type)
 	}
 	base.name("x")
-	if _, err := module.table(t).Over(base.table(t)); !errors.Is(err, ErrOtherBase) {
+	if _, err := module.over(t, base); !errors.Is(err, ErrOtherBase) {
 		t.Errorf("over another base: %v", err)
 	}
 }
@@ -136,11 +157,11 @@ func TestAnOutlineIsOnlyDeclared(t *testing.T) {
 		}
 		module := base.split()
 		module.add(kindStruct, "own", 16, module.name("timer"), memberless, 0)
-		joined, err := module.table(t).Over(base.table(t))
+		joined, err := module.over(t, base)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if declared := recordOf(t, joined, "own").Decl.HoldsDeclared(); declared != isOutline {
+		if declared := recordNamed(t, joined, "own").Decl.HoldsDeclared(); declared != isOutline {
 			t.Errorf("over outlines %v, the member is only declared: %v", isOutline, declared)
 		}
 	}
@@ -170,11 +191,17 @@ func TestTheMachineOfRawBTF(t *testing.T) {
 
 func TestDamageIsRefused(t *testing.T) {
 	for want, write := range map[string]func(w *writer){
-		"s holds itself":       func(w *writer) { w.add(kindStruct, "s", 4, w.name("m"), 1, 0) },
-		"leads back to itself": func(w *writer) { w.add(kindTypedef, "t", 1) },
-		"there is none":        func(w *writer) { w.add(kindTypedef, "t", 7) },
-		"m lies outside s":     func(w *writer) { w.add(kindStruct, "s", 4, w.name("m"), w.integer(), 8) },
-		"no name starts at 99": func(w *writer) { w.add(kindStruct, "s", 4, 99, w.integer(), 0) },
+		"s holds itself":             func(w *writer) { w.add(kindStruct, "s", 4, w.name("m"), 1, 0) },
+		"leads back to itself":       func(w *writer) { w.add(kindTypedef, "t", 1) },
+		"type id 7: not found":       func(w *writer) { w.add(kindTypedef, "t", 7) },
+		"m lies outside s":           func(w *writer) { w.add(kindStruct, "s", 4, w.name("m"), w.integer(), 8) },
+		"offset 99 is out of bounds": func(w *writer) { w.add(kindStruct, "s", 4, 99, w.integer(), 0) },
+		"chain of types is longer": func(w *writer) {
+			for range 500_000 {
+				w.add(kindPointer, "", w.last+2)
+			}
+			w.integer()
+		},
 		"anonymous members repeat": func(w *writer) {
 			inner := w.add(kindUnion, "", 4, w.name("n"), w.integer(), 0)
 			for range 40 {
@@ -185,7 +212,11 @@ func TestDamageIsRefused(t *testing.T) {
 	} {
 		w := newWriter()
 		write(w)
-		if _, err := programOf(w.table(t)); err == nil || !strings.Contains(err.Error(), want) {
+		table, err := Parse(w.bytes(binary.LittleEndian))
+		if err == nil {
+			_, err = programOf(table)
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v; want %q", err, want)
 		}
 	}
@@ -203,7 +234,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(w.bytes(binary.BigEndian))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		table, err := Parse(data)
-		if err != nil || table.IsSplit() {
+		if err != nil {
 			return
 		}
 		p, err := programOf(table)

@@ -3,6 +3,8 @@ package btf
 import (
 	"slices"
 
+	"github.com/cilium/ebpf/btf"
+
 	"github.com/structlens/structlens/model"
 )
 
@@ -29,20 +31,15 @@ func (t *Table) Machine() *model.Target {
 		return t.base.Machine()
 	}
 	pointer, registers := model.Bytes(8), []string(nil)
-	for id := t.first(); id < t.end(); id++ {
-		if h := t.head(id); h.kind != kindInt && (h.kind != kindStruct || !h.named || registers != nil) {
-			continue
-		}
-		e := t.entry(id)
-		name, _ := t.name(e.name())
-		if e.kind() == kindInt && e.size() == 4 && model.ScalarNamed(model.PlainScalarName(name), false) == model.Long {
+	for _, own := range t.own {
+		if integer, ok := own.(*btf.Int); ok && integer.Size == 4 && model.ScalarNamed(model.PlainScalarName(integer.Name), false) == model.Long {
 			pointer = 4
-		} else if e.kind() == kindStruct && name == "pt_regs" {
-			registers = t.memberNames(e, 2)
+		} else if registers == nil && own.TypeName() == "pt_regs" {
+			registers = memberNames(own, 2)
 		}
 	}
 	variant := pointer / 8 * 2
-	if t.BigEndian {
+	if t.bigEndian {
 		variant++
 	}
 	for _, kernel := range kernels {
@@ -52,20 +49,20 @@ func (t *Table) Machine() *model.Target {
 	}
 	arch := [4]string{"32bit", "32bit_be", "bpfel", "bpfeb"}[variant]
 	if pointer == 4 {
-		return model.UnknownTarget(arch, "unknown", pointer, t.BigEndian)
+		return model.UnknownTarget(arch, "unknown", pointer, t.bigEndian)
 	}
 	return model.FindTarget(arch)
 }
 
 // memberNames lists the first members of a record, with those of its anonymous members
 // down to a depth.
-func (t *Table) memberNames(e entry, depth int) (names []string) {
+func memberNames(record btf.Type, depth int) (names []string) {
 	const most = 64
-	for i := range min(e.count(), most) {
-		name, _ := t.name(e.item(i)[0])
-		names = append(names, name)
-		if id := typeID(e.item(i)[1]); name == "" && depth > 0 && t.head(id).isRecord() {
-			names = append(names, t.memberNames(t.entry(id), depth-1)...)
+	members := membersOf(record)
+	for _, m := range members[:min(len(members), most)] {
+		names = append(names, m.Name)
+		if m.Name == "" && depth > 0 {
+			names = append(names, memberNames(m.Type, depth-1)...)
 		}
 	}
 	return names

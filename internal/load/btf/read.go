@@ -3,6 +3,9 @@ package btf
 import (
 	"fmt"
 
+	"github.com/cilium/ebpf/btf"
+
+	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -27,17 +30,18 @@ type reader struct {
 	*Table
 	Options
 	units model.UnitSet
-	// types holds those that are built, by ID. Of a base's types, borrowed holds those
-	// that are only pointed to, and so need no members.
-	types, borrowed []*model.Type
+	// types holds those that are built. Of a base's types, borrowed holds those that are
+	// only pointed to, and so need no members.
+	types, borrowed map[btf.Type]*model.Type
 	// typedefs holds, for each anonymous record or enum, the first typedef that names it.
-	typedefs []typeID
-	// used marks the anonymous records that have been built for some holder.
-	used []bool
+	typedefs map[btf.Type]*btf.Typedef
+	// used marks the records that have been built.
+	used map[btf.Type]bool
+	// added marks the types that a split table adds to its base.
+	added map[btf.Type]bool
 	// bodies are the records, by their Number, and where their members are to be found.
 	bodies []body
 	filled int // of the bodies
-	spare  []model.Type
 	depth  int
 	// membersLeft bounds the copies of anonymous records, which could double at each level.
 	membersLeft int
@@ -48,22 +52,26 @@ type reader struct {
 // Read returns the table's own types, and those of its base that they hold by value.
 func (t *Table) Read(options Options) (model.Harvest, error) {
 	r := &reader{
-		Table: t, Options: options, membersLeft: copiedMembers + len(t.words),
-		types: make([]*model.Type, t.end()), typedefs: make([]typeID, t.end()), used: make([]bool, t.end()),
+		Table: t, Options: options, membersLeft: copiedMembers + 8*int(t.end),
+		types: make(map[btf.Type]*model.Type, len(t.own)/2), borrowed: map[btf.Type]*model.Type{},
+		typedefs: map[btf.Type]*btf.Typedef{}, used: map[btf.Type]bool{}, added: map[btf.Type]bool{},
 	}
 	r.units.Add(options.Unit)
 	if t.base != nil {
-		r.borrowed = make([]*model.Type, t.first())
+		r.survey(t.base.own)
+		for _, own := range t.own {
+			r.added[own] = true
+		}
 	}
-	r.findTypedefs()
-	for id := t.first(); id < t.end() && r.err == nil; id++ {
-		r.list(id)
+	r.survey(t.own)
+	for _, own := range t.own {
+		r.list(own)
 	}
 	r.fillRecords()
 	// What is left of the anonymous records is the type of a variable, or of nothing.
-	for id := t.first(); id < t.end() && r.err == nil; id++ {
-		if t.head(id).isRecord() && !r.used[id] {
-			r.typeOf(id, byValue)
+	for _, own := range t.own {
+		if isAnonymousRecord(own) && !r.used[own] {
+			r.typeOf(own, byValue)
 			r.fillRecords()
 		}
 	}
@@ -73,42 +81,37 @@ func (t *Table) Read(options Options) (model.Harvest, error) {
 	return r.found, nil
 }
 
-func (r *reader) fail(id typeID, format string, arguments ...any) {
+func (r *reader) fail(format string, arguments ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("its BTF is damaged (type %d: %s); copy or build it again", id, fmt.Sprintf(format, arguments...))
+		r.err = damaged(fmt.Errorf(format, arguments...))
 	}
 }
 
-func (r *reader) text(id typeID, offset uint32) string {
-	name, ok := r.name(offset)
-	if !ok {
-		r.fail(id, "no name starts at %d", offset)
-	}
-	return name
-}
-
-func (r *reader) findTypedefs() {
-	for id := r.end() - 1; id > 0; id-- {
-		if r.head(id).kind == kindTypedef && r.isAnonymous(r.entry(id).target()) {
-			r.typedefs[r.entry(id).target()] = id
+// survey finds the typedefs of anonymous types, and counts the members that are no copies.
+func (r *reader) survey(types []btf.Type) {
+	for _, t := range types {
+		r.membersLeft += len(membersOf(t))
+		if typedef, ok := t.(*btf.Typedef); ok && isAnonymous(typedef.Type) && r.typedefs[typedef.Type] == nil {
+			r.typedefs[typedef.Type] = typedef
 		}
 	}
 }
 
-func (r *reader) isAnonymous(id typeID) bool {
-	h := r.head(id)
-	return (h.isRecord() || h.isEnum()) && !h.named
-}
+func (r *reader) isInBase(t btf.Type) bool { return r.base != nil && !r.added[t] }
 
 // list builds a type if it is one that a program lists.
-func (r *reader) list(id typeID) {
-	switch h := r.head(id); {
-	case h.isRecord() && h.named, h.isEnum(), h.kind == kindForward:
-		r.typeOf(id, byValue)
-	case h.kind == kindTypedef:
-		r.addEntity(model.Typedef, r.typeOf(id, byValue))
-	case r.Symbols && (h.kind == kindFunction || h.kind == kindVariable):
-		r.addSymbol(id, r.entry(id))
+func (r *reader) list(t btf.Type) {
+	switch t := t.(type) {
+	case *btf.Struct, *btf.Union, *btf.Enum, *btf.Fwd:
+		if !isAnonymousRecord(t) {
+			r.typeOf(t, byValue)
+		}
+	case *btf.Typedef:
+		r.addEntity(model.Typedef, r.typeOf(t, byValue))
+	case *btf.Func:
+		r.addSymbol(model.Function, t.Name, t.Type, t.Linkage != btf.ExternFunc, t.Linkage != btf.StaticFunc)
+	case *btf.Var:
+		r.addSymbol(model.Variable, t.Name, t.Type, t.Linkage != btf.ExternVar, t.Linkage != btf.StaticVar)
 	}
 }
 
@@ -118,19 +121,16 @@ func (r *reader) addEntity(kind model.EntityKind, t *model.Type) *model.Entity {
 	return entity
 }
 
-func (r *reader) addSymbol(id typeID, e entry) {
-	const static, extern = 0, 2
-	kind, linkage := model.Function, uint32(e.count())
-	if e.kind() == kindVariable {
-		kind, linkage = model.Variable, e.item(0)[0]
+func (r *reader) addSymbol(kind model.EntityKind, name string, of btf.Type, defined, external bool) {
+	if !r.Symbols {
+		return
 	}
-	t := r.typeOf(e.target(), byValue)
-	if kind == model.Function && t.Kind != model.KindFunction {
-		r.fail(id, "a function has no prototype")
-	}
-	entity := r.addEntity(kind, t)
-	entity.Name, entity.Defined, entity.External = r.text(id, e.name()), linkage != extern, linkage != static
-	if entity.External {
+	entity := r.addEntity(kind, r.typeOf(of, byValue))
+	entity.Name, entity.Defined, entity.External = prose.Printable(name), defined, external
+	if external {
 		entity.Symbol = entity.Name
+	}
+	if kind == model.Function && entity.Type.Kind != model.KindFunction {
+		r.fail("the function %s has no prototype", entity.Name)
 	}
 }
