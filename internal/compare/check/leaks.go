@@ -182,9 +182,8 @@ func (t *tracer) undefinedIn(r *reading, span *source.Span) (victims []declarati
 	if !span.Blame().LeftOpen || span.File.Match != source.Matches {
 		return nil
 	}
-	for _, class := range span.File.Classes {
-		isPacked := r.Attributes[source.Place{File: span.File, Line: class.Line}] != source.No
-		if class.Line < span.From || class.Line > span.To || isPacked {
+	for _, class := range model.EqualRange(span.File.Classes, func(c *source.Class) int { return span.Compare(c.Line) }) {
+		if r.Attributes[source.Place{File: span.File, Line: class.Line}] != source.No {
 			continue
 		}
 		for _, declared := range t.undefinedNamed(r.auditor, class.Name) {

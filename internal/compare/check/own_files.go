@@ -18,7 +18,7 @@ type fileView struct {
 	reading *reading // nil if no unit was seen to include the file
 	file    *source.File
 	// spans are those of the reading, and asked those of the file by itself.
-	spans, asked []source.Span
+	spans, asked spanIndex
 	attributes   map[source.Place]source.Truth
 }
 
@@ -87,10 +87,10 @@ func (v *viewer) viewOf(d declaration, file *source.File) *fileView {
 		unit = r.source
 	}
 	alone := v.tree.Alone(unit, file)
-	view.asked = slices.DeleteFunc(alone.Spans, func(s source.Span) bool { return s.File != file || !s.IsOwn(file) })
+	view.asked = indexSpans(slices.DeleteFunc(alone.Spans, func(s source.Span) bool { return s.File != file || !s.IsOwn(file) }))
 	view.spans, view.attributes = view.asked, alone.Attributes
 	if key.reading != nil {
-		view.spans, view.attributes = v.spansOf(key.reading)[file], key.Attributes
+		view.spans, view.attributes = indexSpans(v.spansOf(key.reading)[file]), key.Attributes
 	}
 	v.views[key], v.files[file] = view, true
 	return view
@@ -106,12 +106,20 @@ func (v *viewer) spansOf(r *reading) map[*source.File][]source.Span {
 	return v.spans[r]
 }
 
-// spanAt returns the first span that holds all of a class, or nil.
-func spanAt(spans []source.Span, class *source.Class) *source.Span {
-	if i := slices.IndexFunc(spans, func(s source.Span) bool { return s.From <= class.Line && class.Close <= s.To }); i >= 0 {
-		return &spans[i]
+// spanIndex has, for each class of a file, the first span that holds all of it.
+type spanIndex map[*source.Class]*source.Span
+
+func indexSpans(spans []source.Span) spanIndex {
+	index := spanIndex{}
+	for i := range spans {
+		span := &spans[i]
+		for _, class := range model.EqualRange(span.File.Classes, func(c *source.Class) int { return span.Compare(c.Line) }) {
+			if index[class] == nil && class.Close <= span.To {
+				index[class] = span
+			}
+		}
 	}
-	return nil
+	return index
 }
 
 func (t *tracer) checkOwnFile(d declaration, view *fileView) {
@@ -127,12 +135,11 @@ func (t *tracer) checkOwnFile(d declaration, view *fileView) {
 		}
 		return
 	}
-	isExact := view.reading != nil && view.reading.exact
-	if class == nil && !isExact {
-		return // a macro declares it, and may pack it
+	if class == nil {
+		t.checkGenerated(d, view, e)
+		return
 	}
-	class = cmp.Or(class, &source.Class{Line: d.site.Line, Close: d.site.Line})
-	span, asked := spanAt(view.spans, class), spanAt(view.asked, class)
+	span, asked := view.spans[class], view.asked[class]
 	isOwn := span != nil && (span.IsOwn(view.file) || !span.Blame().LeftOpen)
 	switch {
 	case t.victims[d.Record]:
@@ -149,6 +156,13 @@ func (t *tracer) checkOwnFile(d declaration, view *fileView) {
 		t.reportUnasked(d, view, e, span != nil)
 	case span == nil && asked == nil && view.isWhole(class):
 		t.DeclaredPack[d.Record] = 0
+	}
+}
+
+// checkGenerated is for a type that a macro declares, and may pack. Only preprocessed text shows that.
+func (t *tracer) checkGenerated(d declaration, view *fileView, e evidence) {
+	if view.reading != nil && view.reading.exact && e.packed && !t.explained[d.Record] {
+		t.reportUnasked(d, view, e, false)
 	}
 }
 

@@ -217,9 +217,7 @@ func (t *tracer) declaredIn(r *reading, span *source.Span) (covered []declaratio
 	if span.File.Match != source.Matches {
 		return nil
 	}
-	inSpan := model.EqualRange(t.declarations[span.File.Path], func(d declaration) int {
-		return cmp.Compare(d.site.Line, min(max(d.site.Line, span.From), span.To))
-	})
+	inSpan := model.EqualRange(t.declarations[span.File.Path], func(d declaration) int { return span.Compare(d.site.Line) })
 	for _, d := range inSpan {
 		isAttributed := r.Attributes[source.Place{File: span.File, Line: d.site.Line}] != source.No
 		if d.auditor == r.auditor && !isAttributed && !isInstantiation(d.Record, span.File.ClassAt(d.site.Line, bareName(d.Record))) {

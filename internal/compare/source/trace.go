@@ -1,5 +1,7 @@
 package source
 
+import "cmp"
+
 // Unit is what it takes to follow one translation unit.
 type Unit struct {
 	Main *File
@@ -72,6 +74,9 @@ type Span struct {
 	// Conditional is set if it may not have, and Repeated if it may have read them before.
 	Conditional, Repeated bool
 }
+
+// Compare tells whether a line lies before the span, in it or after it.
+func (s *Span) Compare(line int) int { return cmp.Compare(line, min(max(line, s.From), s.To)) }
 
 // Opening is a directive that its file does not undo.
 type Opening struct {
