@@ -3,6 +3,7 @@ package emit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/model"
 )
@@ -115,14 +116,11 @@ func (g *gatherer) spellVirtualsOf(it *item) {
 		v := &c.decl.Virtuals[i]
 		text := "~" + it.name + "()"
 		if !v.IsDestructor() {
-			// Two functions can differ in what debug info leaves out, such as "&&".
-			for name, n := standIn(v.Name), 2; c.results[g.signature(v)] != nil; n++ {
-				v.Name = name + "_" + number(n)
-			}
+			qualifier := g.tellApart(c, v)
 			function := *v.Type
 			function.Elem = g.result(v, ancestors[1:])
-			c.results[g.signature(v)] = function.Elem
-			text = function.Source(v.Name)
+			c.results[g.signature(v)+qualifier] = function.Elem
+			text = function.Source(v.Name) + qualifier
 		}
 		if v.Pure {
 			text += " = 0"
@@ -132,6 +130,23 @@ func (g *gatherer) spellVirtualsOf(it *item) {
 	if g.Target.Microsoft() {
 		c.reverseOverloads()
 	}
+}
+
+// tellApart serves a function that differs from an earlier one only in what debug info
+// leaves out, such as "&&" or, in a PDB, long double. Under Microsoft's rules another name
+// would move it away from its overloads, so there it gets a qualifier, which is returned.
+func (g *gatherer) tellApart(c *class, v *model.Virtual) string {
+	const qualifier = " volatile"
+	if signature := g.signature(v); g.Target.Microsoft() && c.results[signature] != nil {
+		endsInParameters := !strings.Contains(v.Type.Elem.String(), "(")
+		if endsInParameters && c.results[signature+qualifier] == nil {
+			return qualifier
+		}
+	}
+	for name, n := standIn(v.Name), 2; c.results[g.signature(v)] != nil; n++ {
+		v.Name = name + "_" + number(n)
+	}
+	return ""
 }
 
 // signature is equal for two lowered functions of which one overrides the other.
