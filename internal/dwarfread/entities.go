@@ -84,7 +84,7 @@ func (w *worker) useOfSymbol(r ref) *use {
 	found.External, found.Access, found.Align = s.external, s.access(), s.align
 	key := mix(mix(s.name.hash(), s.scope.fingerprint(nameOnly)), s.linkage.hash())
 	key = mix(key+uint64(s.site.line), s.site.file.print+s.typed.fingerprint(s.view()))
-	key = mix(s.unit.hashParameters(key, &s.declaration), uint64(s.declaration.number(slotManner)))
+	key = mix(s.prototypeUnit.hashParameters(key, &s.prototype), uint64(s.prototype.number(slotManner)))
 	key = mix(key, uint64(found.Align)<<8|uint64(found.Access))
 	for _, flag := range []bool{found.Defined, found.ThreadLocal, found.External} {
 		key = mix(key, 0)
@@ -125,9 +125,13 @@ type symbol struct {
 	site          declSite
 	external      bool
 	align         model.Bytes
-	// declaration is the last of the entries, which has the parameters.
+	// declaration is the last of the entries.
 	unit        *unit
 	declaration entry
+	// prototype is the last that has children. Beside type units, GCC declares a method
+	// without its parameters.
+	prototypeUnit *unit
+	prototype     entry
 }
 
 func (r ref) symbol(e entry) (s symbol) {
@@ -142,6 +146,9 @@ func (r ref) symbol(e entry) (s symbol) {
 		// Up to DWARF 4 a static member is declared as a member, which has no node.
 		s.external = s.external || e.flag(slotExternal) || e.tag == dwarf.TagMember
 		s.declaration, s.scope, s.align = e, u.enclosing(e.offset), cmp.Or(s.align, u.alignment(&e))
+		if e.children || s.prototypeUnit == nil {
+			s.prototypeUnit, s.prototype = u, e
+		}
 		next := u.decodeOrigin(&e)
 		if next == nil {
 			break
@@ -187,7 +194,7 @@ func (s *symbol) access() model.Access {
 	}
 	var class entry
 	s.scope.read(&class)
-	if class.tag == dwarf.TagClassType {
+	if class.tag == dwarf.TagClassType && !class.isSignature() {
 		return model.Private
 	}
 	return model.Public
@@ -218,10 +225,10 @@ func (s *symbol) complete(found model.Entity) *model.Entity {
 	found.Type = s.unit.worker.typeOf(s.typed, s.view())
 	if found.Kind == model.Function {
 		result := found.Type
-		found.Type = s.unit.signature(&s.declaration)
+		found.Type = s.prototypeUnit.signature(&s.prototype)
 		found.Type.Elem = result // the declaration may say only "auto"
 		var first children
-		first.start(s.unit, &s.declaration)
+		first.start(s.prototypeUnit, &s.prototype)
 		found.Method = first.advanceToParameter() && first.flag(slotArtificial)
 	}
 	return &found
