@@ -68,7 +68,7 @@ func TestPackStructLimitsAZeroWidthBitFieldUnderGCC(t *testing.T) {
 
 func TestAnUnknownCompilerIsTakenForACurrentClang(t *testing.T) {
 	target := model.FindTarget("x86_64-linux")
-	want := rules.DialectOf(model.ParseProducer(clang64.producer), target)
+	want := rules.DialectOf(model.ParseProducer("clang version 23.1.3"), target)
 	for _, p := range []*model.Producer{nil, model.ParseProducer("tcc 0.9")} {
 		if got := rules.DialectOf(p, target); got != want {
 			t.Errorf("%v: got %+v; want %+v", p, got, want)
