@@ -89,7 +89,7 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 // hasBinaryBeside reports whether a folder that holds a PDB also holds the
 // binary that will find it.
 func hasBinaryBeside(pdbPath string, pdb *pdbread.PDB) bool {
-	return slices.ContainsFunc([]string{".exe", ".dll"}, func(extension string) bool {
+	return slices.ContainsFunc([]string{".exe", ".dll", ".sys", ".pyd", ".node"}, func(extension string) bool {
 		file, err := mapped.Open(strings.TrimSuffix(pdbPath, filepath.Ext(pdbPath)) + extension)
 		if err != nil {
 			return false
