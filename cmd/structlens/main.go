@@ -15,7 +15,7 @@ import (
 // The exit statuses.
 const (
 	statusOK      = 0
-	statusFound   = 1 // diff or check did its job, and the answer is no
+	statusFound   = 1 // diff, compat or check did its job, and the answer is no
 	statusFailure = 2
 )
 
@@ -77,12 +77,12 @@ func flatten(err error) (list []error) {
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "structlens",
-		Short: "Read struct and class layouts out of compiled binaries",
+		Short: "Read struct and class layouts out of headers and compiled binaries",
 		Long: `structlens reads struct and class layouts out of headers and compiled binaries
 (DWARF in ELF, PE, Mach-O and WebAssembly; PDB; BTF), holds them against the rules of
 their ABI, and reports padding, vptr placement and packing.
 
-Exit status: 0 on success, 1 if diff or check found something, 2 on any failure.`,
+Exit status: 0 on success, 1 if diff, compat or check found something, 2 on any failure.`,
 		Example: `  structlens show wire.h --explain
   structlens audit build/app
   structlens show build/app net::Header --explain

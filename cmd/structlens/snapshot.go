@@ -31,7 +31,8 @@ func newSnapshot() *cobra.Command {
 place of a binary. Filters choose the types; those that they hold come along.`,
 		Example: `  structlens snapshot build/app -o layouts.snapshot
   structlens snapshot build/ --declared-in include -o api.snapshot
-  structlens diff api.snapshot build/`,
+  structlens diff api.snapshot build/
+  structlens snapshot v1/libnet.so --exports -o net.abi`,
 		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
 		RunE: c.run,
 	}
