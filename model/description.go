@@ -2,7 +2,6 @@ package model
 
 import (
 	"encoding/binary"
-	"strings"
 )
 
 // description writes down all that an [Identity] counts. It is the one list of such
@@ -67,7 +66,7 @@ func (d *description) part(s subject) {
 // spelling the arguments of a template.
 func (d *description) typeName(name string) {
 	if !d.exact {
-		name, _, _ = strings.Cut(Unqualified(name), "<")
+		name = BareName(name)
 	}
 	d.word(name)
 }

@@ -210,6 +210,15 @@ func Unqualified(name string) string {
 	return name
 }
 
+// WithoutArguments returns a name up to its first template arguments.
+func WithoutArguments(name string) string {
+	template, _, _ := strings.Cut(name, "<")
+	return template
+}
+
+// BareName returns the word by which the source declares a name: that of "ns::Box<int>" is "Box".
+func BareName(name string) string { return WithoutArguments(Unqualified(name)) }
+
 // Scope returns what Unqualified leaves off a name, with its last "::".
 func Scope(name string) string { return strings.TrimSuffix(name, Unqualified(name)) }
 

@@ -55,7 +55,7 @@ func (x *Index) Named(p *Pattern) []*model.Record {
 // Near is [Pattern.Near] over all records.
 func (x *Index) Near(p *Pattern) []string {
 	x.withOwnName(p.name)
-	want := bareName(p.name)
+	want := searchKey(p.name)
 	var records []*model.Record
 	for own, group := range x.byOwnName {
 		if _, isNear := nearness(want, strings.ToLower(own)); isNear {

@@ -106,10 +106,10 @@ func (p *Pattern) SelectEntities(entities []*model.Entity) (found []*model.Entit
 // Near returns a few names like the pattern, the nearest first.
 func (p *Pattern) Near(records []*model.Record) []string {
 	const shown = 5
-	want := bareName(p.name)
+	want := searchKey(p.name)
 	distances := map[string]int{}
 	consider := func(name string) {
-		if distance, isNear := nearness(want, bareName(name)); isNear {
+		if distance, isNear := nearness(want, searchKey(name)); isNear {
 			distances[name] = distance
 		}
 	}
@@ -127,10 +127,9 @@ func (p *Pattern) Near(records []*model.Record) []string {
 	return names[:min(len(names), shown)]
 }
 
-// bareName returns a name in lower case, without its scopes and its template arguments.
-func bareName(name string) string {
-	bare, _, _ := strings.Cut(model.Unqualified(name), "<")
-	return strings.ToLower(strings.Trim(bare, "*"))
+// searchKey returns a name in lower case, without its scopes and its template arguments.
+func searchKey(name string) string {
+	return strings.ToLower(strings.Trim(model.BareName(name), "*"))
 }
 
 // nearness tells how far a bare name is from the one that was asked for.

@@ -53,7 +53,7 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	b := recordBuilder{builder: r, index: i, record: record, members: r.spare[:0]}
 	r.spare = nil // a member's own record may be read meanwhile
 	defer func() { r.spare = b.members }()
-	b.className, _, _ = strings.Cut(model.Unqualified(name), "<")
+	b.className = model.BareName(name)
 	b.inRange(head.size)
 	r.eachField(head.fields, b.addField)
 	if r.failures > failures {

@@ -186,7 +186,7 @@ func (r *builder) mangledName(s symbol) string {
 
 // mayMangle reports whether a public name starts with a qualified one's own part and class.
 func mayMangle(public, qualified string) bool {
-	own, _, _ := strings.Cut(model.Unqualified(qualified), "<")
+	own := model.BareName(qualified)
 	if !strings.HasPrefix(public, "?") {
 		plain, _, _ := strings.Cut(strings.TrimPrefix(public, "@"), "@")
 		return plain == own || plain == "_"+own

@@ -54,7 +54,7 @@ func shareAUnit(a, b *variant) bool {
 func (x *instances) learnNames() {
 	x.shared = map[string]bool{}
 	note := func(name string, local bool) {
-		own, _, _ := strings.Cut(model.Unqualified(name), "<")
+		own := model.BareName(name)
 		if local || !x.isLocal(own) {
 			x.shared[own] = !local
 		}

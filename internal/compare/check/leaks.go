@@ -204,7 +204,7 @@ func (t *tracer) undefinedNamed(a *compare.Auditor, name string) []*model.Declar
 	if t.undefined[a] == nil {
 		t.undefined[a] = map[string][]*model.Declared{}
 		for i, declared := range a.Program.Undefined {
-			bare := bareName(&model.Record{Name: declared.Name})
+			bare := model.BareName(declared.Name)
 			t.undefined[a][bare] = append(t.undefined[a][bare], &a.Program.Undefined[i])
 		}
 	}

@@ -47,13 +47,8 @@ func hasChecksum(raw, text []byte, sum string) bool {
 	return len(sum) != md5.Size || has(raw) || has(text) || has(bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")))
 }
 
-func bareName(r *model.Record) string {
-	name, _, _ := strings.Cut(model.Unqualified(r.Name), "<")
-	return name
-}
-
 func isDeclaredOn(f *source.File, line string, d declaration) bool {
-	name := bareName(d.Record)
+	name := model.BareName(d.Record.Name)
 	class := f.ClassAt(d.site.Line, name)
 	switch {
 	case class != nil && (class.Name == name || class.Name == "" || d.Anonymous || d.NamedByTypedef), strings.Contains(line, name):
@@ -76,5 +71,5 @@ func isDeclaredOn(f *source.File, line string, d declaration) bool {
 // template. Clang gives the line of an explicit instantiation, whose packing
 // does not count.
 func isInstantiation(r *model.Record, found *source.Class) bool {
-	return strings.Contains(model.Unqualified(r.Name), "<") && (found == nil || found.Name != bareName(r))
+	return strings.Contains(model.Unqualified(r.Name), "<") && (found == nil || found.Name != model.BareName(r.Name))
 }

@@ -3,7 +3,6 @@ package slots
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/model"
 )
@@ -86,7 +85,7 @@ func (p *plan) declare(class *model.Record) {
 		add(&class.Decl.Virtuals[i])
 	}
 	if p.byName["~"] == nil && anyAncestorDeclares(class, func(v model.Virtual) bool { return v.IsDestructor() }) {
-		name, _, _ := strings.Cut(model.Unqualified(class.Name), "<")
+		name := model.BareName(class.Name)
 		add(&model.Virtual{Name: "~" + name, Slot: model.Unknown})
 	}
 }

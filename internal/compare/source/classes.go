@@ -3,6 +3,8 @@ package source
 import (
 	"slices"
 	"strings"
+
+	"github.com/structlens/structlens/model"
 )
 
 // Class is the definition of a struct, class or union in a file.
@@ -141,7 +143,7 @@ func (f *classFinder) continueHead(word string) {
 	case f.brackets > 0 || f.named:
 	case word == ":" || word == "<":
 		f.named = true
-	case isWordByte(word[0]):
+	case model.IsWordByte(word[0]):
 		if word != "final" {
 			f.head.words = note(f.head.words, f.head.Name)
 			f.head.Name = word

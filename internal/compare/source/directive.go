@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/structlens/structlens/model"
 )
 
 // Action is what a directive does to the stack of pack values.
@@ -112,7 +114,7 @@ func parseDirective(words []string) []directive {
 	for _, argument := range arguments {
 		n, isNumber := number(argument)
 		switch {
-		case isNumber && !isPackValue(n), !isWordByte(argument[0]):
+		case isNumber && !isPackValue(n), !model.IsWordByte(argument[0]):
 			return nil
 		case isNumber:
 			d.value, d.hasValue = int(n), true

@@ -3,6 +3,8 @@ package source
 import (
 	"bytes"
 	"strings"
+
+	"github.com/structlens/structlens/model"
 )
 
 // token is a word, a number, a literal or one other character.
@@ -62,10 +64,6 @@ func (l *lexer) past(skip int, end string) {
 	}
 }
 
-func isWordByte(b byte) bool {
-	return b == '_' || b == '$' || b >= 0x80 || isDigit(b) || b|0x20 >= 'a' && b|0x20 <= 'z'
-}
-
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // next returns a token with no text at the end of the file.
@@ -81,7 +79,7 @@ func (l *lexer) next() token {
 	case rest == "":
 		t.first = true
 	case l.markers && t.first && rest[0] == '#' && l.marker(rest):
-	case isWordByte(rest[0]):
+	case model.IsWordByte(rest[0]):
 		l.word(rest)
 	case rest[0] == '"' || rest[0] == '\'':
 		l.literal(rest)
@@ -129,8 +127,10 @@ func (l *lexer) skipSpace() {
 
 func (l *lexer) word(rest string) {
 	n := 1
-	isDigitSeparator := func() bool { return isDigit(rest[0]) && rest[n] == '\'' && n+1 < len(rest) && isWordByte(rest[n+1]) }
-	for n < len(rest) && (isWordByte(rest[n]) || isDigitSeparator()) {
+	isDigitSeparator := func() bool {
+		return isDigit(rest[0]) && rest[n] == '\'' && n+1 < len(rest) && model.IsWordByte(rest[n+1])
+	}
+	for n < len(rest) && (model.IsWordByte(rest[n]) || isDigitSeparator()) {
 		n++
 	}
 	l.pos += n

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/structlens/structlens/model"
 )
 
-func isName(word string) bool { return word != "" && isWordByte(word[0]) && !isDigit(word[0]) }
+func isName(word string) bool { return word != "" && model.IsWordByte(word[0]) && !isDigit(word[0]) }
 
 // looksLikeMacro reports whether a word is in capitals, and not one of the
 // toolchain's, which start with an underscore.
@@ -22,7 +24,7 @@ func mayBeMacro(word string) bool {
 
 // looksLikePacking reports whether a word is probably a macro that packs.
 func looksLikePacking(word string) bool {
-	if len(word) < len("PACK") || !isWordByte(word[0]) {
+	if len(word) < len("PACK") || !model.IsWordByte(word[0]) {
 		return false
 	}
 	if strings.HasPrefix(word, "__") && strings.Contains(word, "packed") {

@@ -137,7 +137,7 @@ func (p *pinner) isTypeName(r *model.Record) bool {
 		}
 	}
 	isPlaced := func(mark string) bool { return strings.Contains(r.Name, mark) }
-	head, _, _ := strings.Cut(model.Unqualified(r.Name), "<")
+	head := model.BareName(r.Name)
 	return len(open) == 0 && inert(r.Name) == r.Name && p.isIdentifier(head) &&
 		!slices.ContainsFunc([]string{"(anonymous", "(unnamed", "<unnamed", "<anonymous", "$", "[abi:"}, isPlaced)
 }
