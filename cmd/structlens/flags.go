@@ -11,6 +11,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -89,9 +90,7 @@ func listFlag[T comparable](into *[]T, parse func(string) (T, error)) *parsedFla
 			if err != nil {
 				return err
 			}
-			if !slices.Contains(*into, value) {
-				*into = append(*into, value)
-			}
+			*into = lists.AppendOnce(*into, value)
 		}
 		return nil
 	}}

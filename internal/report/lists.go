@@ -17,13 +17,6 @@ func each[T, U any](items []T, convert func(T) U) (converted []U) {
 	return converted
 }
 
-func appendOnce(lines []string, line string) []string {
-	if slices.Contains(lines, line) {
-		return lines
-	}
-	return append(lines, line)
-}
-
 // numbers writes sizes in prose: "1, 2 or 4".
 func numbers(sizes []model.Bytes, conjunction string) string {
 	return prose.Join(prose.Digits(sizes), conjunction)

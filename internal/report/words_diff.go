@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -15,7 +16,7 @@ import (
 // which is said once.
 func Reasons(reasons []diff.Reason) (lines []string) {
 	for _, reason := range reasons {
-		lines = appendOnce(lines, reasonText(reason))
+		lines = lists.AppendOnce(lines, reasonText(reason))
 	}
 	return lines
 }

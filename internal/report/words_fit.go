@@ -6,6 +6,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
@@ -102,7 +103,7 @@ func Notes(c compare.Caveats) []string {
 	}
 	for _, part := range c.Undefined {
 		if part.Definitions > 1 {
-			notes = appendOnce(notes, fmt.Sprintf("%d types are named %s, and the debug info does not say which is meant", part.Definitions, part.Name))
+			notes = lists.AppendOnce(notes, fmt.Sprintf("%d types are named %s, and the debug info does not say which is meant", part.Definitions, part.Name))
 		}
 	}
 	return notes

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -158,18 +159,7 @@ func (c *checker) dropRepeats() {
 		value                           int64
 		evidence                        Evidence
 	}
-	c.Held = distinctBy(c.Held, func(h Held) heldKey {
+	c.Held = lists.DistinctBy(c.Held, func(h Held) heldKey {
 		return heldKey{h.Type, h.Member, strings.Join(slices.Concat(h.Targets, h.Members), ","), h.Spelling, h.Key, h.Value, h.Evidence}
-	})
-}
-
-// distinctBy drops all but the first of the items that have one key.
-func distinctBy[T any, K comparable](items []T, keyOf func(T) K) []T {
-	seen := map[K]bool{}
-	return slices.DeleteFunc(items, func(item T) bool {
-		key := keyOf(item)
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -58,7 +59,7 @@ func (c *checker) addGap(gap Gap, names []string) {
 		return
 	}
 	gap.Count = len(names)
-	names = distinctBy(names, func(name string) string { return name })
+	names = lists.Distinct(names)
 	gap.Examples = names[:min(len(names), examples)]
 	c.Coverage.Gaps = append(c.Coverage.Gaps, gap)
 	if c.Strict {

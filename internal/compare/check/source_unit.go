@@ -11,6 +11,7 @@ import (
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/source"
 	"github.com/structlens/structlens/internal/compdb"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -64,7 +65,7 @@ func (t *tracer) buildsOf(a *compare.Auditor, u *model.Unit) (builds []*build) {
 		best = max(best, closeness[b])
 	}
 	builds = slices.DeleteFunc(builds, func(b *build) bool { return closeness[b] < best })
-	return distinctBy(builds, (*build).key)
+	return lists.DistinctBy(builds, (*build).key)
 }
 
 // closeness tells how well a command agrees with what is known of a unit: the folder in
@@ -123,7 +124,7 @@ func (t *tracer) guessFolders(u *model.Unit, target *model.Target) []string {
 	if target.System == "linux" {
 		system = append(system, "/usr/local/include", "/usr/include")
 	}
-	return distinctBy(append(own, system...), func(folder string) string { return folder })
+	return lists.Distinct(append(own, system...))
 }
 
 // recordedPacking returns the option that the debug info records, as GCC's does.

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -56,9 +57,7 @@ func (o *object) addBases(s *subobject) {
 }
 
 func (o *object) miss(name string) {
-	if !slices.Contains(o.unseen, name) {
-		o.unseen = append(o.unseen, name)
-	}
+	o.unseen = lists.AppendOnce(o.unseen, name)
 }
 
 func (o *object) offsetOf(holder *subobject, i int) model.Bytes {

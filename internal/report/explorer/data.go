@@ -1,8 +1,7 @@
 package explorer
 
 import (
-	"slices"
-
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -96,9 +95,7 @@ type entry struct {
 }
 
 func (e *entry) addBadge(badge string) {
-	if !slices.Contains(e.Badges, badge) {
-		e.Badges = append(e.Badges, badge)
-	}
+	e.Badges = lists.AppendOnce(e.Badges, badge)
 }
 
 // view is one layout or listing, or two side by side.
