@@ -180,7 +180,8 @@ func (t *Type) IsDefined() bool {
 
 // RecordedSize returns the size of t as the input gives it, or Unknown.
 func (t *Type) RecordedSize() Bytes {
-	switch t = t.Underlying(); {
+	t = t.Underlying()
+	switch {
 	case t.Record != nil:
 		return t.Record.Layout.Size
 	case t.Size > 0:

@@ -51,7 +51,8 @@ func cutToken(text string) (token, rest string) {
 // cutPrefix removes a 0x, or the x of a \x.
 func cutPrefix(token string) (digits string, found bool) {
 	for _, prefix := range []string{"0x", "0X", "x"} {
-		if digits, found = strings.CutPrefix(token, prefix); found {
+		digits, found = strings.CutPrefix(token, prefix)
+		if found {
 			return digits, true
 		}
 	}
@@ -92,7 +93,8 @@ func bareBytes(line string) (data []byte, err error) {
 func bytesBeforeText(rest string) (data []byte, err error) {
 	data = []byte{}
 	for token, after := cutToken(rest); token != ""; token, after = cutToken(after) {
-		if data, err = appendToken(data, token); errors.Is(err, errWords) {
+		data, err = appendToken(data, token)
+		if errors.Is(err, errWords) {
 			return nil, err
 		} else if err != nil {
 			return nil, fmt.Errorf("%w, and is not the text of the bytes before it", err)

@@ -265,7 +265,8 @@ func unwrap(data []byte) ([]byte, error) {
 	defer stream.Close()
 	limit := object.InflationLimit(len(data))
 	var contents bytes.Buffer
-	if _, err = io.CopyN(&contents, stream, enoughToRecognise); err == nil && openerFor(contents.Bytes()) != nil {
+	_, err = io.CopyN(&contents, stream, enoughToRecognise)
+	if err == nil && openerFor(contents.Bytes()) != nil {
 		_, err = io.CopyN(&contents, stream, limit)
 	}
 	switch {

@@ -124,7 +124,8 @@ func (b *binary) findPDB(link *object.Link, matchAge bool) (pdb *pdbread.PDB, pa
 	s := &search{binary: b}
 	for _, path := range paths {
 		if s.try(filepath.Clean(path), func(data []byte) (err error) {
-			if pdb, err = pdbread.Open(data); err == nil && (!bytes.Equal(pdb.GUID, link.ID) || matchAge && pdb.Age != link.Age) {
+			pdb, err = pdbread.Open(data)
+			if err == nil && (!bytes.Equal(pdb.GUID, link.ID) || matchAge && pdb.Age != link.Age) {
 				return dwarfread.ErrOtherBuild
 			}
 			return err

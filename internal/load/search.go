@@ -31,7 +31,8 @@ func (s *search) try(path string, accept func(data []byte) error) bool {
 	file, err := mapped.Open(path)
 	if err == nil {
 		s.binary.noteOpened(path)
-		if err = mapped.Guard(func() error { return offer(file.Data, accept) }); err == nil {
+		err = mapped.Guard(func() error { return offer(file.Data, accept) })
+		if err == nil {
 			s.binary.opened = append(s.binary.opened, file)
 			return true
 		}

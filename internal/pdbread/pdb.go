@@ -164,7 +164,8 @@ func (o *Object) Read(ctx context.Context, options Options) (*Result, error) {
 		return nil, fmt.Errorf("its CodeView has version %d, not %d", version, signature)
 	}
 	var ok bool
-	if r.types, ok = indexRecords(streamOf(c.rest), 0, len(c.rest)/usualRecordSize); !ok {
+	r.types, ok = indexRecords(streamOf(c.rest), 0, len(c.rest)/usualRecordSize)
+	if !ok {
 		return nil, errors.New("its .debug$T section is damaged")
 	}
 	if kind, _ := r.types.record(firstIndex); kind == leafPrecompiled {

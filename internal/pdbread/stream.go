@@ -91,7 +91,8 @@ func (s *stream) records(start int) iter.Seq2[uint16, recordPlace] {
 		var ahead []byte
 		for start+recordHeadSize <= s.size {
 			if len(ahead) < recordHeadSize {
-				if ahead = s.run(start, s.size); len(ahead) < recordHeadSize {
+				ahead = s.run(start, s.size)
+				if len(ahead) < recordHeadSize {
 					ahead = s.slice(start, start+recordHeadSize)
 				}
 			}

@@ -184,7 +184,8 @@ func appendJSONString(out, text []byte) []byte {
 		if r >= utf8.RuneSelf && isUTF8 {
 			r, size = utf8.DecodeRune(text)
 		}
-		switch text = text[size:]; {
+		text = text[size:]
+		switch {
 		case r == '"' || r == '\\':
 			out = append(out, '\\', byte(r))
 		case r >= ' ' && r <= '~' || strconv.IsGraphic(r):

@@ -51,7 +51,8 @@ func (d *Definitions) spellOut(r *model.Record, form Form) Definition {
 					p.shape = rules.Opaque(r, r.Layout.Size, 1)
 					return *last
 				}
-				if p.shape = p.attempt(fields); p.shape != nil {
+				p.shape = p.attempt(fields)
+				if p.shape != nil {
 					d.engine.Adopt(p.shape)
 					return *last
 				}

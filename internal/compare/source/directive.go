@@ -141,7 +141,8 @@ func operatorAt(words []string) (found []directive, length int) {
 		return parseDirective(newLexer([]byte(argument[1 : len(argument)-1])).words()), 3
 	case isName(words[0]):
 		words = words[:min(longestOperator, len(words))]
-		if found = parseDirective(words[2:]); found != nil {
+		found = parseDirective(words[2:])
+		if found != nil {
 			length = slices.Index(words, ")") + 1
 		}
 	}

@@ -35,7 +35,8 @@ func languagesOf(path string, flags []string) []language {
 		if flag == "-x" && i+1 < len(flags) {
 			flag += flags[i+1]
 		}
-		switch flag = strings.TrimSuffix(flag, "-header"); {
+		flag = strings.TrimSuffix(flag, "-header")
+		switch {
 		case flag == "-xc", flag == "-xc++":
 			return []language{language(flag[len("-x"):])}
 		case strings.HasPrefix(flag, "-std=") && strings.Contains(flag, "++") && slices.Contains(possible, inCPlusPlus):

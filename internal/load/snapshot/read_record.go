@@ -101,7 +101,8 @@ func (r *reader) readMember(l *line) {
 	}
 	m.Align, place.Align = l.alignment()
 	var absolute bool
-	if place.Offset, absolute = l.distance("at"); !absolute {
+	place.Offset, absolute = l.distance("at")
+	if !absolute {
 		gap, _ := l.distance("gap")
 		place.Offset = r.free + gap
 		if r.free == model.Unknown || place.Offset > model.MaxSize.Bits() {

@@ -19,7 +19,8 @@ const version1 = "testdata/version1.snapshot"
 func outline(t *compare.Type) string {
 	text := fmt.Sprintf("%s %v %d:", t.Name, t.Site(), t.Layout.Size)
 	for _, f := range t.Fields() {
-		if text += fmt.Sprintf(" %s@%d", f.Name, f.Offset.Floor()); f.Offset%8 != 0 {
+		text += fmt.Sprintf(" %s@%d", f.Name, f.Offset.Floor())
+		if f.Offset%8 != 0 {
 			text += fmt.Sprintf(":%d", f.Offset%8)
 		}
 	}

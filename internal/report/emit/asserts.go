@@ -150,7 +150,8 @@ func (p *pinner) mayBePrivate(name string) bool {
 	}
 	for word := range strings.FieldsFuncSeq(name, func(c rune) bool { return c != ':' && !isWordPart(c) }) {
 		for scope := model.Scope(word); scope != ""; scope = model.Scope(scope) {
-			if scope = strings.TrimSuffix(scope, "::"); p.auditor.Program.HasClass(scope) {
+			scope = strings.TrimSuffix(scope, "::")
+			if p.auditor.Program.HasClass(scope) {
 				return true
 			}
 		}

@@ -161,7 +161,8 @@ func (e *enum) hasUsualType(target *model.Target) bool {
 func (e *enum) literal(value int64) string {
 	unused := max(64-e.of.RecordedSize().Bits(), 0)
 	if e.of.Sign != model.Unsigned {
-		if value = value << unused >> unused; value == math.MinInt64 {
+		value = value << unused >> unused
+		if value == math.MinInt64 {
 			return "-9223372036854775807LL - 1"
 		}
 		return number(value)

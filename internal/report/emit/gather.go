@@ -90,7 +90,8 @@ func (g *gatherer) recordItem(r *model.Record) *item {
 	if it != nil {
 		return it
 	}
-	if it = g.declaredItem(r.Name, ""); it.record != nil {
+	it = g.declaredItem(r.Name, "")
+	if it.record != nil {
 		it = g.newItem(model.KindRecord, r.Name)
 	}
 	it.record, it.kind, it.tagless = r, r.Decl.Kind, r.NamedByTypedef && !g.isCPlusPlus

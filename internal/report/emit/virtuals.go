@@ -189,7 +189,8 @@ func (g *gatherer) result(v *model.Virtual, ancestors []*item) *model.Type {
 
 // pointee returns the item that a lowered type points or refers to, or nil.
 func (g *gatherer) pointee(t *model.Type) *item {
-	if t = g.bare(t); !t.Refers() {
+	t = g.bare(t)
+	if !t.Refers() {
 		return nil
 	}
 	return g.byNode[g.bare(t.Elem)]
