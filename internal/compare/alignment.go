@@ -89,7 +89,7 @@ func (a *Auditor) hazardOf(t *Type, field *model.Field) (h hazard) {
 	if field.Kind.IsBase() && elem.Record != nil && len(a.solver.Layout(elem.Record).VirtualBases) > 0 {
 		h.atomic, h.lock = 0, 0
 	}
-	if kind := PrimitiveOf(field.Type); kind == Lock || kind == Condition {
+	if kind := primitiveOf(field.Type); kind == Lock || kind == Condition {
 		return hazard{vptr: h.vptr, lock: max(h.atomic, h.lock, a.lockAlignment(t, field.Type))}
 	}
 	if !field.Type.IsAtomic() {

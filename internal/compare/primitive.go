@@ -39,9 +39,9 @@ func namesByKind(lists map[Primitive]string) map[string]Primitive {
 	return kinds
 }
 
-// PrimitiveOf tells whether a type, or the element of an array, is an atomic or a lock.
+// primitiveOf tells whether a type, or the element of an array, is an atomic or a lock.
 // Debug info marks only _Atomic, so the others are known by their names.
-func PrimitiveOf(t *model.Type) Primitive {
+func primitiveOf(t *model.Type) Primitive {
 	for ; t != nil && !t.Refers(); t = t.Elem {
 		if t.Kind == model.KindAtomic {
 			return Atomic

@@ -82,7 +82,7 @@ var seldomContended = []string{"refcount_struct", "static_key", "local_t", "mute
 // variables, which go with their lock.
 func isContended(m *model.Member) bool {
 	for t := m.Type; ; {
-		kind, wrapper := PrimitiveOf(t), t.Stored()
+		kind, wrapper := primitiveOf(t), t.Stored()
 		switch {
 		case wrapper != nil && slices.Contains(seldomContended, wrapper.Name):
 			return false

@@ -83,7 +83,7 @@ func (r *holding) observedOn(target *model.Target) (*compare.Auditor, *compare.T
 		}
 		if records := r.selector.defined[a].Named(compare.ParsePattern("::" + r.subject.Name)); len(records) > 0 {
 			// In C, unrelated types may share the name.
-			same := slices.IndexFunc(records, func(other *model.Record) bool { return SameType(r.subject.Record, other) })
+			same := slices.IndexFunc(records, func(other *model.Record) bool { return looksLikeOneType(r.subject.Record, other) })
 			return a, a.Type(records[max(same, 0)])
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// SameType reports whether two differing records with one name look like one type. In C,
+// looksLikeOneType reports whether two differing records with one name look like one type. In C,
 // two files may each have a struct of their own by that name.
-func SameType(a, b *model.Record) bool {
+func looksLikeOneType(a, b *model.Record) bool {
 	x, y := recordVariant(a), recordVariant(b)
 	return isLinkable(a) && isLinkable(b) && (sharesOneDefinition(x, y) || shareHeader(x, y) || areAlike(x, y))
 }

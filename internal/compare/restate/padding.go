@@ -9,8 +9,8 @@ import (
 	"github.com/structlens/structlens/rules"
 )
 
-// PaddingName is the name of every member that is explicit padding.
-const PaddingName = "padding"
+// paddingName is the name of every member that is explicit padding.
+const paddingName = "padding"
 
 var (
 	byteType    = model.IntegerNamed("unsigned char", 1, model.Unsigned)
@@ -182,7 +182,7 @@ func (p *placer) attempt(fields []model.Field) *rules.Shape {
 // firstFreeByte returns where the bases and hidden pointers leave room for a member.
 func (p *placer) firstFreeByte() model.Bytes {
 	probe := rules.Trial{Class: p.record, Decl: p.Decl, Dialect: p.Dialect}
-	probe.Decl.Members = []model.Member{{Name: PaddingName, Type: byteType}}
+	probe.Decl.Members = []model.Member{{Name: paddingName, Type: byteType}}
 	shape, err := p.engine.Try(&probe)
 	if err != nil {
 		return 0
@@ -300,7 +300,7 @@ func (p *placer) padTo(offset model.Bytes) {
 	p.end, p.unit = p.closedEnd(), model.Span{}
 	// C++ gives a byte to a class with no member at all.
 	if gap := offset - p.end.Floor(); gap > 0 || p.record.Layout.Size == 0 && len(p.Decl.Members) == 0 && p.Language == model.CPlusPlus {
-		p.add(model.Member{Name: PaddingName, Type: bytesType(gap)}, gap.Bits())
+		p.add(model.Member{Name: paddingName, Type: bytesType(gap)}, gap.Bits())
 	}
 }
 
