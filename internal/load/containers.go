@@ -4,16 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/ulikunitz/xz"
 
 	"github.com/structlens/structlens/internal/load/btf"
-	"github.com/structlens/structlens/internal/load/compile"
 	"github.com/structlens/structlens/internal/load/object"
 	"github.com/structlens/structlens/internal/load/snapshot"
 	"github.com/structlens/structlens/internal/mapped"
@@ -81,64 +74,6 @@ func (l *loader) readContents(in input, data []byte) error {
 		return fmt.Errorf("archives and compression nest deeper than the limit of %d", maxContainerDepth)
 	default:
 		return open(l, in, data)
-	}
-}
-
-var errEmpty = errors.New("the file is empty; build it again")
-
-func isNamedAsObject(name string) bool {
-	return slices.Contains([]string{".o", ".obj", ".ko"}, filepath.Ext(strings.TrimSuffix(name, ")")))
-}
-
-// unreadObject is the error for an object whose types can be read only once it is linked.
-type unreadObject struct{ form, otherwise string }
-
-func (e unreadObject) Error() string {
-	return fmt.Sprintf("%v: it is %s; give the linked binary, or %s", ErrNoDebugInfo, e.form, e.otherwise)
-}
-
-func (unreadObject) Unwrap() error { return ErrNoDebugInfo }
-
-func isNamedAsBinary(name string) bool {
-	extensions := []string{".a", ".lib", ".so", ".dll", ".dylib", ".exe", ".elf", ".pdb", ".debug", ".wasm"}
-	return isNamedAsObject(name) || slices.Contains(extensions, strings.ToLower(filepath.Ext(name)))
-}
-
-var (
-	errLFSPointer  = errors.New("it is a Git LFS pointer, not the file itself; run `git lfs pull`")
-	errPortablePDB = fmt.Errorf("%w that structlens reads: it is a .NET portable PDB, which describes no native types", ErrNotBinary)
-)
-
-func isLFSPointer(data []byte) bool { return bytes.HasPrefix(data, []byte("version https://git-lfs.")) }
-
-func isPortablePDB(data []byte) bool { return bytes.HasPrefix(data, []byte("BSJB")) }
-
-// describeOther says what to do about a file that no reader takes.
-func describeOther(name string, data []byte) error {
-	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
-	switch {
-	case len(data) == 0 && isNamedAsObject(name):
-		return errEmpty
-	case len(data) == 0:
-		return fmt.Errorf("%w: %s", ErrNotBinary, errEmpty.Error())
-	case isLFSPointer(data) && isNamedAsBinary(name):
-		return errLFSPointer
-	case isLFSPointer(data):
-		return fmt.Errorf("%w: %s", ErrNotBinary, errLFSPointer.Error())
-	case isPortablePDB(data):
-		return errPortablePDB
-	case compile.IsSource(name):
-		return fmt.Errorf("%w but source code; compile it with `cc -g -fno-eliminate-unused-debug-types -c` and give the object", ErrNotBinary)
-	case mapped.IsZeroFilled(data) && isNamedAsObject(name):
-		return mapped.ErrZeroFilled
-	case starts("BC\xc0\xde"), starts("\xde\xc0\x17\x0b"):
-		return unreadObject{"LLVM bitcode", "build without -flto"}
-	case object.IsLinkTimeCOFF(data):
-		return unreadObject{"MSVC's /GL code", "build without /GL"}
-	case object.IsARM64EC(data):
-		return unreadObject{"ARM64EC code", "check the x64 build, whose layouts it shares"}
-	default:
-		return fmt.Errorf("%w; give an ELF, PE, Mach-O or WebAssembly file, a PDB, BTF, a C or C++ source, a static library, a snapshot or a folder of them", ErrNotBinary)
 	}
 }
 
@@ -223,58 +158,4 @@ func besides(file, recorded string) string {
 		return recorded
 	}
 	return filepath.Join(filepath.Dir(file), recorded)
-}
-
-func wrapperFor(data []byte) func(io.Reader) (io.ReadCloser, error) {
-	switch {
-	case bytes.HasPrefix(data, []byte("\x1f\x8b")):
-		return func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
-	case bytes.HasPrefix(data, []byte("\x28\xb5\x2f\xfd")), bytes.HasPrefix(data, []byte("\x50\x2a\x4d\x18")): // pzstd starts with a frame to skip
-		return object.InflateZstd
-	case bytes.HasPrefix(data, []byte("\xfd7zXZ\x00")):
-		return func(r io.Reader) (io.ReadCloser, error) {
-			stream, err := xz.NewReader(r)
-			return io.NopCloser(stream), err
-		}
-	default:
-		return nil
-	}
-}
-
-func (l *loader) readWrapped(in input, data []byte) error {
-	contents, err := unwrap(data)
-	if err != nil {
-		return err
-	}
-	in.depth++
-	return l.readContents(in, contents)
-}
-
-func cannotUnwrap(err error) error {
-	return fmt.Errorf("decompressing: %w; if it is not damaged, decompress it first", err)
-}
-
-// unwrap decompresses a file. Of one that holds no binary, it returns only the
-// first bytes.
-func unwrap(data []byte) ([]byte, error) {
-	const enoughToRecognise = 64
-	stream, err := wrapperFor(data)(bytes.NewReader(data))
-	if err != nil {
-		return nil, cannotUnwrap(err)
-	}
-	defer stream.Close()
-	limit := object.InflationLimit(len(data))
-	var contents bytes.Buffer
-	_, err = io.CopyN(&contents, stream, enoughToRecognise)
-	if err == nil && openerFor(contents.Bytes()) != nil {
-		_, err = io.CopyN(&contents, stream, limit)
-	}
-	switch {
-	case err != nil && !errors.Is(err, io.EOF):
-		return nil, cannotUnwrap(err)
-	case int64(contents.Len()) > limit:
-		return nil, fmt.Errorf("it decompresses to more than the limit of %d bytes; decompress it first", limit)
-	default:
-		return contents.Bytes(), nil
-	}
 }

@@ -7,8 +7,12 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/prose"
+	"github.com/structlens/structlens/internal/report/emit"
 	"github.com/structlens/structlens/model"
 )
+
+// Declaration writes a reordered type as source.
+func Declaration(d *Detail) string { return emit.Reordered(d.Record, d.Target, d.Reordered) }
 
 func (s *Show) reordered(d *Detail) {
 	p := s.page
