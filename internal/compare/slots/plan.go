@@ -35,8 +35,8 @@ type plan struct {
 	unplaced []entry
 }
 
-// key is the same for a function and those that it may override.
-func key(v *model.Virtual) string {
+// overrideKey is the same for a function and those that it may override.
+func overrideKey(v *model.Virtual) string {
 	if v.IsDestructor() {
 		return "~"
 	}
@@ -45,7 +45,7 @@ func key(v *model.Virtual) string {
 
 // find returns the class's own function with the signature of another, or nil.
 func (p *plan) find(other *model.Virtual) *model.Virtual {
-	namesakes := p.byName[key(other)]
+	namesakes := p.byName[overrideKey(other)]
 	if i := slices.IndexFunc(namesakes, other.HasSignatureOf); i >= 0 {
 		return namesakes[i]
 	}
@@ -79,14 +79,14 @@ func (f *Finder) planOf(class *model.Record) *plan {
 func (p *plan) declare(class *model.Record) {
 	p.byName = map[string][]*model.Virtual{}
 	add := func(v *model.Virtual) {
-		p.declared, p.byName[key(v)] = append(p.declared, v), append(p.byName[key(v)], v)
+		p.declared = append(p.declared, v)
+		p.byName[overrideKey(v)] = append(p.byName[overrideKey(v)], v)
 	}
 	for i := 0; i < len(class.Decl.Virtuals) && !HasUnlisted(class); i++ {
 		add(&class.Decl.Virtuals[i])
 	}
 	if p.byName["~"] == nil && anyAncestorDeclares(class, func(v model.Virtual) bool { return v.IsDestructor() }) {
-		name := model.BareName(class.Name)
-		add(&model.Virtual{Name: "~" + name, Slot: model.Unknown})
+		add(&model.Virtual{Name: "~" + model.BareName(class.Name), Slot: model.Unknown})
 	}
 }
 
@@ -236,10 +236,10 @@ func (p *plan) groupOverloads(fresh []*model.Virtual) {
 	}
 	place := map[string]int{}
 	for i, v := range slices.Backward(p.declared) {
-		place[key(v)] = i
+		place[overrideKey(v)] = i
 	}
 	slices.Reverse(fresh)
-	slices.SortStableFunc(fresh, func(a, b *model.Virtual) int { return cmp.Compare(place[key(a)], place[key(b)]) })
+	slices.SortStableFunc(fresh, func(a, b *model.Virtual) int { return cmp.Compare(place[overrideKey(a)], place[overrideKey(b)]) })
 }
 
 func (f *Finder) rolesOf(v *model.Virtual) []Role {

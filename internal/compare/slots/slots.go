@@ -92,7 +92,8 @@ func (f *Finder) tableOf(object *object, s *subobject, served map[*subobject]boo
 		if i >= len(entries) {
 			slot.Index = model.Unknown
 		}
-		table.Slots, madeBy[e.class] = append(table.Slots, slot), append(madeBy[e.class], i)
+		table.Slots = append(table.Slots, slot)
+		madeBy[e.class] = append(madeBy[e.class], i)
 	}
 	found := overriders{finder: f, met: map[*subobject]bool{}, byName: map[string][]entry{}}
 	for link := s; link != nil; link = object.primaryOf(link, f.planOf(link.class)) {
@@ -123,14 +124,14 @@ func (o *overriders) meet(s *subobject) {
 		o.meet(holder)
 	}
 	for _, v := range o.finder.planOf(s.class).declared {
-		o.byName[key(v)] = append(o.byName[key(v)], entry{function: v, class: s.class})
+		o.byName[overrideKey(v)] = append(o.byName[overrideKey(v)], entry{function: v, class: s.class})
 	}
 }
 
 // override puts the first function with its signature in a slot. In a valid program that
 // one overrides all the others.
 func (o *overriders) override(slot *Slot) {
-	for _, e := range o.byName[key(slot.Function)] {
+	for _, e := range o.byName[overrideKey(slot.Function)] {
 		if e.function == slot.Function || e.class != slot.Class && e.function.HasSignatureOf(slot.Function) {
 			slot.Function, slot.Class = e.function, e.class
 			return

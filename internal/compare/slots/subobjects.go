@@ -52,7 +52,8 @@ func (o *object) addBases(s *subobject) {
 			}
 			o.addBases(part)
 		}
-		s.bases, part.holders = append(s.bases, part), append(part.holders, s)
+		s.bases = append(s.bases, part)
+		part.holders = append(part.holders, s)
 	}
 }
 
