@@ -98,7 +98,8 @@ func (c *emitCommand) choose(in *loaded, path string, types []string) (emit.Sele
 	for _, auditor := range in.auditors {
 		if s := c.selection(auditor, types, matched); len(s.Records)+len(s.Entities) > 0 {
 			s.Input = prose.Printable(path)
-			selections, abis = append(selections, s), append(abis, auditor.Program.Target.Name)
+			selections = append(selections, s)
+			abis = append(abis, auditor.Program.Target.Name)
 		}
 	}
 	var misses error

@@ -58,7 +58,8 @@ func (c *predictCommand) load(cmd *cobra.Command, path string) (*loaded, error) 
 	all.uncompiled = uncompiled
 	for _, in := range builds[1:] {
 		if in.Programs[0].Target != all.Programs[0].Target {
-			all.Programs, all.auditors = append(all.Programs, in.Programs[0]), append(all.auditors, in.auditors[0])
+			all.Programs = append(all.Programs, in.Programs[0])
+			all.auditors = append(all.auditors, in.auditors[0])
 		}
 	}
 	return all, nil

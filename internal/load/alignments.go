@@ -16,7 +16,8 @@ func (l *loader) measureAlignments(p *model.Program, object *compile.Object) {
 		isSystem := model.IsSystemPath(r.Site().File) && !p.IsInSource(r)
 		if !isSystem && !r.Anonymous && !r.Local && r.Layout.Align == 0 && p.Namesakes(r) == 1 && !strings.ContainsAny(r.Name, `({'"`) {
 			for _, spelling := range spellingsOf(r, p.Target) {
-				asked, spellings = append(asked, r), append(spellings, spelling)
+				asked = append(asked, r)
+				spellings = append(spellings, spelling)
 			}
 		}
 	}

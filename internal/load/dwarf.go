@@ -60,7 +60,8 @@ func (r dwarfReader) read(_ context.Context, in input) ([]part, error) {
 	if len(summary.Skeletons) > 0 {
 		split := splitReader{dwarfReader: r, scanner: scanner}
 		err = errors.Join(err, split.readUnits(summary.Skeletons))
-		units, statics = append(units, split.units...), append(statics, split.statics...)
+		units = append(units, split.units...)
+		statics = append(statics, split.statics...)
 	}
 	if len(units) == 0 {
 		return nil, cmp.Or(err, fmt.Errorf("%w of its own: it holds what dwz moved out of other files; give one of those", ErrNoDebugInfo))

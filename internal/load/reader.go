@@ -89,7 +89,8 @@ func (b *builder) add(added part) {
 	if b.detects && added.target != p.Target { // they share their rules, and one shows a system
 		p.Target = p.Target.Rules()
 	}
-	p.Files, p.Units = append(p.Files, added.file), append(p.Units, added.units...)
+	p.Files = append(p.Files, added.file)
+	p.Units = append(p.Units, added.units...)
 	p.Exports = append(p.Exports, added.exports...)
 	if added.file.Command != "" {
 		p.Sources = append(p.Sources, sourceOf(added))

@@ -172,7 +172,8 @@ func (r *splitReader) scan(file *object.File, skeletons map[uint64]*dwarfread.Sk
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	r.units, r.statics = append(r.units, summary.Units...), append(r.statics, summary.Statics...)
+	r.units = append(r.units, summary.Units...)
+	r.statics = append(r.statics, summary.Statics...)
 	for _, skeleton := range summary.Completed {
 		r.done[identify(skeleton)] = true
 	}

@@ -34,7 +34,8 @@ func (b *recordBuilder) rebuild(r *model.Record, members []member, start model.B
 		if m.BitField {
 			place.Size = m.Width
 		}
-		r.Decl.Members, r.Layout.Members = append(r.Decl.Members, m.Member), append(r.Layout.Members, place)
+		r.Decl.Members = append(r.Decl.Members, m.Member)
+		r.Layout.Members = append(r.Layout.Members, place)
 	}
 	// Rust's enums overlap in ways of their own.
 	flat := r.Decl.Language == model.OtherLanguage || b.nesting >= maxAnonymousDepth

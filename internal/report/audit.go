@@ -217,7 +217,8 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 	var header []string
 	var right []int
 	for i, c := range columns {
-		header, right = append(header, c.title), append(right, i)
+		header = append(header, c.title)
+		right = append(right, i)
 	}
 	header = append(header, "verdict", "type", "declared at")
 	nameWidth, siteWidth := 0, 0

@@ -232,7 +232,8 @@ func typeToJSON(t *compare.Type) *typeJSON {
 		out.Withheld = &withheldJSON{t.Withheld.Saving, restraintText(t.Withheld.Restraint)}
 	}
 	for _, vptr := range object.VPtrs {
-		out.VPtrs, out.VPtrOwners = append(out.VPtrs, vptr.Offset), append(out.VPtrOwners, vptr.Owner.Name)
+		out.VPtrs = append(out.VPtrs, vptr.Offset)
+		out.VPtrOwners = append(out.VPtrOwners, vptr.Owner.Name)
 	}
 	fields := t.Fields()
 	out.Fields = make([]fieldJSON, len(fields))

@@ -82,7 +82,8 @@ func (s *Show) movedSlots(d *compare.SlotDifferences) {
 	p := s.page
 	header, right := []string{"virtual slot"}, []int{}
 	for i, t := range d.Layouts {
-		header, right = append(header, t.Target.Name+"  "), append(right, i+1)
+		header = append(header, t.Target.Name+"  ")
+		right = append(right, i+1)
 	}
 	p.line()
 	p.table(header, each(d.Moved, func(m *compare.MovedSlot) []string {

@@ -77,7 +77,8 @@ func (f *conflictFinder) readSymbols(groups [][]*variant, read func([]*model.Uni
 	var units []*model.Unit
 	for _, variants := range groups {
 		if open := f.openUnits(variants); open != nil {
-			names, units = append(names, variants[0].name), append(units, open...)
+			names = append(names, variants[0].name)
+			units = append(units, open...)
 		}
 	}
 	withSymbols := f.program

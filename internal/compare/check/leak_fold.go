@@ -83,7 +83,8 @@ func joinVictims(group []compare.Finding, convicted map[*model.Record]*Victim) c
 		key := [2]string{victim.Type, victim.Place}
 		if _, known := index[key]; !known {
 			index[key] = len(victims)
-			victims, joined.Related = append(victims, victim), append(joined.Related, victim.Site)
+			victims = append(victims, victim)
+			joined.Related = append(joined.Related, victim.Site)
 		}
 		joined.Records = append(joined.Records, f.Records...)
 		for _, r := range f.Records {

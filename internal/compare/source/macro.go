@@ -167,7 +167,8 @@ func (f *follower) effectOf(name string, depth int) (e effect) {
 		}
 		for _, inner := range b.names {
 			part := f.effectOf(inner, depth+1)
-			e.before, e.after = append(e.before, part.before...), append(e.after, part.after...)
+			e.before = append(e.before, part.before...)
+			e.after = append(e.after, part.after...)
 			e.wrapper, e.choice = cmp.Or(e.wrapper, part.wrapper), cmp.Or(e.choice, part.choice)
 		}
 		if b.scope.isClosed() {

@@ -100,7 +100,8 @@ func mergeEntities(entities []*model.Entity) []*model.Entity {
 		if i := slices.IndexFunc(kept[g], func(other *model.Entity) bool { return identity.EqualEntities(other, e) }); i >= 0 {
 			kept[g][i].Units.Join(e.Units)
 		} else {
-			kept[g], distinct = append(kept[g], e), append(distinct, e)
+			kept[g] = append(kept[g], e)
+			distinct = append(distinct, e)
 		}
 	}
 	return distinct

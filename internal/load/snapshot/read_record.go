@@ -52,7 +52,8 @@ func (r *reader) readPart(verb string, l *line) bool {
 		if !base.Virtual {
 			offset = l.required("at")
 		}
-		d.Bases, layout.Bases = append(d.Bases, base), append(layout.Bases, offset)
+		d.Bases = append(d.Bases, base)
+		layout.Bases = append(layout.Bases, offset)
 	case "virtual-base":
 		layout.VirtualBases = append(layout.VirtualBases, model.VirtualBase{Offset: l.required("at"), Type: r.class(l), FromTable: true})
 	case "virtual":
@@ -110,7 +111,8 @@ func (r *reader) readMember(l *line) {
 		}
 	}
 	r.free = nextFree(r.record.Decl.Kind, &m, place.Offset)
-	r.record.Decl.Members, r.record.Layout.Members = append(r.record.Decl.Members, m), append(r.record.Layout.Members, place)
+	r.record.Decl.Members = append(r.record.Decl.Members, m)
+	r.record.Layout.Members = append(r.record.Layout.Members, place)
 }
 
 // checkHierarchies refuses what no compiler could write but an edit can, such as a

@@ -127,7 +127,8 @@ func Apply(tables []Table, records []*model.Record, pointer model.Bytes) {
 	for i := range tables {
 		if t := &tables[i]; len(wanted) > 0 && (t.words != nil || anyOpen) {
 			k := key{t.input, t.className()}
-			byClass[k], keys = append(byClass[k], t), append(keys, k)
+			byClass[k] = append(byClass[k], t)
+			keys = append(keys, k)
 		}
 	}
 	for _, k := range keys {

@@ -294,7 +294,8 @@ func (g *gatherer) declareTypedef(t *model.Type) *model.Type {
 	if i := slices.IndexFunc(g.byName[key], fresh.isSameTypedef); i >= 0 {
 		it = g.byName[key][i]
 	} else {
-		g.items, g.byName[key] = append(g.items, fresh), append(g.byName[key], fresh)
+		g.items = append(g.items, fresh)
+		g.byName[key] = append(g.byName[key], fresh)
 		g.byNode[&fresh.node] = fresh
 	}
 	g.need(it, defined)

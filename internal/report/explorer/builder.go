@@ -61,7 +61,8 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 		Name: b.texts.add(s.Name), Keyword: b.texts.add(s.Decl.Kind.String()), Tag: b.texts.add(tag), Amounts: amounts, System: s.System,
 		Label: b.texts.add(labelOf(s.Type)), File: b.texts.add(s.Site().File), Aliases: b.texts.add(strings.Join(s.Aliases, "\n")),
 	}
-	b.Types, b.subjects = append(b.Types, e), append(b.subjects, s)
+	b.Types = append(b.Types, e)
+	b.subjects = append(b.subjects, s)
 	b.byRecord[s.Record], b.byName[s.Name] = id, append(b.byName[s.Name], id)
 	if s.older != nil {
 		b.byRecord[s.older.Record] = id
@@ -74,7 +75,8 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 
 // addComplete adds an entry for something other than a record.
 func (b *builder) addComplete(e *entry) entryID {
-	b.Types, b.subjects = append(b.Types, e), append(b.subjects, subject{})
+	b.Types = append(b.Types, e)
+	b.subjects = append(b.subjects, subject{})
 	return entryID(len(b.Types) - 1)
 }
 
