@@ -56,7 +56,7 @@ var runtimeSources = []string{
 
 // IsRuntime reports whether a unit is the toolchain's own, which the linker has added.
 func (u *Unit) IsRuntime() bool {
-	file := Site{File: u.Name, Dir: u.Dir}.Path()
+	file := u.MainFile().Path()
 	anywhere := "/" + u.Dir + "/" + u.Name // glibc builds "../sysdeps/start.S" in csu
 	return IsSystemPath(file) || slices.ContainsFunc(runtimeSources, func(mark string) bool { return strings.Contains(anywhere, mark) })
 }

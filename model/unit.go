@@ -24,6 +24,10 @@ type Unit struct {
 	Merged bool
 }
 
+// MainFile returns the start of the source file that was compiled. It is the same for a
+// unit in an object, in an archive and in what they are linked into.
+func (u *Unit) MainFile() Site { return Site{File: u.Name, Dir: u.Dir} }
+
 // CompareUnits orders units by input and by position within it.
 func CompareUnits(a, b *Unit) int {
 	if a.Input != b.Input {

@@ -43,7 +43,7 @@ func newBinaries(p *model.Program) *binaries {
 		}
 	}
 	for _, u := range p.Units {
-		file := mainFile(u)
+		file := u.MainFile().Path()
 		if b.kindOf(u.Input) == objectFile || u.Name == "" || u.Name == linkTimeUnit || b.sources[u.Input][file] || u.IsRuntime() {
 			continue
 		}
@@ -73,11 +73,11 @@ func (b *binaries) homesOf(units []*model.Unit) (homes []string) {
 	linked := map[string]bool{}
 	for _, u := range units {
 		if b.kindOf(u.Input) != objectFile {
-			homes, linked[mainFile(u)] = append(homes, u.Input), true
+			homes, linked[u.MainFile().Path()] = append(homes, u.Input), true
 		}
 	}
 	for _, u := range units {
-		switch file := mainFile(u); {
+		switch file := u.MainFile().Path(); {
 		case linked[file]:
 		case b.holders[file] == nil:
 			homes = append(homes, loose)
@@ -116,7 +116,9 @@ func (b *binaries) areTwinBuilds(one, other *variant) bool {
 func (b *binaries) allHaveTwins(one, other *variant) bool {
 	for _, x := range one.homes {
 		isTwin := func(y string) bool {
-			compiledTwice := func(u *model.Unit) bool { return b.sources[x][mainFile(u)] && b.sources[y][mainFile(u)] }
+			compiledTwice := func(u *model.Unit) bool {
+				return b.sources[x][u.MainFile().Path()] && b.sources[y][u.MainFile().Path()]
+			}
 			// Two programs may well share some sources, and talk to each other.
 			areLibraries := b.kindOf(x) == library && b.kindOf(y) == library
 			return b.holdsAllOf(x, y) || b.holdsAllOf(y, x) || areLibraries && slices.ContainsFunc(one.units, compiledTwice)

@@ -278,6 +278,6 @@ func (t *tracer) reportFlag(d declaration, flag string, severity compare.Severit
 	f := t.report(severity, PackedByFlag{prose.Printable(flag), []Victim{t.victimOf(d)}}, d.Record)
 	// The flag has no line, and the unit is nearer to it than a system header is.
 	if u := d.Units.First(); u != nil && u.Name != "" && severity == compare.Error {
-		f.Site = model.Site{File: u.Name, Dir: u.Dir}
+		f.Site = u.MainFile()
 	}
 }

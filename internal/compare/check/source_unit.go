@@ -36,15 +36,13 @@ func (b *build) key() string {
 
 var errNoCommand = errors.New("the compilation database has no entry for it")
 
-func mainFile(u *model.Unit) string { return model.Site{File: u.Name, Dir: u.Dir}.Path() }
-
 // buildsOf returns none if the unit's main file is not at hand, and several if the
 // database has entries for that file which the debug info cannot tell apart.
 func (t *tracer) buildsOf(a *compare.Auditor, u *model.Unit) (builds []*build) {
 	if u.Language == model.OtherLanguage || u.Name == "" {
 		return nil
 	}
-	main := t.tree.File(t.locator.path(mainFile(u)))
+	main := t.tree.File(t.locator.path(u.MainFile().Path()))
 	if main == nil {
 		return nil
 	}
@@ -89,7 +87,7 @@ func (t *tracer) prepare(b *build, main *source.File, setup *compdb.Setup) {
 	target := b.auditor.Program.Target
 	b.packing = cmp.Or(recordedPacking(b.Producer), setup.Packing)
 	b.source = &source.Unit{
-		Main: main, MainDir: path.Dir(t.locator.path(mainFile(b.Unit))),
+		Main: main, MainDir: path.Dir(t.locator.path(b.Unit.MainFile().Path())),
 		Prelude: source.Prelude(append(compilerMacros(b.Unit, target), setup.Macros...)), Forced: setup.Forced,
 		Commanded: b.command != nil, GCC: b.Producer.Compiler == model.GCC, Apple: target.System == "apple",
 		Search: source.Search{

@@ -68,9 +68,9 @@ func newTracer(c *checker) *tracer {
 			if u.Language == model.OtherLanguage || u.Name == "" {
 				continue
 			}
-			t.locator.learn(mainFile(u))
+			t.locator.learn(u.MainFile().Path())
 			// The system's headers can convict a flag without the project's sources.
-			if t.locator.exists(t.locator.moved(mainFile(u))) || recordedPacking(u.Producer).Flag != "" {
+			if t.locator.exists(t.locator.moved(u.MainFile().Path())) || recordedPacking(u.Producer).Flag != "" {
 				t.tree = tree
 			}
 		}

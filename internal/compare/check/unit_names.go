@@ -13,7 +13,7 @@ func hasSeveralInputs(p *model.Program) bool {
 }
 
 func (c *checker) unitName(u *model.Unit) string {
-	return c.locator.shown(model.Site{File: u.Name, Dir: u.Dir})
+	return c.locator.shown(u.MainFile())
 }
 
 // unitList names each unit once, though a build folder has it in an object, a
@@ -23,7 +23,7 @@ func (c *checker) unitList(all []*model.Unit, withInput bool) (names []UnitName,
 	var units []*model.Unit
 	index := map[string]int{}
 	for _, u := range all {
-		key := cmp.Or(mainFile(u), u.Input)
+		key := cmp.Or(u.MainFile().Path(), u.Input)
 		if i, known := index[key]; !known {
 			index[key] = len(units)
 			units = append(units, u)

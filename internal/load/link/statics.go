@@ -40,9 +40,6 @@ func storageClass(s *model.Static) string {
 	return "static"
 }
 
-// sourceOf is the same for a unit in an object, in an archive and in what they are linked into.
-func sourceOf(u *model.Unit) model.Site { return model.Site{File: u.Name, Dir: u.Dir} }
-
 // withoutLinkedObjects leaves a unit that is also in a linked input to that, which alone
 // knows what was discarded.
 func withoutLinkedObjects(statics []*model.Static, p *model.Program) []*model.Static {
@@ -53,10 +50,10 @@ func withoutLinkedObjects(statics []*model.Static, p *model.Program) []*model.St
 	linked := map[model.Site]bool{}
 	for _, u := range p.Units {
 		if isLinked[u.Input] {
-			linked[sourceOf(u)] = true
+			linked[u.MainFile()] = true
 		}
 	}
-	return slices.DeleteFunc(statics, func(s *model.Static) bool { return !s.Linked && linked[sourceOf(s.Unit)] })
+	return slices.DeleteFunc(statics, func(s *model.Static) bool { return !s.Linked && linked[s.Unit.MainFile()] })
 }
 
 // withoutRepeats takes a variable from the first input that has it. Among objects, one
@@ -70,7 +67,7 @@ func withoutRepeats(statics []*model.Static) []*model.Static {
 	identify := func(s *model.Static) variable {
 		v := variable{name: s.Name, record: s.Type.FinalRecord().Record}
 		if s.Linked || !s.External {
-			v.source = sourceOf(s.Unit)
+			v.source = s.Unit.MainFile()
 		}
 		return v
 	}
