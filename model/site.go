@@ -55,6 +55,10 @@ func (s Site) SamePlace(other Site) bool {
 	return s.Line == other.Line && s.File != "" && path.Base(s.File) == path.Base(other.File)
 }
 
+// WithSlashes returns a path from any system in the form that sites have. Unlike
+// filepath.ToSlash, it does the same on every host.
+func WithSlashes(file string) string { return strings.ReplaceAll(file, `\`, "/") }
+
 // IsAbsolute reports whether a recorded path is absolute, on the Unix or
 // Windows machine that recorded it.
 func IsAbsolute(file string) bool {

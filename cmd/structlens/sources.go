@@ -35,7 +35,7 @@ func (f *sourceFlags) add(cmd *cobra.Command) {
 		if !ok || recorded == "" {
 			return errors.New("give OLD=NEW")
 		}
-		f.prefixes = append(f.prefixes, check.Prefix{Old: strings.ReplaceAll(recorded, `\`, "/"), New: absolute(now)})
+		f.prefixes = append(f.prefixes, check.Prefix{Old: model.WithSlashes(recorded), New: absolute(now)})
 		return nil
 	}})
 	cmd.Flags().StringArrayVarP(&f.includePath, "include-dir", "I", nil, "also look for headers in this `folder` (repeatable)")

@@ -19,7 +19,7 @@ type PathPattern struct {
 
 // ParsePathPattern compiles a pattern, in which * also matches slashes.
 func ParsePathPattern(text string) (PathPattern, error) {
-	text = strings.ReplaceAll(path.Clean(strings.ReplaceAll(text, `\`, "/")), "**/", "*")
+	text = strings.ReplaceAll(path.Clean(model.WithSlashes(text)), "**/", "*")
 	compiled, err := glob.Compile(text)
 	return PathPattern{text, compiled}, err
 }

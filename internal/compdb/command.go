@@ -60,12 +60,12 @@ func (e *Entry) Expand(host Host) (*Command, error) {
 }
 
 func programName(program string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(slashed(program))), ".exe")
+	return strings.TrimSuffix(strings.ToLower(path.Base(model.WithSlashes(program))), ".exe")
 }
 
 func (e *Entry) isFromWindows() bool {
 	program, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(e.Command, `" `)), " ")
-	hasDrive := func(name string) bool { return model.IsAbsolute(slashed(name)) && name[0] != '/' }
+	hasDrive := func(name string) bool { return model.IsAbsolute(model.WithSlashes(name)) && name[0] != '/' }
 	return hasDrive(e.Directory) || hasDrive(program) || strings.HasSuffix(program, ".exe") || program == "cl"
 }
 
@@ -112,7 +112,7 @@ func relocate(word string, host Host) string {
 	if match == nil {
 		return word
 	}
-	recorded := path.Clean(slashed(match[2]))
+	recorded := path.Clean(model.WithSlashes(match[2]))
 	if now := host.Locate(recorded); now != recorded {
 		return match[1] + now
 	}

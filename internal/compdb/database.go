@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -51,7 +50,5 @@ func Parse(raw []byte, dir string) (entries []Entry, err error) {
 
 // Resolve returns the clean absolute path of a file that is named from a folder.
 func Resolve(dir, file string) string {
-	return path.Clean(model.Site{File: slashed(file), Dir: dir}.Path())
+	return path.Clean(model.Site{File: model.WithSlashes(file), Dir: dir}.Path())
 }
-
-func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -52,7 +52,7 @@ func (c *Command) Setup() (s Setup) {
 		case output:
 			s.Output = Resolve(c.Dir, o.value)
 		default:
-			values[o.meaning] = append(values[o.meaning], slashed(o.value))
+			values[o.meaning] = append(values[o.meaning], model.WithSlashes(o.value))
 		}
 	}
 	s.Quoted, s.Angled = c.searchPath(values)

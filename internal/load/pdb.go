@@ -105,7 +105,7 @@ func hasBinaryBeside(pdbPath string, pdb *pdbread.PDB) bool {
 }
 
 // recordedBase returns the last part of a path that was recorded on any system.
-func recordedBase(recorded string) string { return path.Base(strings.ReplaceAll(recorded, `\`, "/")) }
+func recordedBase(recorded string) string { return path.Base(model.WithSlashes(recorded)) }
 
 // findPDB looks beside the binary, in the debug folders and in a symbol store
 // among them, and at the recorded path.
@@ -116,7 +116,7 @@ func (b *binary) findPDB(link *object.Link, matchAge bool) (pdb *pdbread.PDB, pa
 		paths = append(paths, filepath.Join(dir, name), filepath.Join(dir, name, storeKey(link), name))
 	}
 	// The recorded path is not followed onto the network.
-	if recorded := strings.ReplaceAll(link.Name, `\`, "/"); !strings.HasPrefix(recorded, "//") && (filepath.IsAbs(recorded) || !model.IsAbsolute(recorded)) {
+	if recorded := model.WithSlashes(link.Name); !strings.HasPrefix(recorded, "//") && (filepath.IsAbs(recorded) || !model.IsAbsolute(recorded)) {
 		paths = append(paths, besides(b.in.path, recorded))
 	}
 	paths = append(paths, strings.TrimSuffix(b.in.path, filepath.Ext(b.in.path))+".pdb")

@@ -76,4 +76,4 @@ func Digits(sizes []model.Bytes) []string {
 }
 
 // PrintablePath is Printable for a recorded path, with forward slashes.
-func PrintablePath(path []byte) string { return Printable(strings.ReplaceAll(string(path), `\`, "/")) }
+func PrintablePath(path []byte) string { return Printable(model.WithSlashes(string(path))) }

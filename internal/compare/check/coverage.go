@@ -128,7 +128,7 @@ func (c *checker) measureCode() {
 // IsCompilerProbe reports whether a binary is one with which CMake or Meson has
 // tried out the compiler.
 func IsCompilerProbe(path string) bool {
-	path = strings.ReplaceAll(path, `\`, "/")
+	path = model.WithSlashes(path)
 	return strings.Contains(path, "CMakeFiles/") || strings.Contains(path, "meson-private/")
 }
 

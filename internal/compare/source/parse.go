@@ -202,7 +202,7 @@ func parseInclude(words []string) *include {
 	if end <= 0 || name[0] != '"' && name[0] != '<' {
 		return &include{name: strings.Clone(words[0]), computed: true}
 	}
-	return &include{name: strings.Clone(strings.ReplaceAll(name[1:1+end], `\`, "/")), quoted: name[0] == '"'}
+	return &include{name: strings.Clone(model.WithSlashes(name[1 : 1+end])), quoted: name[0] == '"'}
 }
 
 func (p *parser) define(line int, head string, body []string) *macro {

@@ -11,7 +11,7 @@ import (
 )
 
 // inputName keeps the place of the build out of a snapshot.
-func inputName(input string) string { return word(path.Base(strings.ReplaceAll(input, `\`, "/"))) }
+func inputName(input string) string { return word(path.Base(model.WithSlashes(input))) }
 
 // inputPath returns what stands for a binary that the snapshot was taken from.
 func (r *reader) inputPath(name string) string { return fmt.Sprintf("%s(%s)", r.path, name) }
