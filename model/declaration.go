@@ -142,6 +142,14 @@ type Virtual struct {
 // IsDestructor reports whether v is the class's destructor.
 func (v *Virtual) IsDestructor() bool { return v.Name != "" && v.Name[0] == '~' }
 
+// Label names v for a reader: by its signature, or a destructor by its class.
+func (v *Virtual) Label() string {
+	if v.IsDestructor() {
+		return v.Name + "()"
+	}
+	return v.Signature()
+}
+
 // Signature is equal for a function and those that it overrides.
 func (v *Virtual) Signature() string {
 	if v.IsDestructor() {

@@ -110,6 +110,16 @@ func (r *Record) Needs() iter.Seq[*Record] {
 	}
 }
 
+// HasBitFields reports whether one of d's own members is a bit-field.
+func (d *Declaration) HasBitFields() bool {
+	for i := range d.Members {
+		if d.Members[i].BitField {
+			return true
+		}
+	}
+	return false
+}
+
 // BaseClasses yields the direct bases that are defined.
 func (r *Record) BaseClasses() iter.Seq[*Record] {
 	return func(yield func(*Record) bool) {

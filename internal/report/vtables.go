@@ -19,18 +19,11 @@ func SlotFunction(slot slots.Slot) string {
 	if slot.Function == nil {
 		return "(not known)"
 	}
-	name := virtualText(slot.Function) + [...]string{"", " [complete]", " [deleting]"}[slot.Role]
+	name := slot.Function.Label() + [...]string{"", " [complete]", " [deleting]"}[slot.Role]
 	if slot.Function.Pure {
 		name += " = 0"
 	}
 	return name
-}
-
-func virtualText(v *model.Virtual) string {
-	if v.IsDestructor() {
-		return v.Name + "()"
-	}
-	return v.Signature()
 }
 
 // SlotIndex writes the number of a slot.
@@ -87,7 +80,7 @@ func (s *Show) movedSlots(d *compare.SlotDifferences) {
 	}
 	p.line()
 	p.table(header, each(d.Moved, func(m *compare.MovedSlot) []string {
-		row := []string{fitName(m.Class+"::"+virtualText(m.Function), p.Width/3)}
+		row := []string{fitName(m.Class+"::"+m.Function.Label(), p.Width/3)}
 		for _, places := range m.Places {
 			cell := cmp.Or(strings.Join(each(places, s.slotPlace), ", "), "none")
 			if slices.Equal(places, m.Places[0]) {
@@ -145,7 +138,7 @@ func slotToJSON(slot slots.Slot) slotJSON {
 		out.Index = &slot.Index
 	}
 	if slot.Function != nil {
-		out.Function, out.Pure = virtualText(slot.Function), slot.Function.Pure
+		out.Function, out.Pure = slot.Function.Label(), slot.Function.Pure
 	}
 	return out
 }
@@ -166,7 +159,7 @@ func movedSlotToJSON(m *compare.MovedSlot) movedSlotJSON {
 	places := func(list []compare.SlotPlace) []slotPlaceJSON {
 		return orEmpty(each(list, func(p compare.SlotPlace) slotPlaceJSON { return slotPlaceJSON(p) }))
 	}
-	return movedSlotJSON{virtualText(m.Function), m.Class, places(m.Places[0]), places(m.Places[1])}
+	return movedSlotJSON{m.Function.Label(), m.Class, places(m.Places[0]), places(m.Places[1])}
 }
 
 func (t *typeJSON) addSlots(d *Detail) {

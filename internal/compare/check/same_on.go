@@ -68,9 +68,7 @@ func (r *holding) otherLayout() Breach {
 	return nil
 }
 
-func hasBitFields(r *model.Record) bool {
-	return slices.ContainsFunc(r.Decl.Members, func(m model.Member) bool { return m.BitField })
-}
+func hasBitFields(r *model.Record) bool { return r.Decl.HasBitFields() }
 
 // observedOn returns the subject as an input for a target has it, or nil.
 func (r *holding) observedOn(target *model.Target) (*compare.Auditor, *compare.Type) {
