@@ -47,7 +47,7 @@ func largestDivisor(n model.Bytes) model.Bytes {
 func (b *AlignmentBounds) find(t *Type) model.Bytes {
 	bySize := largestDivisor(t.Layout.Size)
 	if t.Target.Microsoft() && len(t.Layout.VirtualBases) > 0 {
-		return t.Layout.Size // which is not always rounded up after them
+		return t.Layout.Size // MSVC does not always round the size up after virtual bases
 	}
 	if producer := t.Decl.Producer; !t.Verdict.IsExplained() || !producer.RecordsAlignment(t.Target) || producer.HidesAtomic {
 		return bySize

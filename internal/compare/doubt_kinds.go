@@ -14,7 +14,7 @@ type Doubt struct {
 	Scalar string
 	Target string
 	Size   model.Bytes // that the record would have otherwise
-	Align  model.Bytes // likewise
+	Align  model.Bytes // that the record would have otherwise
 	Claim  fit.Claim
 	// Taken and Other are two packings that both fit the binary.
 	Taken, Other Packed

@@ -18,7 +18,7 @@ type RestraintKind uint8
 const (
 	NoHead      RestraintKind = iota // a base or a vptr comes first
 	FirstMember                      // C casts between a struct and its first member
-	SharedHead                       // and between structs that start alike
+	SharedHead                       // C casts between structs that start alike
 	SystemHeader
 	UserAPI
 	PackedType

@@ -140,7 +140,7 @@ func (f *conflictFinder) gravestConflict(v *variant, rivals []*variant) (gravest
 		}
 		found := f.compare(rival, v, meeting)
 		if found == nil && meeting.IsSure() {
-			return nil // it is as good as the rival, whose conflicts are told
+			return nil // v agrees with the rival, so the rival's conflicts speak for both
 		}
 		if found != nil && (gravest == nil || found.severity < gravest.severity) {
 			gravest = found

@@ -14,8 +14,8 @@ import (
 // base that is packed. It tries the other readings of all those, one at a time.
 type repairer struct {
 	*Definitions
-	holders model.PerRecord[[]*model.Record]
-	tries   int // that are left
+	holders   model.PerRecord[[]*model.Record]
+	triesLeft int
 }
 
 // These bound the work.
@@ -29,14 +29,14 @@ func (d *Definitions) repair(solved, all []*model.Record) {
 	if !slices.ContainsFunc(solved, d.needsRepair) {
 		return
 	}
-	p := repairer{Definitions: d, holders: model.NewPerRecord[[]*model.Record](all), tries: maxTries}
+	p := repairer{Definitions: d, holders: model.NewPerRecord[[]*model.Record](all), triesLeft: maxTries}
 	for _, r := range all {
 		for part := range r.Decl.Parts() {
 			p.holders.Set(part, append(p.holders.Get(part), r))
 		}
 	}
 	for r := range model.PostOrder((*model.Record).Needs, solved...) {
-		if p.tries > 0 && d.needsRepair(r) {
+		if p.triesLeft > 0 && d.needsRepair(r) {
 			p.mend(r)
 		}
 	}
@@ -48,8 +48,8 @@ func (d *Definitions) needsRepair(r *model.Record) bool {
 
 func (p *repairer) mend(broken *model.Record) {
 	for part := range model.PostOrder((*model.Record).Needs, broken) {
-		p.tries--
-		if p.tries <= 0 {
+		p.triesLeft--
+		if p.triesLeft <= 0 {
 			return
 		}
 		affected, before := p.affectedBy(part), p.chosen.Get(part)
@@ -91,7 +91,7 @@ func (p *repairer) affectedBy(part *model.Record) []*model.Record {
 
 // allCanBeDeclared reports whether the present choices mend a record, and break no other.
 func (p *repairer) allCanBeDeclared(affected []*model.Record, broken *model.Record) bool {
-	p.tries--
+	p.triesLeft--
 	defer func() {
 		for _, r := range affected {
 			p.engine.Adopt(p.Of(r).shape)

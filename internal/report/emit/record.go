@@ -40,7 +40,7 @@ type writer struct {
 	target *model.Target
 	text   []byte
 	depth  int
-	pack   model.Bytes // in force
+	pack   model.Bytes // the #pragma pack that is in force
 }
 
 // deepestIndent keeps the text of a deep nest from growing with the square of its depth.

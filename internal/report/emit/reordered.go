@@ -54,7 +54,7 @@ type paster struct {
 	target  *model.Target
 	unnamed map[*model.Record]model.Declaration
 	pasted  map[*model.Type]*model.Type
-	members int // so far
+	members int // how many have been pasted
 }
 
 // maxPastedMembers bounds the text of unnamed records that hold each other many times.
