@@ -48,7 +48,7 @@ func hasChecksum(raw, text []byte, sum string) bool {
 }
 
 func isDeclaredOn(f *source.File, line string, d declaration) bool {
-	name := model.BareName(d.Record.Name)
+	name := model.BareName(d.Name)
 	class := f.ClassAt(d.site.Line, name)
 	switch {
 	case class != nil && (class.Name == name || class.Name == "" || d.Anonymous || d.NamedByTypedef), strings.Contains(line, name):

@@ -124,7 +124,7 @@ func indexSpans(spans []source.Span) spanIndex {
 
 func (t *tracer) checkOwnFile(d declaration, view *fileView) {
 	t.judged[d.Record] = true
-	class := view.file.ClassAt(d.site.Line, model.BareName(d.Record.Name))
+	class := view.file.ClassAt(d.site.Line, model.BareName(d.Name))
 	if isInstantiation(d.Record, class) {
 		return
 	}

@@ -47,7 +47,7 @@ func (t *tracer) misfitsOf(r *reading) (m misfits) {
 		if file == nil || file.Match != source.Matches || fits[d.Record] || r.packing.Flag != "" {
 			continue
 		}
-		class := file.ClassAt(d.site.Line, model.BareName(d.Record.Name))
+		class := file.ClassAt(d.site.Line, model.BareName(d.Name))
 		if class != nil && !isInstantiation(d.Record, class) && r.Attributes[source.Place{File: file, Line: d.site.Line}] == source.No {
 			m.unexplained = append(m.unexplained, d.Record)
 		}
@@ -64,7 +64,7 @@ func (t *tracer) refuters(r *reading, span *source.Span) (records []*model.Recor
 	fitted := map[int]bool{}
 	var refuting []declaration
 	for _, d := range t.declaredIn(r, span) {
-		class := span.File.ClassAt(d.site.Line, model.BareName(d.Record.Name))
+		class := span.File.ClassAt(d.site.Line, model.BareName(d.Name))
 		if class == nil || class.Close > span.To || !t.defines(r.Unit, d.Record) {
 			continue
 		}

@@ -220,7 +220,7 @@ func (t *tracer) declaredIn(r *reading, span *source.Span) (covered []declaratio
 	inSpan := model.EqualRange(t.declarations[span.File.Path], func(d declaration) int { return span.Compare(d.site.Line) })
 	for _, d := range inSpan {
 		isAttributed := r.Attributes[source.Place{File: span.File, Line: d.site.Line}] != source.No
-		if d.auditor == r.auditor && !isAttributed && !isInstantiation(d.Record, span.File.ClassAt(d.site.Line, model.BareName(d.Record.Name))) {
+		if d.auditor == r.auditor && !isAttributed && !isInstantiation(d.Record, span.File.ClassAt(d.site.Line, model.BareName(d.Name))) {
 			covered = append(covered, d)
 		}
 	}
