@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
-	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
@@ -61,44 +59,9 @@ The exit status is 1 if any finding is an error, or with --fail-on warning a war
 	return cmd
 }
 
-// readPolicy returns nil if none is named and the current folder has none. It notes the
-// path of the one that it reads.
-func readPolicy(named *string) (*check.Policy, error) {
-	path := cmp.Or(*named, defaultPolicy)
-	text, err := readSmallFile(path)
-	switch {
-	case *named == "" && errors.Is(err, fs.ErrNotExist):
-		return nil, nil //nolint:nilnil // no policy is no error
-	case err != nil:
-		return nil, fmt.Errorf("reading the policy: %w", err)
-	}
-	*named = path
-	return check.ParsePolicy(prose.Printable(path), string(text))
-}
-
-// readSmallFile reads a file that the user wrote.
-func readSmallFile(path string) ([]byte, error) {
-	const limit = 256 << 20
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if len(text) > limit {
-		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", path, limit>>20)
-	}
-	return text, err
-}
-
 func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
-	switch flags := cmd.Flags(); {
-	case flags.Changed("policy") && c.policy == "": // an unset variable in a script
-		return usageError(cmd, errors.New("--policy names no file"))
-	case c.draft && (flags.Changed("policy") || flags.Changed("format")):
-		return usageError(cmd, errors.New("--init writes TOML where -o says, and takes neither --policy nor --format"))
-	case !c.draft && c.filter.IsSet():
-		return usageError(cmd, errors.New("the filters pick the types that --init pins; a check covers every type"))
+	if err := c.refuseClashingFlags(cmd); err != nil {
+		return err
 	}
 	options := check.Options{Strict: c.strict, FailOn: c.failOn, Filter: c.filter}
 	if !c.draft {
@@ -136,7 +99,27 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 		WorkingDir: options.Sources.WorkingDir, Repository: repository(cmp.Or(options.Sources.Root, options.Sources.WorkingDir)),
 		Partial: len(in.Losses) > 0,
 	}
-	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
+	err = c.writeResult(cmd, &out, in.auditors)
+	if result.Failed() {
+		err = errors.Join(err, errFound)
+	}
+	return in.finish(err)
+}
+
+func (c *checkCommand) refuseClashingFlags(cmd *cobra.Command) error {
+	switch flags := cmd.Flags(); {
+	case flags.Changed("policy") && c.policy == "": // an unset variable in a script
+		return usageError(cmd, errors.New("--policy names no file"))
+	case c.draft && (flags.Changed("policy") || flags.Changed("format")):
+		return usageError(cmd, errors.New("--init writes TOML where -o says, and takes neither --policy nor --format"))
+	case !c.draft && c.filter.IsSet():
+		return usageError(cmd, errors.New("the filters pick the types that --init pins; a check covers every type"))
+	}
+	return nil
+}
+
+func (c *checkCommand) writeResult(cmd *cobra.Command, out *report.Check, auditors []*compare.Auditor) error {
+	return c.output.write(cmd, func(w io.Writer, style report.Style) error {
 		switch c.output.format {
 		case formatJSON:
 			return out.JSON(w)
@@ -145,31 +128,11 @@ func (c *checkCommand) run(cmd *cobra.Command, paths []string) (err error) {
 		case formatJUnit:
 			return out.JUnit(w)
 		case formatHTML:
-			return explorer.Check(w, &out, in.auditors, c.output.view)
+			return explorer.Check(w, out, auditors, c.output.view)
 		default:
 			return out.Text(w, style)
 		}
 	})
-	if result.Failed() {
-		err = errors.Join(err, errFound)
-	}
-	return in.finish(err)
-}
-
-// loadSymbols reads some units of an input again, with their functions and variables.
-func (f *inputFlags) loadSymbols(cmd *cobra.Command, in *loaded, paths []string, units []*model.Unit) []*model.Program {
-	options := f.options
-	options.Symbols, options.Only = true, units
-	result, err := load.Paths(cmd.Context(), paths, options)
-	if err != nil {
-		in.Losses = append(in.Losses, err)
-		return nil
-	}
-	// What the first reading has lost, this one has lost again.
-	if len(in.Losses) == 0 {
-		in.Losses = result.Losses
-	}
-	return result.Programs
 }
 
 func (c *checkCommand) writeDraft(cmd *cobra.Command, draft *check.Draft) error {

@@ -146,3 +146,19 @@ func (p *progress) clear() {
 		fmt.Fprintf(p.out, "\r%*s\r", p.width, "")
 	}
 }
+
+// loadSymbols reads some units of an input again, with their functions and variables.
+func (f *inputFlags) loadSymbols(cmd *cobra.Command, in *loaded, paths []string, units []*model.Unit) []*model.Program {
+	options := f.options
+	options.Symbols, options.Only = true, units
+	result, err := load.Paths(cmd.Context(), paths, options)
+	if err != nil {
+		in.Losses = append(in.Losses, err)
+		return nil
+	}
+	// What the first reading has lost, this one has lost again.
+	if len(in.Losses) == 0 {
+		in.Losses = result.Losses
+	}
+	return result.Programs
+}
