@@ -21,6 +21,8 @@ func TestDiffSeesAnotherMeaningInTheSamePlace(t *testing.T) {
 	edits := []edit{
 		{name: "sign", header: "struct S { «unsigned|int» level : 4; };", says: "unsigned int level : 4 is now int level : 4"},
 		{name: "byte order", header: `struct «|__attribute__((scalar_storage_order("big-endian")))» S { unsigned a : 4, b : 28; };`, only: "gcc"},
+		{name: "alignment raised", header: "struct «|__attribute__((aligned(16)))» S { long long a, b; };", except: "msvc", says: "from 8 to 16"},
+		{name: "packed and aligned", header: "struct __attribute__((packed «|, aligned(8)»)) S { char c; int i; char d[3]; };", except: "msvc", says: "from 1 to 8"},
 		{name: "array shape", header: "struct S { int m«[2][8]|[8][2]»; };"},
 		{name: "flexible element", header: "struct S { long long n; «float|double» d[]; };"},
 		{name: "float format", header: "struct S { «long double|__float128» x; };", only: onX87Linux},
@@ -61,6 +63,7 @@ func TestDiffPassesWhatIsHarmless(t *testing.T) {
 	tryEdits(t, "diff", nil, []edit{
 		{name: "second name", header: secondName, source: usesS, says: "1 extended"},
 		{name: "fail on extended", header: secondName, source: usesS, flags: "--fail-on extended", status: statusFound},
+		{name: "alignment spelled out", header: "struct «|__attribute__((aligned(8)))» S { long long a; char c; int i __attribute__((packed)); char d[3]; };", source: usesS, except: "msvc"},
 		{name: "union named", header: "struct S { int k; union { int a; short b; } «|u»; };", source: usesS},
 		{name: "fail on renamed", header: "struct S { int «a|b»; };", source: usesS, flags: "--fail-on renamed", status: statusFound},
 		{name: "enumerator appended", header: "enum K { A, B «|, C» }; struct S { enum K k; };", source: usesS},

@@ -7,11 +7,20 @@ import "github.com/structlens/structlens/model"
 type AlignmentBounds struct {
 	auditor *Auditor
 	known   model.PerRecord[model.Bytes]
+	// noAtomics takes it that no member is _Atomic where the debug info cannot say so.
+	noAtomics bool
 }
 
 // AlignmentBounds returns those of the auditor's program.
 func (a *Auditor) AlignmentBounds() *AlignmentBounds {
-	return &AlignmentBounds{a, model.NewPerRecord[model.Bytes](a.Program.Records)}
+	return &AlignmentBounds{auditor: a, known: model.NewPerRecord[model.Bytes](a.Program.Records)}
+}
+
+// PlainAlignmentBounds is like AlignmentBounds, but suspects no member of being _Atomic unseen.
+func (a *Auditor) PlainAlignmentBounds() *AlignmentBounds {
+	bounds := a.AlignmentBounds()
+	bounds.noAtomics = true
+	return bounds
 }
 
 // OfName returns the bound of a record as its name stands for it, and whether the record
@@ -49,7 +58,7 @@ func (b *AlignmentBounds) find(t *Type) model.Bytes {
 	if t.Target.Microsoft() && len(t.Layout.VirtualBases) > 0 {
 		return t.Layout.Size // MSVC does not always round the size up after virtual bases
 	}
-	if producer := t.Decl.Producer; !t.Verdict.IsExplained() || !producer.RecordsAlignment(t.Target) || producer.HidesAtomic {
+	if producer := t.Decl.Producer; !t.Verdict.IsExplained() || !producer.RecordsAlignment(t.Target) || producer.HidesAtomic && !b.noAtomics {
 		return bySize
 	}
 	trial := &t.fit.Best.Trial

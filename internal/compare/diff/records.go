@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/model"
@@ -20,8 +21,9 @@ type Comparer struct {
 	functions    map[functionPair]Mismatch
 	names        map[instances]map[string]bool // see knows
 	passing      map[*model.Record]model.Passing
-	named        []Pair          // by the user
-	labels       map[Pair]string // for the pairs that do not go by the new side's name
+	named        []Pair                             // by the user
+	labels       map[Pair]string                    // for the pairs that do not go by the new side's name
+	bounds       [2]func() *compare.AlignmentBounds // of the old and the new side
 	forCallers   bool
 	// layoutsOnly is set if a side is a snapshot of format 1.
 	layoutsOnly bool
@@ -35,6 +37,7 @@ func NewComparer(older, newer *compare.Auditor) *Comparer {
 		older: older, newer: newer, known: map[Pair]*Change{}, keys: map[string]string{}, enumerators: map[string]int64{},
 		knownEnums: map[[2]uint64]*Change{}, functions: map[functionPair]Mismatch{},
 		passing: map[*model.Record]model.Passing{}, labels: map[Pair]string{}, names: map[instances]map[string]bool{},
+		bounds: [2]func() *compare.AlignmentBounds{sync.OnceValue(older.PlainAlignmentBounds), sync.OnceValue(newer.PlainAlignmentBounds)},
 	}
 	for _, a := range []*compare.Auditor{older, newer} {
 		c.layoutsOnly = c.layoutsOnly || slices.ContainsFunc(a.Program.Files, func(f model.File) bool { return f.LayoutsOnly })
@@ -215,11 +218,25 @@ func (c *comparison) compareAlignment() {
 	if len(older) == 0 || len(newer) == 0 || overlap(older, newer) {
 		return
 	}
+	if mayShareAlignment(c.bounds[0](), c.Old, c.New) || mayShareAlignment(c.bounds[1](), c.New, c.Old) {
+		return
+	}
 	recorded := c.Old.Decl.Producer.RecordsAlignment(c.Old.Target) && c.New.Decl.Producer.RecordsAlignment(c.New.Target)
 	if recorded || c.Old.Layout.Size != c.New.Layout.Size {
 		c.moved = true
 		c.detail(AlignmentChanged{c.Old.LikelyAlignments(), c.New.LikelyAlignments()})
 	}
+}
+
+// mayShareAlignment reports whether a type whose alignment is only inferred may have the
+// greater one that its counterpart records. It does if no more than some members are packed.
+func mayShareAlignment(bounds *compare.AlignmentBounds, inferred, counterpart *compare.Type) bool {
+	recorded := cmp.Or(counterpart.Record.Layout.Align, counterpart.Decl.Align)
+	if inferred.Record.Layout.Align != 0 || recorded < slices.Max(inferred.Alignments) || !slices.Contains(counterpart.Alignments, recorded) {
+		return false
+	}
+	most, _ := bounds.OfName(inferred.Record)
+	return recorded <= most
 }
 
 func overlap[T comparable](a, b []T) bool {
