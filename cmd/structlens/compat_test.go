@@ -26,10 +26,11 @@ func TestCompatFindsBreaks(t *testing.T) {
 		{name: "variable const", source: "«|const» int limit = 3;", says: "now const"},
 		{name: "variable thread-local", source: "«|__thread» int depth = 1; int f(void) { return depth; }", only: "gcc clang apple", says: "now thread-local"},
 		{name: "variable aligned", source: "«|_Alignas(64)» char buffer[64] = {1};", except: "msvc", says: "alignment goes from 1 to 64"},
-		{name: "variable's type", header: "struct S { int a «|, b»; };", source: "struct S s = {1};", says: "s → S", lacks: `\[variable\]`},
+		{name: "variable's type", header: "struct S { int a «|, b»; };", source: "struct S s = {1};", says: "reached by the variable s → S", lacks: `\[variable\]`},
 
 		{name: "enum parameter", header: "enum M { «|NONE,» READ, WRITE };", source: "int f(enum M m) { return m; }", says: "f → M"},
 		{name: "enum in a header", header: "enum M { «|NONE,» READ, WRITE };", source: "int f(int m) { return (enum M)m == WRITE; }", except: "msvc apple", says: "header is public"},
+		{name: "enum's title", header: "enum M { «|NONE,» READ };", source: "int f(enum M m) { return m; }", says: "M: still 4 bytes"},
 		{name: "enum resized", cpp: true, header: "enum M : «char|int» { READ };", source: "int f(M *m) { return *m; }", says: "1 break"},
 		{
 			name: "two pointers", header: "struct Leaf { int «a, b|b, a»; }; struct Root { struct Leaf *leaf; };",

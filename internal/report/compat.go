@@ -108,15 +108,23 @@ func (c *Compat) Notes(name func(string) string) (lines []string) {
 
 // Title is what stands beside the subject of a change: its size and cause, or its kind.
 func (c *Compat) Title(change *compat.Change) string {
-	if t := change.Type; t != nil && !t.IsEnum {
+	switch t, kind := change.Type, "["+string(change.Kind)+"]"; {
+	case t == nil:
+		return kind
+	case t.IsEnum:
+		return SizeChange(t) + " " + kind
+	default:
 		return SizeChange(t) + " [" + causeText(t) + "]"
 	}
-	return "[" + string(change.Kind) + "]"
 }
 
 // PathText tells how programs reach a change.
 func PathText(change *compat.Change, name func(string) string) string {
-	return "reached by " + strings.Join(each(change.ReachedBy, name), " → ")
+	steps := strings.Join(each(change.ReachedBy, name), " → ")
+	if change.ByVariable {
+		return "reached by the variable " + steps
+	}
+	return "reached by " + steps
 }
 
 // Remarks tells what changed and how programs reach it, with names as name writes them.

@@ -64,7 +64,9 @@ type Change struct {
 	// the way, and the type. For an export it has one step, and for an enum that only a
 	// header offers, none.
 	ReachedBy []string
-	Details   []Detail
+	// ByVariable is set if the path starts at a variable, which in C may be named like its type.
+	ByVariable bool
+	Details    []Detail
 	// Type tells how a record or an enum changed, if the change is to one.
 	Type *diff.Change
 	// Accepted is the reason that the policy gives for accepting the change, if it does.
@@ -207,6 +209,7 @@ type comparison struct {
 	met          map[meeting]bool
 	listed       map[*diff.Change]bool
 	enums        map[string]bool // that were compared
+	variables    map[string]bool // whose types were followed
 	// folders hold the headers that declare a type which was reached.
 	folders map[string]bool
 }
@@ -217,6 +220,7 @@ func newComparison(comparer *diff.Comparer, headers []compare.PathPattern, resul
 	return &comparison{
 		Comparer: comparer, Result: result, older: sides[0], newer: sides[1],
 		met: map[meeting]bool{}, listed: map[*diff.Change]bool{}, enums: map[string]bool{}, folders: map[string]bool{},
+		variables: map[string]bool{},
 	}
 }
 
@@ -231,4 +235,7 @@ func (c *comparison) run() {
 	c.compareOfferedEnums()
 }
 
-func (c *comparison) add(change *Change) { c.Changes = append(c.Changes, change) }
+func (c *comparison) add(change *Change) {
+	change.ByVariable = len(change.ReachedBy) > 0 && c.variables[change.ReachedBy[0]]
+	c.Changes = append(c.Changes, change)
+}

@@ -81,6 +81,9 @@ func (c *comparison) compareEntities(old, now *export) {
 		c.add(changeOf(now, KindAccess, Rebuild, AccessNarrowed{model.Unqualified(a.Name), a.Access, b.Access}))
 	}
 	from := &trail{name: old.label()}
+	if a.Kind == model.Variable {
+		c.variables[from.name] = true
+	}
 	c.follow(m, a.Type, b.Type, from)
 	if a.Method {
 		c.followThis(old, now, from)
