@@ -35,6 +35,7 @@ var (
 	gccProducer   = regexp.MustCompile(`^GNU (?:C\+\+|C|Objective-C\+\+|Objective-C|GIMPLE)(\d\d|\d[A-Za-z])? ((\d+)[\d.]*)`)
 	clangProducer = regexp.MustCompile(`(?:clang|LLVM) version ((\d+)[\d.]*)`)
 	msvcProducer  = regexp.MustCompile(`^MSVC ((\d+)[\d.]*)`)
+	rustProducer  = regexp.MustCompile(`\(rustc version (\d[\w.-]*)`)
 	layoutFlag    = regexp.MustCompile(`^-(std=.*|gstrict-dwarf|gcodeview|femit-class-debug-always|fstandalone-debug|f(no-)?(pack-struct|short-enums|short-wchar)(=\d+)?|` +
 		`f(abi-version|clang-abi-compat)=.*|m(no-)?(ms-bitfields|align-double|strict-align|unaligned-access|avx|avx2|avx512f|vx)|` +
 		`mmmx|m(96|128)bit-long-double|mabi=ieeelongdouble|mlong-double-\d+|mstructure-size-boundary=\d+)$`)
@@ -81,6 +82,9 @@ func (p *Producer) family() Compiler {
 // String names the compiler and its version.
 func (p *Producer) String() string {
 	if p.Compiler == OtherCompiler {
+		if m := rustProducer.FindStringSubmatch(p.Text); m != nil {
+			return "rustc " + m[1]
+		}
 		name, _, _ := strings.Cut(p.Text, " -")
 		return name
 	}
