@@ -12,7 +12,10 @@ type Source struct {
 // IsInSource reports whether a record is declared in one of the program's Sources, and
 // not in a file that those include.
 func (p *Program) IsInSource(r *Record) bool {
-	return slices.ContainsFunc(p.Sources, func(source Source) bool {
-		return slices.ContainsFunc(r.Sites, func(site Site) bool { return site.Path() == source.Main })
-	})
+	return slices.ContainsFunc(r.Sites, p.IsSourceSite)
+}
+
+// IsSourceSite reports whether a site lies in one of the sources, and not in what they include.
+func (p *Program) IsSourceSite(site Site) bool {
+	return slices.ContainsFunc(p.Sources, func(source Source) bool { return site.Path() == source.Main })
 }

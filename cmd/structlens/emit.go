@@ -37,7 +37,8 @@ func newEmit() *cobra.Command {
 		Short: "Write types as a header that compiles, or as static assertions",
 		Long: `Write C or C++ source. A header declares the types and all that they need, and
 compiles alone to the same layouts. Assertions pin sizes, alignments and offsets,
-and are included after your own header. With no TYPE, all types are written.`,
+and are included after your own header. With no TYPE, all types are written; of
+a source or header, those outside system headers.`,
 		Example: `  structlens emit /sys/kernel/btf/vmlinux -o vmlinux.h
   structlens emit app.pdb net::Session -o session.h
   structlens emit build/app --declared-in wire.h --as asserts -o wire_layout.h`,
@@ -123,7 +124,7 @@ func (c *emitCommand) choose(in *loaded, path string, types []string) (emit.Sele
 // selection picks from one program, and notes which TYPE arguments match something.
 func (c *emitCommand) selection(a *compare.Auditor, types []string, matched map[string]bool) emit.Selection {
 	s := emit.Selection{Auditor: a}
-	declarations := slices.Concat(a.Program.All(model.Typedef), a.Program.All(model.Enumeration))
+	declarations := declarationsOf(a.Program)
 	named := map[*model.Record]bool{}
 	for _, text := range types {
 		pattern := compare.ParsePattern(text)
@@ -135,6 +136,9 @@ func (c *emitCommand) selection(a *compare.Auditor, types []string, matched map[
 		}
 	}
 	s.Records = slices.DeleteFunc(a.Selected(&c.filter), func(r *model.Record) bool { return len(types) > 0 && !named[r] })
+	if records, own, found := ownTypes(a.Program); found && len(types) == 0 && !c.filter.IsSet() {
+		s.Records, declarations = records, own
+	}
 	// One with no name comes with the type that holds it.
 	if len(types) == 0 || slices.ContainsFunc(s.Records, func(r *model.Record) bool { return !r.Anonymous }) {
 		s.Records = slices.DeleteFunc(s.Records, func(r *model.Record) bool { return r.Anonymous })

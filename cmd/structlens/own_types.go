@@ -17,7 +17,7 @@ func ownFirst(records []chosen) []chosen {
 			return records
 		case program.IsInSource(c.record):
 			own = append(own, c)
-		case c.record.Site().File != "" && !model.IsSystemPath(c.record.Site().File):
+		case isUserSite(c.record.Site()):
 			included = append(included, c)
 		}
 	}
@@ -26,4 +26,22 @@ func ownFirst(records []chosen) []chosen {
 	}
 	slices.SortStableFunc(own, func(a, b chosen) int { return cmp.Compare(a.record.Site().Line, b.record.Site().Line) })
 	return append(own, included...)
+}
+
+func isUserSite(site model.Site) bool { return site.File != "" && !model.IsSystemPath(site.File) }
+
+// declarationsOf returns a program's typedefs and enums.
+func declarationsOf(p *model.Program) []*model.Entity {
+	return slices.Concat(p.All(model.Typedef), p.All(model.Enumeration))
+}
+
+// ownTypes returns the records, typedefs and enums of a source, less those of system
+// headers. It reports false if there are no others, or if a binary was read too.
+func ownTypes(p *model.Program) (records []*model.Record, declarations []*model.Entity, found bool) {
+	if len(p.Sources) < max(len(p.Files), 1) {
+		return nil, nil, false
+	}
+	records = slices.DeleteFunc(slices.Clone(p.Records), func(r *model.Record) bool { return !p.IsInSource(r) && !isUserSite(r.Site()) })
+	declarations = slices.DeleteFunc(declarationsOf(p), func(e *model.Entity) bool { return !p.IsSourceSite(e.Site) && !isUserSite(e.Site) })
+	return records, declarations, len(records)+len(declarations) > 0
 }

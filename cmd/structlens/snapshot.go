@@ -62,8 +62,12 @@ func (c *snapshotCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	var selections []snapshot.Selection
 	for _, auditor := range in.auditors {
-		if records := auditor.Selected(&c.filter); len(records) > 0 || !c.filter.IsSet() {
-			selections = append(selections, snapshot.Selection{Program: compat.Baseline(auditor.Program), Records: records})
+		s := snapshot.Selection{Program: compat.Baseline(auditor.Program), Records: auditor.Selected(&c.filter)}
+		if records, declarations, found := ownTypes(auditor.Program); found && !c.filter.IsSet() && !c.exports {
+			s.Records, s.Declarations = records, declarations
+		}
+		if len(s.Records) > 0 || !c.filter.IsSet() {
+			selections = append(selections, s)
 		}
 	}
 	if c.exports && !slices.ContainsFunc(in.Programs, func(p *model.Program) bool { return len(p.Exports) > 0 }) {

@@ -51,6 +51,9 @@ func (b *binary) findDebugFile() (*object.File, string, error) {
 	id, real := b.file.BuildID, realPath(b.in.path)
 	sameID := func(f *object.File, _ []byte) bool { return bytes.Equal(f.BuildID, id) }
 	advice := "build with -g and do not strip, or give the folder of its debug file with --debug-dir"
+	if b.file.HasCTF {
+		advice = "its CTF is not read, so " + advice
+	}
 
 	var byID []string
 	switch {

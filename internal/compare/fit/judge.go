@@ -102,7 +102,10 @@ func (s *Solver) fitNatural(f *Fit, plain *Reading) bool {
 	if f.Proven {
 		return false
 	}
-	f.Readings = s.search(Free, plain)
+	if lowered := s.lowerVectors(plain); lowered != nil {
+		f.Readings = s.search(Free, lowered)
+	}
+	f.Readings = append(f.Readings, s.search(Free, plain)...)
 	if peer, exists := plain.Trial.Dialect.Peer(&plain.Trial.Decl, s.Engine.Target()); exists {
 		if other := s.vary(plain, func(r *Reading) { r.Trial.Dialect = peer }); other != nil {
 			f.Readings = append(f.Readings, s.search(Free, other)...)

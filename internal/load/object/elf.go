@@ -27,6 +27,7 @@ func ParseELF(data []byte) (*File, error) {
 	f.Executable = e.Type == elf.ET_EXEC || f.Linked && e.sectionNamed(".interp") != nil
 	f.DebugSection, f.ownInfo = e.debugSection, e.ownInfo
 	f.BTF = BTF{e.named(".BTF"), e.named(".BTF.base")}
+	f.HasCTF = e.sectionNamed(".ctf") != nil
 	f.BuildID, f.DebugLink, f.Supplement = e.buildID(), debugLink(e.named(".gnu_debuglink"), e.bigEndian), e.supplement()
 	return f, nil
 }

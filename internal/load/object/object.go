@@ -32,6 +32,7 @@ type File struct {
 	Split    Sections       // those of a .dwo or .dwp file
 	CodeView pdbread.Object // of a COFF object
 	BTF      BTF            // of an ELF file
+	HasCTF   bool           // which is not read
 
 	BuildID    []byte // the GNU build ID, or the Mach-O UUID
 	DebugLink  *Link  // to a separate debug file

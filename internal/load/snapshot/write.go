@@ -20,6 +20,19 @@ type Selection struct {
 	// Records are written with all that they hold by value. With all of the program's
 	// records come the rest of its entities, its units and its exports.
 	Records []*model.Record
+	// Declarations are typedefs and enums to write though no record needs them.
+	Declarations []*model.Entity
+}
+
+// records returns those that are chosen, and those that the declarations cannot do without.
+func (s Selection) records() []*model.Record {
+	records := slices.Clone(s.Records)
+	for _, e := range s.Declarations {
+		if final := e.Type.FinalRecord(); final != nil && final.Record != nil && (e.Type.Stored() != nil || final.Record.Anonymous) {
+			records = append(records, final.Record)
+		}
+	}
+	return records
 }
 
 // Write writes a snapshot. The same layouts always give the same bytes.
@@ -32,7 +45,7 @@ func Write(out io.Writer, selections []Selection) error {
 			unitLabels: map[*model.Unit]string{}, byType: map[*model.Type]*definition{}, byLabel: map[string]*definition{},
 			undefined: map[string]*definition{}, usedUnits: map[*model.Unit]bool{},
 		}
-		w.write(s.Records)
+		w.write(s)
 	}
 	fmt.Fprintln(buffered, "\nend")
 	return buffered.Flush()
@@ -91,7 +104,7 @@ func setting[T ~int | ~int64](key string, value T) string {
 	return when(value != 0, key+"="+strconv.FormatInt(int64(value), 10))
 }
 
-func (w *writer) write(chosen []*model.Record) {
+func (w *writer) write(chosen Selection) {
 	p, t := w.program, w.program.Target
 	w.choose(chosen)
 	w.labelUnits()
@@ -109,17 +122,20 @@ func (w *writer) write(chosen []*model.Record) {
 	if w.whole {
 		w.rest()
 	}
+	for _, e := range chosen.Declarations {
+		w.writeDefinition(w.define(e.Type))
+	}
 	w.files()
 	w.units()
 }
 
 // choose adds to some records those that they hold, and the anonymous ones that they
 // point to, which no name could stand for.
-func (w *writer) choose(chosen []*model.Record) {
-	w.records, w.whole = w.program.Records, len(chosen) == len(w.program.Records)
+func (w *writer) choose(chosen Selection) {
+	w.records, w.whole = w.program.Records, len(chosen.Records) == len(w.program.Records)
 	if !w.whole {
 		wanted := map[*model.Record]bool{}
-		for r := range model.PostOrder(needs, chosen...) {
+		for r := range model.PostOrder(needs, chosen.records()...) {
 			wanted[r] = true
 		}
 		w.records = slices.DeleteFunc(slices.Clone(w.records), func(r *model.Record) bool { return !wanted[r] })
