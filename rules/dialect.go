@@ -138,20 +138,11 @@ func (d Dialect) Variants(decl *model.Declaration, t *model.Target) (variants []
 		}
 		return variants
 	}
-	if hasBitField(decl) {
+	if decl.HasBitFields() {
 		vary(func(d *Dialect) { d.MicrosoftBitFields = !d.MicrosoftBitFields })
 	}
 	if t.Arch == "i386" && t.Align64 == 4 && !d.GCC && !d.AlignDouble {
 		vary(func(d *Dialect) { d.AlignDouble = true })
 	}
 	return variants
-}
-
-func hasBitField(decl *model.Declaration) bool {
-	for i := range decl.Members {
-		if decl.Members[i].BitField {
-			return true
-		}
-	}
-	return false
 }

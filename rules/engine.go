@@ -142,5 +142,5 @@ func (e *Engine) Unlimited(t *Trial, align, pack model.Bytes) bool {
 		return e.Ignores(pack)
 	}
 	// Under System V, any pack value lets bit-fields straddle their units.
-	return e.target.Microsoft() || !hasBitField(&t.Decl)
+	return e.target.Microsoft() || !t.Decl.HasBitFields()
 }

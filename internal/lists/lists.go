@@ -27,3 +27,13 @@ func DistinctBy[T any, Key comparable](items []T, keyOf func(T) Key) []T {
 func Distinct[T comparable](items []T) []T {
 	return DistinctBy(items, func(item T) T { return item })
 }
+
+// GroupBy gathers the items that have one key.
+func GroupBy[T any, Key comparable](items []T, keyOf func(T) Key) map[Key][]T {
+	groups := make(map[Key][]T, len(items))
+	for _, item := range items {
+		key := keyOf(item)
+		groups[key] = append(groups[key], item)
+	}
+	return groups
+}

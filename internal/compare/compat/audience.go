@@ -134,8 +134,8 @@ func (a audience) instanceOf(e *export) string {
 }
 
 func (e *export) isStructor() bool {
-	class, _, _ := strings.Cut(model.Unqualified(e.scope()), "<")
-	own, _, _ := strings.Cut(model.Unqualified(e.label()), "<")
+	class := model.BareName(e.scope())
+	own := model.BareName(e.label())
 	return strings.HasPrefix(e.Name, "_Z") && strings.TrimPrefix(own, "~") == class
 }
 

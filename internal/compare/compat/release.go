@@ -260,7 +260,7 @@ func (r *release) classOf(e *export) *model.Record {
 // Stem is what the files of one library have in common from release to release.
 func Stem(file string) string {
 	name := strings.TrimSuffix(file, ")")
-	name = path.Base(strings.ReplaceAll(name[strings.LastIndex(name, "(")+1:], `\`, "/"))
+	name = path.Base(model.WithSlashes(name[strings.LastIndex(name, "(")+1:]))
 	return strings.ToLower(fileVersion.ReplaceAllString(name, ""))
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -187,7 +188,7 @@ func (c *Comparer) NoteNewName(pair Pair, change *Change) *Change {
 // is asked for, or be held by a record that is.
 func (c *Comparer) onlyDeclared(filter *compare.Filter, wanted map[*model.Record]bool) (names []string) {
 	var standIns []*model.Record
-	undefined := groupBy(c.newer.Program.Undefined, func(d model.Declared) string { return c.key(d.Name) })
+	undefined := lists.GroupBy(c.newer.Program.Undefined, func(d model.Declared) string { return c.key(d.Name) })
 	for _, d := range c.older.Program.Undefined {
 		if undefined[c.key(d.Name)] != nil && !strings.HasPrefix(model.Unqualified(d.Name), "_") {
 			standIns = append(standIns, &model.Record{Name: d.Name})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -36,7 +37,7 @@ func isReserved(name string) bool {
 // spendReserves leaves out the reserved members that have changed, and notes those that
 // lie in their place now.
 func (c *comparison) spendReserves(older, newer []leaf) (_, _ []leaf) {
-	before, after := groupBy(older, func(l leaf) string { return l.path }), groupBy(newer, func(l leaf) string { return l.path })
+	before, after := lists.GroupBy(older, func(l leaf) string { return l.path }), lists.GroupBy(newer, func(l leaf) string { return l.path })
 	var spent []model.Span
 	var reserve *leaf // the last one, whose own members follow it
 	older = slices.DeleteFunc(older, func(l leaf) bool {

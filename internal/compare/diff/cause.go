@@ -6,6 +6,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 	"github.com/structlens/structlens/rules"
 )
@@ -42,7 +43,7 @@ func (c *comparison) findCause() {
 		c.because(CauseABIRule, EnumsResized{Types: c.enums, ShortEnums: true})
 	case c.enums != nil:
 		for _, name := range c.enumNames {
-			c.CausedBy = appendOnce(c.CausedBy, name)
+			c.CausedBy = lists.AppendOnce(c.CausedBy, name)
 		}
 		c.because(CauseMemberType, EnumsResized{Types: c.enums})
 	}
@@ -162,7 +163,7 @@ func (c *comparison) blameTheUnseen() {
 		for part := range t.Decl.PartTypes() {
 			if !part.IsDefined() {
 				elem, _ := part.Element()
-				c.CausedBy = appendOnce(c.CausedBy, elem.Name)
+				c.CausedBy = lists.AppendOnce(c.CausedBy, elem.Name)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -53,9 +54,7 @@ var topicCauses = map[fit.Topic]Cause{
 }
 
 func (c *comparison) hasBitFields() bool {
-	return slices.ContainsFunc(c.holders, func(pair Pair) bool {
-		return slices.ContainsFunc(pair.New.Decl.Members, func(m model.Member) bool { return m.BitField })
-	})
+	return slices.ContainsFunc(c.holders, func(pair Pair) bool { return pair.New.Decl.HasBitFields() })
 }
 
 func (c *comparison) compareBaseTails(older, newer *fit.Reading) {
@@ -74,7 +73,7 @@ func (c *comparison) compareBaseTails(older, newer *fit.Reading) {
 			sameRules = false
 		}
 		if was == 0 || is == 0 || sameRules {
-			c.CausedBy = appendOnce(c.CausedBy, base.Name)
+			c.CausedBy = lists.AppendOnce(c.CausedBy, base.Name)
 			c.because(CauseMemberType, reason)
 			continue
 		}

@@ -15,9 +15,11 @@ func (c *comparison) compareBases() {
 		func(a, b model.Field) bool { return a.Kind == b.Kind && c.key(a.Name) == c.key(b.Name) },
 		// Compilers spell a template's arguments in their own ways.
 		func(a, b model.Field) bool {
-			return a.Kind == b.Kind && a.Offset == b.Offset && templateOf(a.Name) == templateOf(b.Name)
+			return a.Kind == b.Kind && a.Offset == b.Offset && model.WithoutArguments(a.Name) == model.WithoutArguments(b.Name)
 		},
-		func(a, b model.Field) bool { return a.Kind == b.Kind && templateOf(a.Name) == templateOf(b.Name) },
+		func(a, b model.Field) bool {
+			return a.Kind == b.Kind && model.WithoutArguments(a.Name) == model.WithoutArguments(b.Name)
+		},
 		c.isRenamedBase,
 	} {
 		older = slices.DeleteFunc(older, func(a model.Field) bool {
@@ -48,7 +50,7 @@ func (c *comparison) isRenamedBase(a, b model.Field) bool {
 }
 
 func (c *comparison) compareBase(older, newer model.Field) {
-	if templateOf(older.Name) != templateOf(newer.Name) && c.key(older.Name) != c.key(newer.Name) {
+	if model.WithoutArguments(older.Name) != model.WithoutArguments(newer.Name) && c.key(older.Name) != c.key(newer.Name) {
 		c.renamed = true
 		c.detail(MemberRenamed{"base " + older.Name, newer.Name})
 	}
@@ -95,7 +97,9 @@ func (c *comparison) sameBaseOrder() bool {
 	isVirtual := func(b model.Base) bool { return b.Virtual }
 	older := slices.DeleteFunc(slices.Clone(c.Old.Decl.Bases), isVirtual)
 	newer := slices.DeleteFunc(slices.Clone(c.New.Decl.Bases), isVirtual)
-	return len(older) != len(newer) || slices.EqualFunc(older, newer, func(a, b model.Base) bool { return templateOf(a.Type.Name) == templateOf(b.Type.Name) })
+	return len(older) != len(newer) || slices.EqualFunc(older, newer, func(a, b model.Base) bool {
+		return model.WithoutArguments(a.Type.Name) == model.WithoutArguments(b.Type.Name)
+	})
 }
 
 func (c *comparison) compareVPtrs() {

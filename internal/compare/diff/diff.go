@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -117,7 +118,7 @@ func Fold(changes []*Change) {
 	for c := range model.PostOrder((*Change).causes, changes...) {
 		for part := range c.causes() {
 			for _, root := range roots[part] {
-				roots[c] = appendOnce(roots[c], root)
+				roots[c] = lists.AppendOnce(roots[c], root)
 			}
 		}
 		c.Roots = roots[c]

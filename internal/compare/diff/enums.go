@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -127,13 +128,13 @@ func (c *comparison) compareEnum(older, newer *model.Type) {
 		return
 	}
 	before := len(c.heldEnums)
-	c.heldEnums = appendOnce(c.heldEnums, change)
+	c.heldEnums = lists.AppendOnce(c.heldEnums, change)
 	if len(c.heldEnums) > before {
 		c.detail(EnumChanged{change.Name, change.Details})
 	}
 	c.renamed, c.extended = c.renamed || change.Kind == Renamed, c.extended || change.extended
 	if change.Kind == Changed {
-		c.CausedBy = appendOnce(c.CausedBy, change.Name)
+		c.CausedBy = lists.AppendOnce(c.CausedBy, change.Name)
 	}
 }
 

@@ -138,7 +138,7 @@ func sharedMembers(a, b *model.Record) (n int) {
 	return n
 }
 
-func SameMemberNames(a, b *model.Record) bool {
+func haveSameMemberNames(a, b *model.Record) bool {
 	return len(a.Decl.Members) > 0 && slices.EqualFunc(a.Decl.Members, b.Decl.Members, func(x, y model.Member) bool { return x.Name == y.Name })
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -56,7 +57,7 @@ func TypeOf(r *model.Record) *model.Type {
 func (c *Comparer) needsPairing(m Meanings, use Use) bool {
 	older, newer := use.Old.Record, use.New.Record
 	return older != nil && newer != nil && (older.Anonymous || newer.Anonymous || c.key(older.Name) != c.key(newer.Name)) &&
-		(m.alike || templateOf(older.Name) != templateOf(newer.Name) || older.Anonymous)
+		(m.alike || model.WithoutArguments(older.Name) != model.WithoutArguments(newer.Name) || older.Anonymous)
 }
 
 // pairByUse adds the records that have no name in common, but lie at the same place in
@@ -164,7 +165,7 @@ func cutNamed(list []*model.Entity, name string) (named, rest []*model.Entity) {
 func pairByFile(older, newer []*model.Entity) (pairs []EntityPair) {
 	type place struct{ file, symbol string }
 	placeOf := func(e *model.Entity) place { return place{path.Base(e.Site.File), e.Symbol} }
-	before, after := groupBy(older, placeOf), groupBy(newer, placeOf)
+	before, after := lists.GroupBy(older, placeOf), lists.GroupBy(newer, placeOf)
 	for _, e := range older {
 		if rivals := after[placeOf(e)]; len(rivals) == 1 && len(before[placeOf(e)]) == 1 {
 			pairs = append(pairs, EntityPair{e, rivals[0]})
@@ -210,15 +211,6 @@ func pairByEnumerators(older, newer []*model.Entity) (pairs []EntityPair) {
 
 func enumeratorsOf(e *model.Entity) []model.Enumerator {
 	return cmp.Or(e.Type.Enum, &model.Enum{}).Enumerators
-}
-
-func groupBy[T any, Key comparable](list []T, keyOf func(T) Key) map[Key][]T {
-	groups := make(map[Key][]T, len(list))
-	for _, item := range list {
-		key := keyOf(item)
-		groups[key] = append(groups[key], item)
-	}
-	return groups
 }
 
 // usesMayPair reports whether some file has lost a record and gained one with a member of

@@ -300,7 +300,7 @@ func (m Meanings) compareRecordNames(a, b *model.Type, sameTypedef bool) Mismatc
 		return Mismatch{} // a typedef has paired them, which a PDB does not show at each use
 	case looksAlike(a.Record, b.Record) && (m.forCallers || !m.knows(newSide, recordName(a)) || !m.knows(oldSide, recordName(b))):
 		return Mismatch{} // it has a new name, and is compared as a pair of its own
-	case templateOf(recordName(a)) == templateOf(recordName(b)), m.knows(newSide, recordName(a)), m.knows(oldSide, recordName(b)):
+	case model.WithoutArguments(recordName(a)) == model.WithoutArguments(recordName(b)), m.knows(newSide, recordName(a)), m.knows(oldSide, recordName(b)):
 		return mismatch(InRecord, a, b)
 	case m.forCallers:
 		return Mismatch{}
@@ -312,7 +312,7 @@ func (m Meanings) compareRecordNames(a, b *model.Type, sameTypedef bool) Mismatc
 }
 
 func looksAlike(a, b *model.Record) bool {
-	return a != nil && b != nil && a.Layout.Size == b.Layout.Size && SameMemberNames(a, b)
+	return a != nil && b != nil && a.Layout.Size == b.Layout.Size && haveSameMemberNames(a, b)
 }
 
 func recordName(t *model.Type) string {
@@ -334,7 +334,7 @@ func (m Meanings) sameName(a, b *model.Type) bool {
 	if older == newer || m.key(older) == m.key(newer) {
 		return true
 	}
-	return !m.alike && templateOf(model.Unqualified(older)) == templateOf(model.Unqualified(newer))
+	return !m.alike && model.BareName(older) == model.BareName(newer)
 }
 
 // The sides of a comparison.
@@ -346,14 +346,14 @@ const (
 // knows reports whether a side defines or declares a record with a name.
 func (c *Comparer) knows(side int, name string) bool {
 	// Only the instances of one template need their names made canonical.
-	group := instances{side, templateOf(name)}
+	group := instances{side, model.WithoutArguments(name)}
 	if c.names[group] == nil {
 		program, names := c.Programs()[side], map[string]bool{}
 		byStart := func(other string) int {
 			return strings.Compare(other[:min(len(other), len(group.template))], group.template)
 		}
 		add := func(other string) {
-			if templateOf(other) == group.template {
+			if model.WithoutArguments(other) == group.template {
 				names[c.key(other)] = true
 			}
 		}

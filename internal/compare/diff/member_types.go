@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -39,7 +40,7 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 	newer, newerCount := b.Type.Element()
 	sizesKnown := a.Size != model.Unknown && b.Size != model.Unknown
 	if (older.Kind == model.KindOpaque) != (newer.Kind == model.KindOpaque) && !sizesKnown {
-		c.unseen = appendOnce(c.unseen, Unseen{Member: b.path})
+		c.unseen = lists.AppendOnce(c.unseen, Unseen{Member: b.path})
 		return nil
 	}
 	resized := sizesKnown && a.Size != b.Size
@@ -71,14 +72,14 @@ func (c *comparison) compareTypes(a, b *leaf) Detail {
 		c.comparePart(older, newer)
 	case !resized:
 	case older.Kind == model.KindEnum && newer.Kind == model.KindEnum:
-		c.enums = appendOnce(c.enums, b.Type.Underlying().String())
-		c.enumNames = appendOnce(c.enumNames, EnumName(newer))
+		c.enums = lists.AppendOnce(c.enums, b.Type.Underlying().String())
+		c.enumNames = lists.AppendOnce(c.enumNames, EnumName(newer))
 		c.enumsByRule = !c.sameOptions() && older.LeastSize() == newer.LeastSize() && older.LeastSize() == min(older.Size, newer.Size)
 	case c.Old.Target == c.New.Target && older.Name != newer.Name:
-		c.CausedBy = appendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
+		c.CausedBy = lists.AppendOnce(c.CausedBy, b.Type.String()) // a typedef for another type
 	default:
 		before, after := a.Size/model.Bits(max(olderCount, 1)), b.Size/model.Bits(max(newerCount, 1))
-		c.byRule = appendOnce(c.byRule, Reason(BuiltInResized{builtIn(b.Type), before, after}))
+		c.byRule = lists.AppendOnce(c.byRule, Reason(BuiltInResized{builtIn(b.Type), before, after}))
 	}
 	if !resized {
 		return nil
@@ -125,7 +126,7 @@ func (c *comparison) compareMeaning(a, b *leaf, sameText bool) {
 // same on two targets, then the targets are the cause.
 func (c *comparison) reinterpret(cause Cause, sameText bool, found Mismatch, d Detail) {
 	if c.Old.Target != c.New.Target && (sameText || found.Old == found.New) {
-		c.byRule = appendOnce(c.byRule, Reason(OtherRules))
+		c.byRule = lists.AppendOnce(c.byRule, Reason(OtherRules))
 		c.detail(d)
 	} else {
 		c.blame(cause, d)

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -63,11 +63,6 @@ func leaves(layoutOf model.Layouts, r *model.Record, outer leaf, withBases bool,
 // isOnlyAName reports whether l is no more than a name for the members that follow it.
 func (l *leaf) isOnlyAName() bool {
 	return l.opened && l.Type.Underlying().Record != nil && len(l.Type.Stored().Decl.Members) > 0
-}
-
-func templateOf(name string) string {
-	template, _, _ := strings.Cut(name, "<")
-	return template
 }
 
 // endRun reports a run of moved members, if one has begun, and starts afresh.
@@ -199,7 +194,7 @@ func (c *comparison) staysTheSame(a, b *leaf) bool {
 func appendHolder(holders []Pair, pair Pair) []Pair {
 	const most = 64
 	if len(holders) < most && holders[len(holders)-1] != pair {
-		return appendOnce(holders, pair)
+		return lists.AppendOnce(holders, pair)
 	}
 	return holders
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -76,7 +77,7 @@ func (c *cell) holdsTheSame(other *cell) bool {
 // count only where they show that a member has moved.
 func (c *comparison) compareMirror() {
 	older, newer := cellsOf(c.Old), cellsOf(c.New)
-	byName := groupBy(newer, func(c cell) string { return c.plainName() })
+	byName := lists.GroupBy(newer, func(c cell) string { return c.plainName() })
 	told := map[string]bool{} // paths of the new side
 	for i := range older {
 		a := &older[i]

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -86,7 +87,7 @@ func (c *Comparer) compareRecord(pair Pair) *Change {
 // in a std::map or a std::function.
 func (c *Comparer) AreOtherInstances(pair Pair) bool {
 	older, newer := pair.Old.Name, pair.New.Name
-	return older != newer && templateOf(older) == templateOf(newer) && !strings.HasPrefix(model.Unqualified(older), "_") &&
+	return older != newer && model.WithoutArguments(older) == model.WithoutArguments(newer) && !strings.HasPrefix(model.Unqualified(older), "_") &&
 		strings.HasSuffix(older, ">") && c.MeaningsIn(pair).alike && IsStandard(pair.Old) && c.key(older) != c.key(newer)
 }
 
@@ -191,25 +192,18 @@ func (c *comparison) sameWhenFlattened() bool {
 func (c *comparison) comparePart(older, newer *model.Type) {
 	if older.Record == nil || newer.Record == nil {
 		if older.Record != newer.Record {
-			c.unseen = appendOnce(c.unseen, Unseen{Type: newer.Name})
+			c.unseen = lists.AppendOnce(c.unseen, Unseen{Type: newer.Name})
 		}
 		return
 	}
 	switch part := c.Records(older.Record, newer.Record); {
 	case part == nil || part.Kind.IsHarmless():
 	case part.Kind == Incomparable:
-		c.unseen = appendOnce(c.unseen, Unseen{Inside: part.Name})
+		c.unseen = lists.AppendOnce(c.unseen, Unseen{Inside: part.Name})
 	default:
-		c.CausedBy = appendOnce(c.CausedBy, part.Name)
-		c.Parts = appendOnce(c.Parts, part)
+		c.CausedBy = lists.AppendOnce(c.CausedBy, part.Name)
+		c.Parts = lists.AppendOnce(c.Parts, part)
 	}
-}
-
-func appendOnce[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 // compareAlignment reports a change only if no alignment fits both sides.

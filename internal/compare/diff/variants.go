@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -64,10 +65,10 @@ func (c *Comparer) PairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 		{func(r *model.Record) likeness { return likeness{file: baseFile(r)} }, areRelated},
 		{byPath, func(a, _ *model.Record) bool { return !a.Local }},
 		{anyhow, func(a, b *model.Record) bool {
-			return !a.Local && (a.Decl.Language == model.CPlusPlus || SameMemberNames(a, b))
+			return !a.Local && (a.Decl.Language == model.CPlusPlus || haveSameMemberNames(a, b))
 		}},
 	} {
-		waiting, taken := groupBy(newer, pass.key), map[*model.Record]bool{}
+		waiting, taken := lists.GroupBy(newer, pass.key), map[*model.Record]bool{}
 		older = slices.DeleteFunc(older, func(a *model.Record) bool {
 			key := pass.key(a)
 			rivals := waiting[key]
@@ -91,7 +92,7 @@ func (c *Comparer) PairVariants(older, newer []*model.Record) (pairs []Pair, _, 
 		}
 		return false
 	}
-	before, after := groupBy(allOlder, outlineOf), groupBy(allNewer, outlineOf)
+	before, after := lists.GroupBy(allOlder, outlineOf), lists.GroupBy(allNewer, outlineOf)
 	older = slices.DeleteFunc(older, func(a *model.Record) bool {
 		return hasTwin(func(b *model.Record) Pair { return Pair{a, b} }, after[outlineOf(a)])
 	})

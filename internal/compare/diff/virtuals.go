@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/internal/compare/slots"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -112,18 +113,11 @@ func (c *comparison) inheritsChangedSlots() bool {
 func (c *comparison) reportVirtuals(list []*model.Virtual, class *model.Record, added, othersMove bool) {
 	for _, v := range list {
 		if !othersMove && slots.MayInheritUnseen(class) {
-			c.unseen = appendOnce(c.unseen, Unseen{Override: virtualName(v)})
+			c.unseen = lists.AppendOnce(c.unseen, Unseen{Override: v.Label()})
 		} else {
-			c.blame(CauseVTable, VirtualUnpaired{virtualName(v), v.Slot, added})
+			c.blame(CauseVTable, VirtualUnpaired{v.Label(), v.Slot, added})
 		}
 	}
-}
-
-func virtualName(v *model.Virtual) string {
-	if v.IsDestructor() {
-		return v.Name + "()"
-	}
-	return v.Signature()
 }
 
 func (c *comparison) compareVirtual(pair VirtualPair, baseChanged bool) {
@@ -150,9 +144,9 @@ func (c *comparison) slotRule() Reason {
 	for _, v := range c.New.Decl.Virtuals {
 		switch {
 		case v.IsDestructor():
-			return SlotRule{Function: virtualName(&v), Destructor: true}
+			return SlotRule{Function: v.Label(), Destructor: true}
 		case seen[v.Name]:
-			return SlotRule{Function: virtualName(&v)}
+			return SlotRule{Function: v.Label()}
 		}
 		seen[v.Name] = true
 	}
