@@ -23,6 +23,8 @@ func TestDiffSeesAnotherMeaningInTheSamePlace(t *testing.T) {
 		{name: "byte order", header: `struct «|__attribute__((scalar_storage_order("big-endian")))» S { unsigned a : 4, b : 28; };`, only: "gcc"},
 		{name: "alignment raised", header: "struct «|__attribute__((aligned(16)))» S { long long a, b; };", except: "msvc", says: "from 8 to 16"},
 		{name: "packed and aligned", header: "struct __attribute__((packed «|, aligned(8)»)) S { char c; int i; char d[3]; };", except: "msvc", says: "from 1 to 8"},
+		{name: "first member aligned", header: "struct S { «|_Alignas(16)» long long a; long long b; };", except: "msvc", says: "from 8 to 16"},
+		{name: "typedef aligned", header: "typedef struct { int a[4]; } T «|__attribute__((aligned(16)))»;", source: "T t;", only: onX87Linux, says: "from 4 to 16", lacks: "abi-rule"},
 		{name: "array shape", header: "struct S { int m«[2][8]|[8][2]»; };"},
 		{name: "flexible element", header: "struct S { long long n; «float|double» d[]; };"},
 		{name: "float format", header: "struct S { «long double|__float128» x; };", only: onX87Linux},

@@ -33,7 +33,7 @@ func (c *comparison) findCause() {
 		c.comparePacking(pair)
 		c.compareAttributes(pair)
 	}
-	for _, cause := range []Cause{CauseVTable, CausePassing} {
+	for _, cause := range []Cause{CauseAlignment, CauseVTable, CausePassing} {
 		if slices.Contains(c.own, cause) {
 			c.because(cause)
 		}

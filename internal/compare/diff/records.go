@@ -66,7 +66,7 @@ func (c *Comparer) Records(older, newer *model.Record) *Change {
 }
 
 func (c *Comparer) compareRecord(pair Pair) *Change {
-	if c.needsNoLook(pair.Old, pair.New) {
+	if c.needsNoLook(pair.Old, pair.New) && c.typedefAlignments(pair) == [2]model.Bytes{} {
 		return nil
 	}
 	change := c.newChange(pair)
@@ -204,33 +204,6 @@ func (c *comparison) comparePart(older, newer *model.Type) {
 		c.CausedBy = lists.AppendOnce(c.CausedBy, part.Name)
 		c.Parts = lists.AppendOnce(c.Parts, part)
 	}
-}
-
-// compareAlignment reports a change only if no alignment fits both sides.
-func (c *comparison) compareAlignment() {
-	older, newer := c.Old.Alignments, c.New.Alignments
-	if len(older) == 0 || len(newer) == 0 || overlap(older, newer) {
-		return
-	}
-	if mayShareAlignment(c.bounds[0](), c.Old, c.New) || mayShareAlignment(c.bounds[1](), c.New, c.Old) {
-		return
-	}
-	recorded := c.Old.Decl.Producer.RecordsAlignment(c.Old.Target) && c.New.Decl.Producer.RecordsAlignment(c.New.Target)
-	if recorded || c.Old.Layout.Size != c.New.Layout.Size {
-		c.moved = true
-		c.detail(AlignmentChanged{c.Old.LikelyAlignments(), c.New.LikelyAlignments()})
-	}
-}
-
-// mayShareAlignment reports whether a type whose alignment is only inferred may have the
-// greater one that its counterpart records. It does if no more than some members are packed.
-func mayShareAlignment(bounds *compare.AlignmentBounds, inferred, counterpart *compare.Type) bool {
-	recorded := cmp.Or(counterpart.Record.Layout.Align, counterpart.Decl.Align)
-	if inferred.Record.Layout.Align != 0 || recorded < slices.Max(inferred.Alignments) || !slices.Contains(counterpart.Alignments, recorded) {
-		return false
-	}
-	most, _ := bounds.OfName(inferred.Record)
-	return recorded <= most
 }
 
 func overlap[T comparable](a, b []T) bool {
