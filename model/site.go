@@ -2,6 +2,7 @@ package model
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,6 +48,13 @@ func (s Site) Path() string {
 		return s.File
 	}
 	return path.Join(s.Dir, s.File)
+}
+
+// InHeader goes by the file's name. One that is included under the name of a source is
+// compiled anew each time, and shares nothing.
+func (s Site) InHeader() bool {
+	sources := []string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".ino"}
+	return !slices.Contains(sources, strings.ToLower(path.Ext(s.File)))
 }
 
 // SamePlace reports whether two sites have one base name and line. One header is

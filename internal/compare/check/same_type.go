@@ -49,19 +49,12 @@ func lacksNamespaces(v *variant) bool {
 	})
 }
 
-// isHeader goes by the name, as a file that is included under the name of a source is
-// compiled anew each time, and shares nothing.
-func isHeader(site model.Site) bool {
-	sources := []string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".ino"}
-	return !slices.Contains(sources, strings.ToLower(path.Ext(site.File)))
-}
-
 // shareHeader reports whether one header declares both. It is reached by many paths: through
 // a link, in another checkout, or as installed.
 func shareHeader(a, b *variant) bool {
 	return anySites(a, b, func(x, y model.Site) bool {
 		switch {
-		case !isHeader(x) || !sameBase(x, y):
+		case !x.InHeader() || !sameBase(x, y):
 			return false
 		case lacksNamespaces(a) && x.Line != y.Line:
 			return false
@@ -75,7 +68,7 @@ func shareHeader(a, b *variant) bool {
 
 // copyHeader reports whether two headers have one name, and declare much the same.
 func copyHeader(a, b *variant) bool {
-	return areAlike(a, b) && anySites(a, b, func(x, y model.Site) bool { return isHeader(x) && sameBase(x, y) })
+	return areAlike(a, b) && anySites(a, b, func(x, y model.Site) bool { return x.InHeader() && sameBase(x, y) })
 }
 
 func sameBase(x, y model.Site) bool { return strings.EqualFold(path.Base(x.File), path.Base(y.File)) }

@@ -225,7 +225,7 @@ func (r *reach) gather(t *model.Type) (names []string) {
 // handedOver yields the types that go with t. A pointer in a header's struct does not count:
 // it is the usual way for each user to attach a private type of its own.
 func handedOver(t *model.Type) iter.Seq[*model.Type] {
-	if t.Record == nil || !isHeader(t.Record.Site()) {
+	if t.Record == nil || !t.Record.Site().InHeader() {
 		return t.Children()
 	}
 	return func(yield func(*model.Type) bool) {

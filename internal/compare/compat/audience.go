@@ -1,7 +1,6 @@
 package compat
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -18,10 +17,6 @@ type audience struct {
 // fileKind is whom a source file is for.
 type fileKind struct{ isOffered, isSystem bool }
 
-func isSource(file string) bool {
-	return slices.Contains([]string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm"}, strings.ToLower(path.Ext(file)))
-}
-
 // kindOf takes a source file for a public header only if a pattern names it as such.
 func (a audience) kindOf(site model.Site) fileKind {
 	key := model.Site{File: site.File, Dir: site.Dir}
@@ -30,9 +25,9 @@ func (a audience) kindOf(site model.Site) fileKind {
 		return kind
 	}
 	kind.isSystem = model.IsSystemPath(site.Path())
-	kind.isOffered = len(a.headers) == 0 && site.File != "" && !isSource(site.File) && !kind.isSystem
+	kind.isOffered = len(a.headers) == 0 && site.File != "" && site.InHeader() && !kind.isSystem
 	for _, p := range a.headers {
-		kind.isOffered = kind.isOffered || p.MatchesSite(site) && (!isSource(site.File) || isSource(p.String()))
+		kind.isOffered = kind.isOffered || p.MatchesSite(site) && (site.InHeader() || !model.Site{File: p.String()}.InHeader())
 	}
 	a.files[key] = kind
 	return kind
@@ -43,7 +38,7 @@ func (a audience) offers(site model.Site) bool { return a.kindOf(site).isOffered
 
 // seesSite takes what has no site for visible: nothing shows that it is private.
 func (a audience) seesSite(site model.Site) bool {
-	return site.File == "" || a.offers(site) || a.kindOf(site).isSystem && !isSource(site.File)
+	return site.File == "" || a.offers(site) || a.kindOf(site).isSystem && site.InHeader()
 }
 
 func (r *release) sees(record *model.Record) bool {
@@ -163,7 +158,7 @@ func (u *usage) isOffered(e *export) bool {
 		return class != nil && (u.anchored[class] || u.isInstantiated(class.Name))
 	default:
 		// Users cannot compile a template for themselves if a source file has its body.
-		hasPrivateBody := isSource(e.entity.Site.File) && !u.offers(e.entity.Site)
+		hasPrivateBody := !e.entity.Site.InHeader() && !u.offers(e.entity.Site)
 		return u.isInstantiated(e.instance) || class != nil && u.offers(class.Site()) && hasPrivateBody
 	}
 }

@@ -261,7 +261,7 @@ func (r *release) classOf(e *export) *model.Record {
 func Stem(file string) string {
 	name := strings.TrimSuffix(file, ")")
 	name = path.Base(model.WithSlashes(name[strings.LastIndex(name, "(")+1:]))
-	return strings.ToLower(fileVersion.ReplaceAllString(name, ""))
+	return fileVersion.ReplaceAllString(strings.ToLower(name), "")
 }
 
 var fileVersion = regexp.MustCompile(`(-[\d.]+)?(\.[\d.]+)?\.(so|dll|dylib)(\..*)?$`)

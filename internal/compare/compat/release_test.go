@@ -11,7 +11,7 @@ func TestStemOutlastsVersions(t *testing.T) {
 		"/usr/lib/libz.so.1.2.13": "libz",
 		"libz.so":                 "libz",
 		"libz.1.3.dylib":          "libz",
-		`C:\bin\LibZ-1.dll`:       "libz",
+		`C:\bin\LibZ-1.DLL`:       "libz",
 		"out/libz.a(deflate.o)":   "deflate.o",
 		"libz2.so":                "libz2",
 	} {
