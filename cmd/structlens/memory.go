@@ -23,7 +23,7 @@ func collectLess() {
 func collectAfterReading() {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	if ballast != nil && stats.HeapAlloc > 2*ballastSize {
+	if ballast != nil && stats.HeapAlloc > 4*ballastSize {
 		runtime.GC()
 	}
 }

@@ -54,14 +54,14 @@ func (r btfReader) table(in input) (*btf.Table, error) {
 	case section.IsSplit:
 		return r.overBase(section, in)
 	default:
-		return btf.Parse(r.Types)
+		return btf.Parse(r.Types, r.Symbols)
 	}
 }
 
 // overBase finds the BTF that a module's continues.
 func (r btfReader) overBase(split btf.Section, in input) (*btf.Table, error) {
 	if len(r.Base) > 0 {
-		base, err := btf.Parse(r.Base)
+		base, err := btf.Parse(r.Base, true)
 		if err != nil {
 			return nil, err
 		}
@@ -126,5 +126,5 @@ func parseBase(data []byte) (*btf.Table, error) {
 	if !btf.Is(data) {
 		return nil, errors.New("it holds no BTF")
 	}
-	return btf.Parse(data)
+	return btf.Parse(data, true) // a module may lead to any of its types
 }

@@ -67,7 +67,7 @@ func (w *writer) bytes(order binary.AppendByteOrder) []byte {
 
 func (w *writer) table(t *testing.T) *Table {
 	t.Helper()
-	table, err := Parse(w.bytes(binary.LittleEndian))
+	table, err := Parse(w.bytes(binary.LittleEndian), true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -182,7 +182,7 @@ func TestTheMachineOfRawBTF(t *testing.T) {
 	} {
 		w := newWriter()
 		w.add(kindStruct, "pt_regs", c.long, w.name(c.register), w.add(kindInt, "long unsigned int", c.long, 8*c.long), 0)
-		table, err := Parse(w.bytes(c.order))
+		table, err := Parse(w.bytes(c.order), true)
 		if err != nil || table.Machine().Name != c.want {
 			t.Errorf("%+v gives %s, %v", c, table.Machine().Name, err)
 		}
@@ -212,7 +212,7 @@ func TestDamageIsRefused(t *testing.T) {
 	} {
 		w := newWriter()
 		write(w)
-		table, err := Parse(w.bytes(binary.LittleEndian))
+		table, err := Parse(w.bytes(binary.LittleEndian), true)
 		if err == nil {
 			_, err = programOf(table)
 		}
@@ -233,7 +233,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(w.bytes(binary.LittleEndian))
 	f.Add(w.bytes(binary.BigEndian))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		table, err := Parse(data)
+		table, err := Parse(data, true)
 		if err != nil {
 			return
 		}

@@ -76,8 +76,9 @@ type Table struct {
 	hasMembers bool
 }
 
-// Parse decodes BTF that stands alone.
-func Parse(data []byte) (*Table, error) {
+// Parse decodes BTF that stands alone. Functions and variables, which are most of a
+// kernel's, are left out unless symbols is set.
+func Parse(data []byte, symbols bool) (*Table, error) {
 	s, err := Open(data)
 	if err != nil {
 		return nil, err
@@ -86,7 +87,7 @@ func Parse(data []byte) (*Table, error) {
 		return nil, errors.New("its BTF continues another's")
 	}
 	t := new(Table)
-	if err := t.decode(s, nil, 1); err != nil {
+	if err := t.decode(s, nil, 1, symbols); err != nil {
 		return nil, damaged(err)
 	}
 	return t, nil
@@ -98,7 +99,7 @@ func (s Section) Over(base *Table) (*Table, error) {
 	base.lending.Lock()
 	defer base.lending.Unlock()
 	t := &Table{base: base, modernEnums: base.modernEnums}
-	if err := t.decode(s, base.spec, base.end); err != nil {
+	if err := t.decode(s, base.spec, base.end, true); err != nil {
 		return nil, ErrOtherBase
 	}
 	return t, nil
@@ -108,19 +109,25 @@ func damaged(err error) error {
 	return fmt.Errorf("its BTF is damaged (%w); copy or build it again", err)
 }
 
-func (t *Table) decode(s Section, base *btf.Spec, first btf.TypeID) error {
-	count, err := s.checkChains(uint32(first))
-	if err != nil {
+func (t *Table) decode(s Section, base *btf.Spec, first btf.TypeID, whole bool) (err error) {
+	types := s.outlines()
+	var roots []uint32
+	for i, outline := range types {
+		if whole || outline.listed {
+			roots = append(roots, uint32(first)+uint32(i))
+		}
+	}
+	if err := checkChains(types, uint32(first), roots); err != nil {
 		return err
 	}
-	t.bigEndian, t.end, t.own = s.order == binary.BigEndian, first+btf.TypeID(count), make([]btf.Type, 0, count)
+	t.bigEndian, t.end = s.order == binary.BigEndian, first+btf.TypeID(len(types))
 	t.spec, err = btf.LoadSplitSpecFromReader(bytes.NewReader(s.data), base)
 	if err != nil {
 		return err
 	}
 	// Spec.All would take a reference to a missing type for the end of the table.
-	for id := first; id < t.end; id++ {
-		decoded, err := t.spec.TypeByID(id)
+	for _, id := range roots {
+		decoded, err := t.spec.TypeByID(btf.TypeID(id))
 		if err != nil {
 			return err
 		}
