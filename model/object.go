@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"slices"
-	"sync"
 	"sync/atomic"
 )
 
@@ -94,12 +93,9 @@ func (c *contents) addBase(f *Flattener, base *Record, at Bytes) {
 func (f *Flattener) subobject(r *Record) *contents {
 	known := &f.Object(r).subobject
 	if known.Load() == nil {
-		c := openContents()
-		defer c.close()
+		c := new(contents)
 		c.addNonVirtualPart(f, r)
-		kept := *c
-		kept.data = append([]Span(nil), c.data...)
-		known.Store(&kept)
+		known.Store(c)
 	}
 	return known.Load()
 }
@@ -135,17 +131,6 @@ func (c *contents) addNonVirtualPart(f *Flattener, r *Record) {
 	c.tidy()
 }
 
-// spareContents holds room for data, whose length is known only in the end.
-var spareContents = sync.Pool{New: func() any { return new(contents) }}
-
-func openContents() *contents {
-	c := spareContents.Get().(*contents)
-	*c = contents{data: c.data[:0]}
-	return c
-}
-
-func (c *contents) close() { spareContents.Put(c) }
-
 // tidy sorts the contents, and joins what lies together.
 func (c *contents) tidy() {
 	slices.Sort(c.unsized)
@@ -157,8 +142,7 @@ func (f *Flattener) Object(r *Record) *Object {
 	if object := f.objects.Get(r); object != nil {
 		return object
 	}
-	c := openContents()
-	defer c.close()
+	c := new(contents)
 	c.addNonVirtualPart(f, r)
 	layout := f.Layouts(r)
 	var nonVirtualEnd Bits
