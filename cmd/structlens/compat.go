@@ -71,17 +71,8 @@ func (c *compatCommand) run(cmd *cobra.Command, paths []string) error {
 	}
 	result.Accept(acceptances)
 	out := report.Compat{Result: result, OldPath: older.paths[0], NewPath: newer.paths[0], Stripped: older.strippedBinaries(), All: c.all}
-	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
-		switch c.output.format {
-		case formatJSON:
-			return out.JSON(w)
-		case formatMarkdown:
-			return out.Markdown(w)
-		case formatHTML:
-			return explorer.Compat(w, &out, older.auditors, newer.auditors, c.output.view)
-		default:
-			return out.Text(w, style)
-		}
+	err = c.output.writeComparison(cmd, &out, func(w io.Writer) error {
+		return explorer.Compat(w, &out, older.auditors, newer.auditors, c.output.view)
 	})
 	switch {
 	case err != nil:

@@ -130,17 +130,8 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 			out.SideBySide = append(out.SideBySide, pair())
 		}
 	}
-	err = c.output.write(cmd, func(w io.Writer, style report.Style) error {
-		switch c.output.format {
-		case formatJSON:
-			return out.JSON(w)
-		case formatMarkdown:
-			return out.Markdown(w)
-		case formatHTML:
-			return explorer.Diff(w, &out, older.auditors, newer.auditors, c.output.view)
-		default:
-			return out.Text(w, style)
-		}
+	err = c.output.writeComparison(cmd, &out, func(w io.Writer) error {
+		return explorer.Diff(w, &out, older.auditors, newer.auditors, c.output.view)
 	})
 	return older.finish(newer.finish(errors.Join(err, c.outcome(&out))))
 }

@@ -62,3 +62,26 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer, report.St
 	}
 	return nil
 }
+
+// comparison is the report of diff or compat, which have the same formats.
+type comparison interface {
+	Text(io.Writer, report.Style) error
+	JSON(io.Writer) error
+	Markdown(io.Writer) error
+}
+
+// writeComparison calls page for the HTML format.
+func (f *outputFlags) writeComparison(cmd *cobra.Command, out comparison, page func(io.Writer) error) error {
+	return f.write(cmd, func(w io.Writer, style report.Style) error {
+		switch f.format {
+		case formatJSON:
+			return out.JSON(w)
+		case formatMarkdown:
+			return out.Markdown(w)
+		case formatHTML:
+			return page(w)
+		default:
+			return out.Text(w, style)
+		}
+	})
+}

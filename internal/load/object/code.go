@@ -2,6 +2,8 @@ package object
 
 import (
 	"strings"
+
+	"github.com/structlens/structlens/internal/dwarfread"
 )
 
 // HasCode reports whether the file has any machine code.
@@ -48,8 +50,10 @@ func (m *machOFile) debugSection(name string) []byte {
 }
 
 // inflated returns nil for a section that is damaged.
-func inflated(name string, stored []byte) []byte {
-	section, err := plainSection(name, stored)
+func inflated(name string, stored []byte) []byte { return bytesOrNil(plainSection(name, stored)) }
+
+// bytesOrNil serves a section that the reading can do without.
+func bytesOrNil(section dwarfread.Section, err error) []byte {
 	if err != nil {
 		return nil
 	}

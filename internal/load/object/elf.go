@@ -69,15 +69,7 @@ func (e *elfFile) named(name string) []byte {
 	if s == nil {
 		return nil
 	}
-	section, err := e.contents(s)
-	if err != nil {
-		return nil
-	}
-	data, err := section.Bytes()
-	if err != nil {
-		return nil
-	}
-	return data
+	return bytesOrNil(e.contents(s))
 }
 
 // debugSections returns the ordinary DWARF sections and those split from them.
