@@ -92,6 +92,14 @@ func (t *Type) Children() iter.Seq[*Type] {
 	}
 }
 
+// ChildrenUpToRecords is Children for a walk that ends at each record.
+func (t *Type) ChildrenUpToRecords() iter.Seq[*Type] {
+	if t.Record != nil {
+		return func(func(*Type) bool) {}
+	}
+	return t.Children()
+}
+
 // Refers reports whether t only refers to its children, and holds none by value.
 func (t *Type) Refers() bool {
 	return t.Kind == KindPointer || t.Kind == KindReference || t.Kind == KindRValueReference || t.Kind == KindMemberPointer || t.Kind == KindFunction

@@ -2,7 +2,6 @@ package link
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -110,13 +109,7 @@ func mergeEntities(entities []*model.Entity) []*model.Entity {
 // namesIn lists how a type is spelled, down to its records. Nothing else tells apart the
 // equal instances of an alias template, which GCC gives one name.
 func namesIn(t *model.Type) (names []string) {
-	outsideRecords := func(t *model.Type) iter.Seq[*model.Type] {
-		if t.Record != nil {
-			return slices.Values([]*model.Type(nil))
-		}
-		return t.Children()
-	}
-	for inner := range model.PostOrder(outsideRecords, t) {
+	for inner := range model.PostOrder((*model.Type).ChildrenUpToRecords, t) {
 		names = append(names, inner.Name)
 	}
 	return names

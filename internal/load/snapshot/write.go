@@ -151,14 +151,8 @@ func (w *writer) choose(chosen Selection) {
 }
 
 func needs(r *model.Record) iter.Seq[*model.Record] {
-	upToRecords := func(t *model.Type) iter.Seq[*model.Type] {
-		if t.Record != nil {
-			return slices.Values([]*model.Type(nil))
-		}
-		return t.Children()
-	}
 	needed := slices.Collect(r.Decl.Parts())
-	for t := range model.PostOrder(upToRecords, slices.Collect(r.Types())...) {
+	for t := range model.PostOrder((*model.Type).ChildrenUpToRecords, slices.Collect(r.Types())...) {
 		if t.Record != nil && t.Record.Anonymous {
 			needed = append(needed, t.Record)
 		}
