@@ -4,40 +4,59 @@ import (
 	"debug/dwarf"
 	"errors"
 	"fmt"
+	"math"
+
+	"github.com/zeebo/xxh3"
 )
 
 // maxAttributes bounds an abbreviation, so that the work for an entry stays in
 // proportion to its bytes. Compilers write about twenty at most.
 const maxAttributes = 256
 
-// abbrev is an abbreviation compiled into two programs: one steps over an
-// entry, the other reads the attributes that have a slot.
+// abbrev is a compiled abbreviation.
 type abbrev struct {
-	// tail is the number of bytes after the last step of skip: for most
-	// abbreviations, which have no such steps, the entry's whole size.
-	tail       int32
-	role       role
-	children   bool
+	fixedSize int32 // for most abbreviations, the whole size of an entry
+	role      role
+	children  bool
+	// decodedIn is where the index must look into an entry.
+	decodedIn setting
+	isPart    bool // of the type around it, which is another with it than without
+	// jumps is set if the children can hold no type, and the entry points to its sibling.
+	jumps  bool
+	traits traits
+	// hasFields is set if every value lies at a fixed place, and is a little-endian number.
+	hasFields bool
+	tag       dwarf.Tag
+	has       uint32 // a bit for each slot
+	fields    [slotCount]field
+
+	// steps decode an entry. They pass over what has a fixed size and no slot, and tail
+	// is the number of such bytes after the last.
+	steps []step
+	tail  uint16
+
 	prototyped bool
 	deleted    bool // it tells "= delete" from "= default", which share a slot
-	// jump is set if the children can hold no type and the entry's last value
-	// points to its sibling. That has siblingWidth bytes, or is a ULEB if it has none.
-	jump         bool
-	siblingWidth uint8
-	tag          dwarf.Tag
-	has          uint32 // a bit for each slot that read fills
-	skip         []step
-
-	read     []step
-	readTail int32
+	// refersOut is set if the entry has its type in another unit.
+	refersOut bool
 }
+
+func (a *abbrev) holds(s slot) bool { return a.has&(1<<s) != 0 }
+
+// field is a value that lies at a fixed place in each entry, or else in the abbreviation.
+type field struct {
+	place, width uint8
+	class        class
+	implicit     uint32
+}
+
+const maxFieldPlace = math.MaxUint8
 
 // step moves over a fixed number of bytes and then decodes one value.
 type step struct {
 	before uint16
 	encoding
 	slot     slot
-	masked   bool // one load and a mask read it
 	implicit uint64
 }
 
@@ -47,11 +66,9 @@ type abbrevTable struct {
 	// may be a partial one.
 	refersOut, imports bool
 
-	dense  []abbrev // code 1 first; compilers number them in order
+	dense  []*abbrev // code 1 first; compilers number them in order
 	sparse map[uint64]*abbrev
-
-	key          abbrevKey
-	skips, reads []step // backing store of the programs
+	key    abbrevKey
 }
 
 type abbrevKey struct {
@@ -62,34 +79,38 @@ type abbrevKey struct {
 
 func (t *abbrevTable) lookup(code uint64) *abbrev {
 	if code-1 < uint64(len(t.dense)) {
-		return &t.dense[code-1]
+		return t.dense[code-1]
 	}
 	return t.sparse[code]
 }
 
+// compiledAbbrevs keeps abbreviations by a hash of their text, as units repeat most.
+type compiledAbbrevs map[format]*printTable[*abbrev]
+
 // parse fills t from .debug_abbrev, reusing its memory.
-func (t *abbrevTable) parse(key abbrevKey) error {
+func (t *abbrevTable) parse(key abbrevKey, compiled compiledAbbrevs) error {
 	if t.key == key {
 		return nil
 	}
-	*t = abbrevTable{dense: t.dense[:0], skips: t.skips[:0], reads: t.reads[:0]}
+	*t = abbrevTable{dense: t.dense[:0]}
+	if compiled[key.format] == nil {
+		compiled[key.format] = new(printTable[*abbrev])
+	}
+	known := compiled[key.format]
 	c := cursor{data: key.source.abbrev}
 	c.skip(key.offset)
 	for code := c.uleb(); code != 0; code = c.uleb() {
-		var a *abbrev
-		if code == uint64(len(t.dense))+1 {
-			t.dense = append(t.dense, abbrev{})
-			a = &t.dense[code-1]
-		} else {
-			if t.sparse == nil {
-				t.sparse = map[uint64]*abbrev{}
+		text := c.abbrevText()
+		hash := xxh3.Hash(text) | 1
+		a := known.get(hash)
+		if a == nil {
+			var err error
+			if a, err = key.format.compile(text); err != nil {
+				return fmt.Errorf(".debug_abbrev+%#x: %w", c.pos-len(text), err)
 			}
-			a = new(abbrev)
-			t.sparse[code] = a
+			known.set(hash, a)
 		}
-		if err := t.compile(a, &c, key.format, key.source.BigEndian); err != nil {
-			return fmt.Errorf(".debug_abbrev+%#x: %w", c.pos, err)
-		}
+		t.add(code, a)
 	}
 	if c.bad {
 		return fmt.Errorf(".debug_abbrev+%#x: the table is cut short", key.offset)
@@ -98,11 +119,36 @@ func (t *abbrevTable) parse(key abbrevKey) error {
 	return nil
 }
 
-func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) error {
-	a.tag = dwarf.Tag(c.uleb())
-	a.role, a.children = f.roleOf(a.tag), c.uleb() != 0
-	firstSkip, firstRead := len(t.skips), len(t.reads)
-	endsInSibling, hasExpression := false, false
+func (t *abbrevTable) add(code uint64, a *abbrev) {
+	t.refersOut, t.imports = t.refersOut || a.refersOut, t.imports || a.role == roleImport
+	if code == uint64(len(t.dense))+1 {
+		t.dense = append(t.dense, a)
+		return
+	}
+	if t.sparse == nil {
+		t.sparse = map[uint64]*abbrev{}
+	}
+	t.sparse[code] = a
+}
+
+// abbrevText steps over an abbreviation, after its code, and returns its bytes.
+func (c *cursor) abbrevText() []byte {
+	start := c.pos
+	c.uleb() // the tag
+	c.uleb() // whether it has children
+	for attr, form := c.uleb(), c.uleb(); attr|form != 0; attr, form = c.uleb(), c.uleb() {
+		if form == formImplicitConst {
+			c.uleb()
+		}
+	}
+	return c.data[start:c.pos]
+}
+
+func (f format) compile(text []byte) (*abbrev, error) {
+	c := cursor{data: text}
+	a := &abbrev{tag: dwarf.Tag(c.uleb()), children: c.uleb() != 0, hasFields: !f.bigEndian}
+	a.role = f.roleOf(a.tag)
+	isFixed, hasExpression := true, false
 	for count := 0; ; count++ {
 		attr, form := dwarf.Attr(c.uleb()), c.uleb()
 		if attr == 0 && form == 0 {
@@ -111,50 +157,47 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format, bigEndian bool) er
 		s := step{encoding: f.encoding(form), slot: f.slotOf(a.tag, a.role, attr)}
 		switch {
 		case count == maxAttributes:
-			return errors.New("an abbreviation has too many attributes")
+			return nil, errors.New("an abbreviation has too many attributes")
 		case s.storage == storedUnknown:
-			return fmt.Errorf("unknown form %#x", form)
+			return nil, fmt.Errorf("unknown form %#x", form)
 		case form == formImplicitConst:
 			s.implicit = uint64(c.sleb())
 		case form == formFlagPresent:
 			s.implicit = 1
 		}
 		a.deleted = a.deleted || attr == dwarf.AttrDeleted
-		t.refersOut = t.refersOut || attr == dwarf.AttrType && s.class == classSectionRef
-		t.imports = t.imports || attr == dwarf.AttrImport && a.tag == dwarf.TagImportedUnit
+		a.refersOut = a.refersOut || attr == dwarf.AttrType && s.class == classSectionRef
 		a.prototyped = a.prototyped || attr == dwarf.AttrPrototyped
+		a.jumps = a.jumps || s.slot == slotSibling && a.role == roleBarren && a.children && s.class == classUnitRef
 		hasExpression = hasExpression || attr == dwarf.AttrLocation && s.class == classBlock
-		endsInSibling = attr == dwarf.AttrSibling && s.class == classUnitRef
-		a.siblingWidth = s.width
-
-		fixed := s.storage == storedFixed || s.storage == storedImplicit
-		s.masked = fixed && s.width <= 8 && !bigEndian
-		t.skips = addStep(t.skips, s, &a.tail, !fixed)
-		t.reads = addStep(t.reads, s, &a.readTail, !fixed || s.slot != slotNone)
-		if s.slot != slotNone {
-			a.has |= 1 << s.slot
-		}
+		isFixed = isFixed && s.isFixed()
+		a.add(s)
 	}
-	a.skip, a.read = t.skips[firstSkip:], t.reads[firstRead:]
 	// Most variables have no location or a list of them, and so are no statics.
 	if a.role == roleVariable && !f.withSymbols && !hasExpression {
 		a.role = roleNone
 	}
-	// Not a function type: GCC nests types in those of a coroutine's frame.
-	a.jump = a.children && endsInSibling && (a.role == roleBarren || a.tag == dwarf.TagEnumerationType)
-	return nil
+	a.planIndexing(isFixed)
+	return a, nil
 }
 
-// addStep appends s to a program if it is needed, and otherwise only counts
-// its bytes in pending.
-func addStep(program []step, s step, pending *int32, needed bool) []step {
-	if !needed {
-		*pending += int32(s.width)
-		return program
+func (a *abbrev) add(s step) {
+	if s.slot != slotNone {
+		a.has |= 1 << s.slot
+		a.fields[s.slot] = field{uint8(a.fixedSize), s.width, s.class, uint32(s.implicit)}
+		a.hasFields = a.hasFields && s.width <= 8 && s.implicit <= math.MaxUint32
 	}
-	s.before, *pending = uint16(*pending), 0
-	return append(program, s)
+	if s.isFixed() {
+		a.fixedSize += int32(s.width)
+	}
+	a.hasFields = a.hasFields && s.isFixed() && a.fixedSize <= maxFieldPlace
+	if s.slot == slotNone && s.isFixed() {
+		a.tail += uint16(s.width)
+	} else {
+		s.before, a.tail = a.tail, 0
+		a.steps = append(a.steps, s)
+	}
 }
 
-// reuse parses another table into t and returns t.
-func (t *abbrevTable) reuse(key abbrevKey) (*abbrevTable, error) { return t, t.parse(key) }
+// reuse offers t for any table.
+func (t *abbrevTable) reuse(abbrevKey) *abbrevTable { return t }

@@ -38,6 +38,7 @@ const (
 	slotUpperBound = slotBitSize
 	slotLowerBound = slotBitOffset
 	slotValue      = slotLocation // of an enumerator or a template parameter
+	slotSibling    = slotOrigin   // of a barren entry
 
 	slotProducer       = slotType // of a unit
 	slotLanguage       = slotVariety
@@ -80,7 +81,7 @@ const (
 	roleImport               // this and the roles below are indexed
 	roleScope                // namespace or function
 	roleVariable             // if variables are wanted
-	roleRecord               // struct, class or union
+	roleRecord               // struct, class or union; this and the roles below are types
 	roleTypedef              //
 	roleNamed                // another type with a name of its own
 	roleDerived              // a type made from another, with no name
@@ -112,7 +113,7 @@ func (f format) roleOf(tag dwarf.Tag) role {
 		return roleImport
 	case dwarf.TagCompileUnit, dwarf.TagPartialUnit, dwarf.TagTypeUnit, dwarf.TagSkeletonUnit:
 		return roleUnit
-	case dwarf.TagMember, dwarf.TagInheritance, dwarf.TagFormalParameter, dwarf.TagEnumerator,
+	case dwarf.TagMember, dwarf.TagInheritance, dwarf.TagFormalParameter, dwarf.TagUnspecifiedParameters, dwarf.TagEnumerator,
 		dwarf.TagTemplateTypeParameter, dwarf.TagTemplateValueParameter, tagGNUTemplateTemplateParam:
 		return rolePart
 	case dwarf.TagInlinedSubroutine, dwarf.TagCallSite, tagGNUCallSite:
@@ -133,8 +134,10 @@ var unitSlots = map[dwarf.Attr]slot{
 // slotOf tells where an entry keeps an attribute, if it does.
 func (f format) slotOf(tag dwarf.Tag, r role, attr dwarf.Attr) slot {
 	switch r {
-	case roleNone, roleBarren:
+	case roleNone:
 		return slotNone
+	case roleBarren:
+		return slotIf(attr == dwarf.AttrSibling, slotSibling)
 	case roleUnit:
 		if s, ok := unitSlots[attr]; ok {
 			return s

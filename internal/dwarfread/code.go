@@ -22,9 +22,9 @@ func (u *unit) noteCode(root *entry) {
 	case root.holds(slotRanges) && u.version >= 5:
 		u.readRangeList(root, low, add)
 	case root.holds(slotRanges):
-		u.readRanges(root.values[slotRanges], low, add)
-	case root.holds(slotHighPC) && root.classes[slotHighPC] <= classSigned:
-		add(low, low+root.values[slotHighPC])
+		u.readRanges(root.value(slotRanges), low, add)
+	case root.holds(slotHighPC) && root.class(slotHighPC) <= classSigned:
+		add(low, low+root.value(slotHighPC))
 	default:
 		add(low, u.address(root, slotHighPC))
 	}
@@ -38,7 +38,7 @@ func (u *unit) address(e *entry, s slot) uint64 {
 	if !e.holds(s) {
 		return 0
 	}
-	return u.addressOf(home{start: e.values[s], indexed: e.classes[s] == classIndex})
+	return u.addressOf(home{start: e.value(s), indexed: e.class(s) == classIndex})
 }
 
 // readRanges reads a list in .debug_ranges (DWARF 4, section 2.17.3).
@@ -71,8 +71,8 @@ const (
 
 func (u *unit) readRangeList(root *entry, base uint64, add func(start, end uint64)) {
 	c := cursor{data: u.source.rangeLists(), bigEndian: u.source.BigEndian}
-	offset := root.values[slotRanges]
-	if root.classes[slotRanges] == classIndex {
+	offset := root.value(slotRanges)
+	if root.class(slotRanges) == classIndex {
 		table, offsets := uint64(root.number(slotRangeListsBase)), c
 		offsets.skip(table + offset*uint64(u.offsetSize))
 		offset = table + offsets.uint(int(u.offsetSize))

@@ -9,35 +9,29 @@ import (
 
 // useOfEntity returns the entity with a fingerprint. It is built if it is new to this
 // worker, or if its site is now known from an earlier unit.
-func (w *worker) useOfEntity(r ref, key uint64, build func() *model.Entity) *use {
-	known := w.entities.get(key)
-	if known != nil && model.CompareUnits(known.from, r.origin) <= 0 {
+func (w *worker) useOfEntity(r ref, key uint64, build func() *model.Entity) sighting {
+	if known := w.entities.get(key); known.stands(r.origin) {
 		return known
 	}
 	entity := build()
 	if w.err != nil {
-		return nil
-	}
-	if known == nil {
-		known = new(use)
-		w.entities.set(key, known)
+		return sighting{}
 	}
 	// Every unit has hundreds of typedefs and declarations, and nobody asks which has which.
-	known.entity, known.from = entity, r.origin
-	known.tracked = entity != nil && (entity.Defined || entity.Kind == model.Enumeration)
-	return known
+	isTracked := entity != nil && (entity.Defined || entity.Kind == model.Enumeration)
+	return w.enter(&w.entities, find{key: key, entity: entity, from: r.origin}, isTracked)
 }
 
 // useOfTypedef passes over those in a class: they are many, and nobody looks a type up
 // by them.
-func (w *worker) useOfTypedef(r ref) *use {
+func (w *worker) useOfTypedef(r ref) sighting {
 	if parent := r.node().parent; parent != noNode && r.nodes[parent].role != roleScope {
-		return nil
+		return sighting{}
 	}
 	return w.useOfEntity(r, r.fingerprint(byValue), func() *model.Entity { return r.typeEntity(model.Typedef) })
 }
 
-func (w *worker) useOfEnum(r ref) *use {
+func (w *worker) useOfEnum(r ref) sighting {
 	return w.useOfEntity(r, r.fingerprint(byValue), func() *model.Entity {
 		if w.typeOf(r, byValue).Enum == nil {
 			return nil
@@ -47,17 +41,15 @@ func (w *worker) useOfEnum(r ref) *use {
 }
 
 func (r ref) typeEntity(kind model.EntityKind) *model.Entity {
-	var e entry
-	r.read(&e)
 	t := r.worker.typeOf(r, byValue)
-	return &model.Entity{Kind: kind, Name: t.Name, Type: t, Site: r.site(&e).model()}
+	return &model.Entity{Kind: kind, Name: t.Name, Type: t, Site: r.site().model()}
 }
 
 // useOfSymbol serves a function with code, a variable with static storage, and the
 // declaration of one that another unit may define.
-func (w *worker) useOfSymbol(r ref) *use {
+func (w *worker) useOfSymbol(r ref) sighting {
 	if !r.withSymbols {
-		return nil
+		return sighting{}
 	}
 	var e entry
 	r.read(&e)
@@ -72,14 +64,14 @@ func (w *worker) useOfSymbol(r ref) *use {
 	wanted := r.source.Wanted
 	mayBeFolded := wanted != nil && e.tag == dwarf.TagSubprogram && !e.flag(slotDeclaration)
 	if e.tag == dwarf.TagNamespace || !found.Defined && !isDeclaration && !mayBeFolded && !r.mayHoldItsResult(&e) {
-		return nil
+		return sighting{}
 	}
 	if wanted != nil && !wanted[string(r.linkerName(e))] {
-		return nil
+		return sighting{}
 	}
 	s := r.symbol(e)
 	if s.name.unit == nil {
-		return nil
+		return sighting{}
 	}
 	found.External, found.Access, found.Align = s.external, s.access(), s.align
 	key := mix(mix(s.name.hash(), s.scope.fingerprint(nameOnly)), s.linkage.hash())
@@ -164,7 +156,7 @@ func (u *unit) decodeOrigin(e *entry) *unit {
 	if !e.holds(slotOrigin) {
 		return nil
 	}
-	next, offset := u.locate(e, slotOrigin)
+	next, offset := u.locate(e.reference(slotOrigin))
 	if next == nil || offset >= uint64(len(next.data)) || !next.decode(int(offset), e) {
 		return nil
 	}

@@ -15,10 +15,10 @@ const maxExpression = 64
 // run evaluates a location expression with the object's address, zero, on the
 // stack.
 func (u *unit) run(e *entry, s slot, memory op.ReadMemoryFunc) (result int64, ok bool) {
-	if !e.holds(s) || e.classes[s] != classBlock {
+	if !e.holds(s) || e.class(s) != classBlock {
 		return e.constant(s)
 	}
-	expression := block(u.data, e.values[s])
+	expression := block(u.data, e.value(s))
 	if len(expression) > maxExpression {
 		return 0, false
 	}

@@ -30,6 +30,23 @@ func mix(a, b uint64) uint64 {
 	return hi ^ lo
 }
 
+// hashAttributes adds to h an entry's tag and its plain values, and whether it has a type.
+func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
+	h = mix(h, uint64(e.tag)<<32|uint64(e.has&(plainSlots|1<<slotType)))
+	for left := e.has & plainSlots; left != 0; left &= left - 1 {
+		s := slot(bits.TrailingZeros32(left))
+		switch value := e.value(s); e.class(s) {
+		case classConstant, classSigned:
+			h = mix(h, value)
+		case classBlock:
+			h = mix(h, xxh3.Hash(block(u.data, value)))
+		default:
+			h = mix(h, 1<<63) // known only at run time
+		}
+	}
+	return h
+}
+
 // fingerprint hashes a type as one view sees it. A copy with a known fingerprint is
 // never built, and so never compared. The fingerprint therefore covers all that
 // [model.Identity] counts, and spelling and sites too.
@@ -48,29 +65,27 @@ func (r ref) computeFingerprint(v view) uint64 {
 	if !w.descend(r) {
 		return 1
 	}
-	var e entry
-	r.read(&e)
 	var h uint64
 	switch {
 	case v == nameOnly:
-		h = r.namePrint(&e)
-	case r.endsAtName(&e, v):
-		h = mix(r.namePrint(&e), 0)
-	case e.isSignature():
-		h = r.follow(&e, slotOrigin).fingerprint(v)
+		h = r.hashName()
+	case r.endsAtName(v):
+		h = mix(r.fingerprint(nameOnly), 0)
+	case n.is(isStub):
+		h = r.completed().fingerprint(v)
 	case n.role == roleRecord && v == byReference:
 		h = r.fingerprint(byValue)
 	case n.role == roleRecord:
-		n.open = true
-		h = r.hashRecord(&e)
-		n.open = false
+		h = r.hashRecord()
+	case n.role == roleDerived:
+		h = r.hashLinks(n.digest, innerView(n.tag(), v))
 	default:
-		h = r.hashType(&e, v)
+		h = r.hashLinks(mix(n.digest, r.fingerprint(nameOnly)), v)
 	}
 	w.depth--
 	n.prints[v] = h | 1
 	// These look the same in both views, so one hashing serves.
-	if v != nameOnly && (e.tag == dwarf.TagBaseType || e.tag == dwarf.TagEnumerationType || isPointer(e.tag)) {
+	if v != nameOnly && (n.tag() == dwarf.TagBaseType || n.tag() == dwarf.TagEnumerationType || isPointer(n.tag())) {
 		n.prints[byValue], n.prints[byReference] = h|1, h|1
 	}
 	return h | 1
@@ -79,7 +94,7 @@ func (r ref) computeFingerprint(v view) uint64 {
 // endsAtName reports whether a view sees only the name of a type. An anonymous record
 // has none to be found by, so it is taken whole. In languages other than C and C++
 // even a typedef may lead back to itself.
-func (r ref) endsAtName(e *entry, v view) bool {
+func (r ref) endsAtName(v view) bool {
 	n := r.node()
 	switch {
 	case v != byReference || n.role != roleRecord && n.role != roleTypedef:
@@ -89,8 +104,10 @@ func (r ref) endsAtName(e *entry, v view) bool {
 	case n.role == roleTypedef:
 		return false
 	}
-	n.selfReferent = n.selfReferent || n.open
-	return n.selfReferent || e.holds(slotName) || r.naming(e).name.unit != nil
+	if n.is(isOpen) {
+		n.traits |= isSelfReferent
+	}
+	return n.is(isSelfReferent|hasName) || !r.naming().bearer.isVoid()
 }
 
 // descend counts one more level of recursion through types, which the caller
@@ -106,18 +123,9 @@ func (w *worker) descend(r ref) bool {
 	return true
 }
 
-// namePrint is the fingerprint of a name, for a caller that has decoded the entry.
-func (r ref) namePrint(e *entry) uint64 {
-	known := &r.node().prints[nameOnly]
-	if *known == 0 {
-		*known = r.hashName(e) | 1
-	}
-	return *known
-}
-
-func (r ref) hashName(e *entry) uint64 {
-	n := r.naming(e)
-	h := mix(uint64(e.tag)<<8|uint64(r.origin.Language), n.name.hash())
+func (r ref) hashName() uint64 {
+	n := r.naming()
+	h := mix(uint64(r.node().tag())<<8|uint64(r.origin.Language), n.bearer.hashOwnName())
 	if n.simplified {
 		h = mix(h, xxh3.HashString(r.worker.templateArguments(n.owner)))
 	}
@@ -130,96 +138,75 @@ func (r ref) hashName(e *entry) uint64 {
 	return h
 }
 
+func (r ref) hashOwnName() uint64 {
+	switch {
+	case r.isVoid():
+		return 0
+	case r.node().role >= roleRecord:
+		return r.node().nameHash
+	default:
+		return r.ownName().hash()
+	}
+}
+
+func (u *unit) hashText(e *entry, s slot) uint64 { return u.lazyText(e, s).hash() }
+
 func (t lazyText) hash() uint64 {
-	if t.unit != nil && t.class == classStr && t.source.UniqueStrings {
-		return t.value // which saves fetching the string
+	switch {
+	case t.unit == nil:
+		return 0
+	case t.class == classStr && t.source.UniqueStrings:
+		return t.value + 1 // which saves fetching the string
+	default:
+		return xxh3.Hash(t.bytes())
 	}
-	return xxh3.Hash(t.bytes())
 }
 
-func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
-	h = mix(h, uint64(e.tag)<<32|uint64(e.has&plainSlots))
-	for left := e.has & plainSlots; left != 0; left &= left - 1 {
-		s := bits.TrailingZeros32(left)
-		switch value := e.values[s]; e.classes[s] {
-		case classConstant, classSigned:
-			h = mix(h, value)
-		case classBlock:
-			h = mix(h, xxh3.Hash(block(u.data, value)))
-		default:
-			h = mix(h, 1<<63) // known only at run time
-		}
-	}
-	return h
-}
-
-// hashPart hashes a member, a base, an enumerator or a parameter.
-func (u *unit) hashPart(e *entry, v view) uint64 {
-	return u.hashAttributes(u.lazyText(e, slotName).hash(), e) + u.follow(e, slotType).fingerprint(v)
-}
-
-func (r ref) hashRecord(e *entry) uint64 {
-	h := r.hashAttributes(r.namePrint(e), e)
-	if e.flag(slotDeclaration) {
+func (r ref) hashRecord() uint64 {
+	n := r.node()
+	h := mix(n.digest, r.fingerprint(nameOnly))
+	if n.is(isDeclaration) {
 		return h
 	}
-	// Compilers mean different things by a recorded alignment, and DWARF 2 by no access.
-	site := r.site(e)
-	h = mix(mix(h, r.habits()), site.file.print+uint64(site.line))
-	class := classInfo{ref: r}
-	var child children
-	for child.start(r.unit, e); child.advanceToPartOrMethod(false); {
-		switch {
-		case isStorage(&child.entry):
-			h = mix(h, r.hashPart(&child.entry, byValue))
-		case child.tag == dwarf.TagSubprogram && class.addMethod(e, &child.entry):
-			h = mix(h, r.hashParameters(r.hashPart(&child.entry, byReference), &child.entry))
-		}
+	if n.is(hasOrigin) {
+		h = mix(h, r.site().hash())
 	}
-	return mix(h, uint64(class.special)<<8|uint64(class.passing(e)))
-}
-
-// habits sums up what the builders ask about a unit's compiler.
-func (u *unit) habits() uint64 {
-	p := u.origin.Producer
-	return uint64(alignmentMeaningOf(p)) | uint64(p.Compiler)<<8 | uint64(min(u.version, 3))<<16
-}
-
-// isStorage reports whether a child of a record is a base or a non-static
-// data member. Up to DWARF 4 a static member has the same tag as the others.
-func isStorage(e *entry) bool {
-	return e.tag == dwarf.TagInheritance || e.tag == dwarf.TagMember && !e.flag(slotDeclaration)
-}
-
-func (r ref) hashType(e *entry, v view) uint64 {
-	h := r.hashAttributes(uint64(r.addressSize), e)
-	if e.role != roleDerived {
-		h = mix(h, r.namePrint(e))
-	}
-	h = mix(h, r.follow(e, slotType).fingerprint(innerView(e.tag, v)))
-	switch e.tag {
-	case dwarf.TagBaseType:
-		if isFloat(e) {
-			h = mix(h, uint64(r.longDoubleFormat()))
-		}
-	case dwarf.TagPtrToMemberType:
-		h = mix(h, r.follow(e, slotClass).fingerprint(byReference))
-	case dwarf.TagSubroutineType:
-		h = r.hashParameters(h, e)
-	case dwarf.TagEnumerationType:
-		var child children
-		for child.start(r.unit, e); child.advance(); {
-			h = r.hashAttributes(h+r.lazyText(&child.entry, slotName).hash(), &child.entry)
-		}
-	case dwarf.TagArrayType:
-		h += uint64(r.origin.FirstIndex)
-		var child children
-		for child.start(r.unit, e); child.advance(); {
-			h = r.hashAttributes(h, &child.entry)
-		}
-	default:
-	}
+	n.traits |= isOpen
+	h = r.hashLinks(h, byValue)
+	n.traits &^= isOpen
 	return h
+}
+
+// hashLinks adds to h the types that a type is made of, and the methods of a class.
+func (r ref) hashLinks(h uint64, v view) uint64 {
+	n, class := r.node(), classInfo{ref: r}
+	for i := n.lastLink; i != noLink; {
+		l := &r.links[i]
+		if l.class == classMethod {
+			h += class.hashMethod(h, int(l.value))
+		} else {
+			h = mix(h, r.reach(reference{l.value, l.class, int(n.offset)}, true).fingerprint(v))
+		}
+		i = l.previous
+	}
+	return h + uint64(class.special)<<8 + uint64(class.copying)
+}
+
+// hashMethod notes a method, and returns what it adds to the hash h of its class.
+func (c *classInfo) hashMethod(h uint64, offset int) uint64 {
+	var e entry
+	if !c.decode(offset, &e) || !c.addMethod(&e) {
+		return 0
+	}
+	return c.hashParameters(c.hashAttributes(h+c.hashText(&e, slotName), &e)+c.follow(&e, slotType).fingerprint(byReference), &e)
+}
+
+// hashHabits sums up what the builders ask about a unit and its compiler. Compilers mean
+// different things by a recorded alignment, and DWARF 2 by no access.
+func (u *unit) hashHabits() uint64 {
+	p := u.origin.Producer
+	compiler := uint64(alignmentMeaningOf(p)) | uint64(p.Compiler)<<8 | uint64(u.longDoubleFormat())<<16
+	return mix(compiler, uint64(min(u.version, 3))|uint64(u.addressSize)<<8|uint64(u.origin.FirstIndex)<<16)
 }
 
 func (u *unit) hashParameters(h uint64, function *entry) uint64 {

@@ -5,6 +5,7 @@ type format struct {
 	version     uint8
 	addressSize uint8
 	offsetSize  uint8
+	bigEndian   bool
 	withSymbols bool // functions and variables are wanted
 	withStatics bool
 }
@@ -40,7 +41,8 @@ const (
 	classSupRef
 	classSignature
 	classAddress
-	classIndex // of an address or a list
+	classIndex  // of an address or a list
+	classMethod // no form's: the offset of a member function, in a link
 )
 
 // encoding describes a form.
@@ -49,6 +51,8 @@ type encoding struct {
 	width   uint8
 	class   class
 }
+
+func (e encoding) isFixed() bool { return e.storage == storedFixed || e.storage == storedImplicit }
 
 const (
 	formFlagPresent   = 0x19

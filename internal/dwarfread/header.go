@@ -72,6 +72,7 @@ func eachHeader(data []byte, key unitKey, bigEndian bool, visit func(header)) er
 }
 
 func (h *header) parse(bigEndian bool) error {
+	h.bigEndian = bigEndian
 	c := cursor{data: h.data, bigEndian: bigEndian}
 	_, h.offsetSize = c.initialLength()
 	version := c.uint(2)

@@ -1,93 +1,69 @@
 package dwarfread
 
 import (
-	"math/bits"
+	"debug/dwarf"
 
 	"github.com/structlens/structlens/model"
 )
 
-// node is an indexed entry: a type, a scope or an import.
-type node struct {
-	offset, end uint32 // of the entry and its children, in the unit
-	parent      int32  // the enclosing node, or noNode
-	typedef     int32  // the one that names an anonymous record or enum, or noNode
-	role        role
-	named       bool
-	// ordinary is set for a function with a result that is not virtual. As a method it
-	// has no bearing on what its class is equal to.
-	ordinary bool
-	// open is set while a record is being hashed, and selfReferent for an anonymous one
-	// that a pointer in it leads back to.
-	open, selfReferent bool
+// setting is a set of the surroundings that an entry may have.
+type setting uint8
 
-	prints [viewCount]uint64 // fingerprints; zero until computed
+const (
+	inType setting = 1 << iota
+	elsewhere
+	anywhere = inType | elsewhere
+)
+
+// place is the node around some entries.
+type place struct {
+	scope   int32 // or noNode
+	setting setting
 }
 
-const noNode = -1
-
-// nodeIndex finds a unit's nodes by offset: starts has a bit for each byte of
-// the unit, and a node's number is the count of bits before its own.
-type nodeIndex struct {
-	nodes  []node
-	starts []uint64
-	before []int32 // for each word of starts that has a bit, the nodes before it
-	scopes []int32 // scratch: the scope around each open list of children
-}
-
-func (x *nodeIndex) find(offset uint64) int32 {
-	word, bit := offset/64, uint64(1)<<(offset%64)
-	if word >= uint64(len(x.starts)) || x.starts[word]&bit == 0 {
-		return noNode
+// planIndexing decides what the index does with the entries of an abbreviation.
+func (a *abbrev) planIndexing(isFixed bool) {
+	a.isPart = a.role == rolePart && !isTemplateParameter(a.tag) || a.tag == dwarf.TagSubrangeType
+	switch {
+	case !isFixed || a.jumps || a.role >= roleRecord:
+		a.decodedIn = anywhere
+	case a.isPart:
+		a.decodedIn = inType
 	}
-	return x.before[word] + int32(bits.OnesCount64(x.starts[word]&(bit-1)))
-}
-
-// nodeAt returns the node at an offset, or an empty one.
-func (x *nodeIndex) nodeAt(offset uint64) *node {
-	if i := x.find(offset); i != noNode {
-		return &x.nodes[i]
+	if a.holds(slotName) {
+		a.traits |= hasName
 	}
-	return &node{}
-}
-
-// withRoom is slices.Grow for a list that serves one unit after another. It grows in few
-// steps, and leaves the spare room untouched, where it takes no memory.
-func withRoom[T any](list []T, more int) []T {
-	if len(list)+more <= cap(list) {
-		return list
+	if a.holds(slotOrigin) {
+		a.traits |= hasOrigin
 	}
-	return append(make([]T, 0, 2*(len(list)+more)), list...)
+	if a.tag == dwarf.TagSubprogram && (a.holds(slotVirtual) || !a.holds(slotType)) {
+		a.traits |= isTelling
+	}
 }
 
-// index walks all entries of the unit and notes its nodes. Most of a scan is
-// spent here.
+// index walks all entries of the unit, and notes its nodes and their links. Most of a scan
+// is spent here.
 func (u *unit) index() {
-	words := len(u.data)/64 + 1
-	starts := withRoom(u.starts[:0], words)[:words]
-	before := withRoom(u.before[:0], words)[:words]
-	clear(starts)
-	const bytesPerNode = 32 // in C++
-	nodes, open := withRoom(u.nodes[:0], len(u.data)/bytesPerNode), u.scopes[:0]
-	data, dense, scope := u.data, u.abbrevs.dense, int32(noNode)
-	c := cursor{data: data, bigEndian: u.source.BigEndian}
-
+	u.reset(len(u.data))
+	data, dense, outer, here := u.data, u.abbrevs.dense, u.outer[:0], place{noNode, elsewhere}
+	var e entry
 	pos := u.root
 	for pos < len(data) {
 		start, code := pos, uint64(data[pos])
 		pos++
 		if code >= 0x80 {
-			c.pos = start
+			c := cursor{data: data, pos: start}
 			code, pos = c.uleb(), c.pos
 		}
 		var a *abbrev
 		if code-1 < uint64(len(dense)) {
-			a = &dense[code-1]
+			a = dense[code-1]
 		} else if code == 0 {
-			if last := len(open) - 1; last >= 0 {
-				if outer := open[last]; outer != scope {
-					nodes[scope].end, scope = uint32(pos), outer
-				}
-				open = open[:last]
+			if here.scope != noNode {
+				u.nodes[here.scope].end = uint32(pos) // the last list in it to close is its own
+			}
+			if last := len(outer) - 1; last >= 0 {
+				here, outer = outer[last], outer[:last]
 			}
 			continue
 		} else if a = u.abbrevs.lookup(code); a == nil {
@@ -95,57 +71,77 @@ func (u *unit) index() {
 			break
 		}
 
-		var last uint64
-		if len(a.skip) > 0 {
-			c.pos = pos
-			for i := range a.skip {
-				s := &a.skip[i]
-				if c.skip(uint64(s.before)); s.storage == storedULEB {
-					last = c.uleb()
-				} else {
-					c.read(s.encoding, u.format)
-				}
+		if a.decodedIn&here.setting == 0 {
+			pos += int(a.fixedSize)
+		} else {
+			e.abbrev, e.offset = a, start
+			u.findValues(&e, pos)
+			pos = e.next
+			if a.isPart && here.setting == inType {
+				u.outlinePart(&u.nodes[here.scope], &e)
+			} else if a.jumps && u.holdsAfter(pos, e.value(slotSibling)) {
+				pos = int(e.value(slotSibling))
+				continue
 			}
-			pos = c.pos
 		}
-		pos += int(a.tail)
 
-		opens := a.children
-		if a.jump && pos <= len(data) {
-			sibling := last
-			if a.siblingWidth != 0 {
-				c.pos = pos - int(a.siblingWidth)
-				sibling = c.uint(int(a.siblingWidth))
-			}
-			if sibling > uint64(pos) && sibling <= uint64(len(data)) {
-				pos, opens = int(sibling), false
+		within := here
+		if a.role >= roleImport {
+			n := u.addNode(a, start, pos, here.scope)
+			within = place{int32(len(u.nodes) - 1), elsewhere}
+			if a.role >= roleRecord {
+				u.outlineType(n, &e)
+				within.setting = inType
+			} else if n.is(isTelling) && here.setting == inType {
+				u.addLink(&u.nodes[here.scope], uint64(start), classMethod)
 			}
 		}
-		if opens {
-			open = append(open, scope)
-			if len(open) > model.MaxNesting {
+		if a.children {
+			outer, here = append(outer, here), within
+			if len(outer) > model.MaxNesting {
 				u.fail(start, "entries nest deeper than the limit of %d", model.MaxNesting)
 				break
 			}
 		}
-		if a.role >= roleImport {
-			word := start / 64
-			if starts[word] == 0 {
-				before[word] = int32(len(nodes))
-			}
-			starts[word] |= 1 << (start % 64)
-			nodes = append(nodes, node{
-				offset: uint32(start), end: uint32(pos), parent: scope, typedef: noNode,
-				role: a.role, named: a.has&(1<<slotName|1<<slotOrigin) != 0, ordinary: a.has&(1<<slotType|1<<slotVirtual) == 1<<slotType,
-			})
-			if opens {
-				scope = int32(len(nodes) - 1)
-			}
-		}
 	}
 	// Some producers leave out the null that closes the root, but no other.
-	if c.bad || pos > len(data) || len(open) > 1 {
+	if pos > len(data) || len(outer) > 1 {
 		u.fail(u.root, "the unit's entries are cut short")
 	}
-	u.nodeIndex = nodeIndex{nodes: nodes, starts: starts, before: before, scopes: open}
+	u.outer = outer
+}
+
+// holdsAfter reports whether an offset lies in the unit, and after a position.
+func (u *unit) holdsAfter(pos int, offset uint64) bool {
+	return offset > uint64(pos) && offset <= uint64(len(u.data))
+}
+
+// outlineType fills the node of a type from its entry.
+func (u *unit) outlineType(n *node, e *entry) {
+	n.digest, n.nameHash = u.hashAttributes(u.habits, e), u.hashText(e, slotName)
+	if e.holds(slotType) {
+		u.addLink(n, e.value(slotType), e.class(slotType))
+	}
+	if e.holds(slotClass) {
+		u.addLink(n, e.value(slotClass), e.class(slotClass))
+	}
+	if e.isSignature() {
+		n.traits |= isStub
+	}
+	if e.flag(slotDeclaration) {
+		n.traits |= isDeclaration
+	} else if n.role == roleRecord {
+		n.digest = mix(n.digest, u.ownSite(e).hash())
+	}
+}
+
+// outlinePart adds a member, a base, an enumerator, a parameter or a dimension to its type.
+func (u *unit) outlinePart(whole *node, e *entry) {
+	if isStaticMember(e) {
+		return
+	}
+	whole.digest = u.hashAttributes(whole.digest+u.hashText(e, slotName), e)
+	if e.holds(slotType) {
+		u.addLink(whole, e.value(slotType), e.class(slotType))
+	}
 }

@@ -16,21 +16,28 @@ const (
 // classInfo gathers the special members that a class declares.
 type classInfo struct {
 	ref
-	special model.Special
-	// These are set once a copy or move constructor is met that is deleted, or is not.
-	forbidsCopies, allowsCopies bool
-	ownName                     []byte // as its constructors have it; looked up for the first method
+	special   model.Special
+	copying   copying
+	className []byte // as its constructors have it; looked up for the first method
 }
+
+// copying tells which copy or move constructors a class declares.
+type copying uint8
+
+const (
+	deletedCopy copying = 1 << iota
+	usableCopy
+)
 
 // addMethod notes a member function, and reports whether it is virtual. Implicit ones
 // are left out, as only the units that use them list them.
-func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
+func (c *classInfo) addMethod(e *entry) (isVirtual bool) {
 	if e.flag(slotArtificial) || !e.holds(slotName) {
 		return false
 	}
 	name := c.text(e, slotName)
-	if c.ownName == nil {
-		c.ownName, _, _ = bytes.Cut(c.naming(class).name.bytes(), []byte("<"))
+	if c.className == nil {
+		c.className, _, _ = bytes.Cut(c.naming().bearer.ownName().bytes(), []byte("<"))
 	}
 	either := func(provided, defaulted model.Special) model.Special {
 		if e.number(slotVariety) == defaultedInClass {
@@ -41,7 +48,7 @@ func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
 	switch {
 	case len(name) == 0:
 		return false
-	case bytes.Equal(name, c.ownName):
+	case bytes.Equal(name, c.className):
 		c.special |= either(model.ProvidedConstructor, model.DefaultedConstructor)
 		if e.flag(slotExplicit) {
 			c.special |= model.ExplicitConstructor
@@ -51,7 +58,11 @@ func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
 			c.special |= either(model.ProvidedDefaultOrCopy, 0)
 		case copiedInstance, movedInstance:
 			c.special |= either(model.ProvidedDefaultOrCopy|model.ProvidedCopyOrMove, 0)
-			c.forbidsCopies, c.allowsCopies = c.forbidsCopies || e.deleted, c.allowsCopies || !e.deleted
+			if e.deleted {
+				c.copying |= deletedCopy
+			} else {
+				c.copying |= usableCopy
+			}
 		default:
 		}
 	case name[0] == '~':
@@ -73,7 +84,7 @@ func (c *classInfo) addMethod(class, e *entry) (isVirtual bool) {
 func (c *classInfo) passing(class *entry) model.Passing {
 	const passByReference, passByValue = 4, 5
 	switch manner := class.number(slotManner); {
-	case manner == passByReference, manner == 0 && c.forbidsCopies && !c.allowsCopies:
+	case manner == passByReference, manner == 0 && c.copying == deletedCopy:
 		return model.ByAddress
 	case manner == passByValue && c.special&(model.ProvidedDestructor|model.ProvidedCopyOrMove) != 0:
 		return model.ByValue

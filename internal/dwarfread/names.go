@@ -2,6 +2,7 @@ package dwarfread
 
 import (
 	"bytes"
+	"cmp"
 	"debug/dwarf"
 	"regexp"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 // naming is where a type or scope gets its name from.
 type naming struct {
-	name      lazyText // unqualified; absent if anonymous
+	bearer    ref // the node with the unqualified name; void if it is anonymous
 	scope     ref
 	byTypedef bool
 	// simplified is set if the name lacks the template arguments that owner
@@ -27,38 +28,47 @@ const maxOrigins = 16
 
 // naming follows a definition back to its declaration, which holds the name
 // and lies in the right scope.
-func (r ref) naming(e *entry) naming {
-	n := naming{name: r.lazyText(e, slotName), owner: r}
-	if e.holds(slotOrigin) {
-		var origin entry
-		for hops, at := 0, e; at.holds(slotOrigin) && hops < maxOrigins; hops, at = hops+1, &origin {
-			next := r.follow(at, slotOrigin)
-			if next.isVoid() {
-				break
-			}
-			if at.classes[slotOrigin] == classSignature {
-				n.owner = next
-			}
-			r = next
-			r.read(&origin)
-			if origin.holds(slotName) {
-				n.name = r.lazyText(&origin, slotName)
-			}
+func (r ref) naming() naming {
+	n, isRecord := naming{owner: r}, r.node().role == roleRecord
+	for hops := 0; ; hops++ {
+		if r.node().is(hasName) {
+			n.bearer = r
 		}
+		if !r.node().is(hasOrigin) || hops == maxOrigins {
+			break
+		}
+		next := r.completed()
+		if next.isVoid() {
+			break
+		}
+		if r.node().is(isStub) {
+			n.owner = next
+		}
+		r = next
 	}
-	if typedef := r.node().typedef; typedef != noNode && n.name.unit == nil {
-		var naming entry
-		r = ref{r.unit, typedef}
-		r.read(&naming)
-		n.name, n.byTypedef = r.lazyText(&naming, slotName), true
+	if typedef := r.node().typedef; typedef != noNode && n.bearer.isVoid() {
+		r, n.byTypedef = ref{r.unit, typedef}, true
+		if r.node().is(hasName) {
+			n.bearer = r
+		}
 	}
 	// C has no qualified names: a nested or local struct is known by its tag.
 	if r.origin.Language != model.C {
 		n.scope = r.parent()
-		n.simplified = e.role == roleRecord && r.origin.Producer.Compiler != model.GCC && r.origin.Language == model.CPlusPlus &&
-			!bytes.HasSuffix(n.name.bytes(), []byte(">")) && n.owner.hasTemplateParameters()
+		n.simplified = isRecord && r.origin.Producer.Compiler != model.GCC && r.origin.Language == model.CPlusPlus &&
+			n.owner.hasTemplateParameters() && !bytes.HasSuffix(n.bearer.ownName().bytes(), []byte(">"))
 	}
 	return n
+}
+
+// ownName returns the name in a node's own entry. Void has none.
+func (r ref) ownName() lazyText {
+	if r.isVoid() {
+		return lazyText{}
+	}
+	var e entry
+	r.read(&e)
+	return r.lazyText(&e, slotName)
 }
 
 // qualifiedName returns the name of a type or scope. For an anonymous one that
@@ -88,24 +98,22 @@ func (r ref) spellName(start int) (anonymous bool) {
 	if !w.descend(r) {
 		return false
 	}
-	var e entry
-	r.read(&e)
-	n := r.naming(&e)
+	n, tag := r.naming(), r.node().tag()
 	if !n.scope.isVoid() {
 		n.scope.spellName(start)
 		w.spelling = append(w.spelling, "::"...)
 	}
-	own, suffix := n.name.bytes(), ""
+	own, suffix := n.bearer.ownName().bytes(), ""
 	switch {
 	case len(own) == 0:
-		suffix = "(anonymous " + keywordOf(e.tag) + ")"
-	case e.tag == dwarf.TagSubprogram:
+		suffix = "(anonymous " + keywordOf(tag) + ")"
+	case tag == dwarf.TagSubprogram:
 		suffix = "()"
 	case n.simplified:
 		suffix = w.templateArguments(n.owner)
 	}
 	if len(w.spelling)-start+len(own)+len(suffix) > model.MaxNameLength {
-		r.fail(e.offset, "a name is longer than the limit of %d bytes", model.MaxNameLength)
+		r.fail(int(r.node().offset), "a name is longer than the limit of %d bytes", model.MaxNameLength)
 	} else {
 		w.spelling = append(append(w.spelling, own...), suffix...)
 	}
@@ -157,19 +165,14 @@ func (r ref) isLocal(name string) bool {
 // nameAnonymousTypes gives each anonymous record or enum the first typedef
 // that names it.
 func (u *unit) nameAnonymousTypes() {
-	var e entry
 	for i := range u.nodes {
-		if n := &u.nodes[i]; n.role == roleTypedef && u.decode(int(n.offset), &e) {
-			if !e.holds(slotType) || e.classes[slotType] != classUnitRef {
-				continue
-			}
-			target := u.find(e.values[slotType])
-			if target == noNode {
-				continue
-			}
-			if t := &u.nodes[target]; !t.named && t.typedef == noNode && (t.role == roleRecord || t.role == roleNamed) {
-				t.typedef = int32(i)
-			}
+		n := &u.nodes[i]
+		if n.role != roleTypedef || n.lastLink == noLink || u.links[n.lastLink].class != classUnitRef {
+			continue
+		}
+		t := u.nodeAt(u.links[n.lastLink].value)
+		if !t.is(hasName|hasOrigin) && t.typedef == noNode && (t.role == roleRecord || t.role == roleNamed) {
+			t.typedef = int32(i)
 		}
 	}
 }
@@ -186,21 +189,29 @@ func (s declSite) model() model.Site {
 	return site
 }
 
-// site returns where a record is declared. A definition repeats only what
+func (s declSite) hash() uint64 { return s.file.print + uint64(s.line) }
+
+// site returns where a type is declared. A definition repeats only what
 // differs from the declaration that it completes.
-func (r ref) site(e *entry) declSite {
-	site := declSite{noFile, int(e.number(slotLine))}
+func (r ref) site() declSite {
+	var e entry
+	r.read(&e)
+	site := r.ownSite(&e)
 	if e.holds(slotFile) {
-		site.file = r.sourceFile(e.number(slotFile))
-	} else if origin := r.follow(e, slotOrigin); !origin.isVoid() {
-		var declared entry
-		origin.read(&declared)
-		if declared.holds(slotFile) {
-			site.file = origin.sourceFile(declared.number(slotFile))
-		}
-		if site.line == 0 {
-			site.line = int(declared.number(slotLine))
-		}
+		return site
+	}
+	if origin := r.follow(&e, slotOrigin); !origin.isVoid() {
+		origin.read(&e)
+		declared := origin.ownSite(&e)
+		return declSite{declared.file, cmp.Or(site.line, declared.line)}
 	}
 	return site
+}
+
+// ownSite returns what one entry says of its site.
+func (u *unit) ownSite(e *entry) declSite {
+	if !e.holds(slotFile) {
+		return declSite{noFile, int(e.number(slotLine))}
+	}
+	return declSite{u.sourceFile(e.number(slotFile)), int(e.number(slotLine))}
 }

@@ -73,7 +73,7 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	b.record = r
 	r.Name, r.Anonymous = b.qualifiedName()
 	r.Local, r.NamedByTypedef = b.isLocal(r.Name), b.node().typedef != noNode
-	if site := b.site(e); site.file != noFile {
+	if site := b.site(); site.file != noFile {
 		r.Sites = []model.Site{site.model()}
 	}
 	r.Decl = model.Declaration{Language: b.origin.Language, Producer: b.origin.Producer, Align: b.alignment(e)}
@@ -92,15 +92,15 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	class := classInfo{ref: b.ref}
 	w, first := b.worker, len(b.worker.members)
 	var child children
-	for child.start(b.unit, e); child.advanceToPartOrMethod(true); {
+	for child.start(b.unit, e); child.advanceToPartOrMethod(); {
 		switch {
-		case child.tag == dwarf.TagSubprogram && class.addMethod(e, &child.entry):
+		case child.tag == dwarf.TagSubprogram && class.addMethod(&child.entry):
 			r.Decl.Virtuals = append(r.Decl.Virtuals, b.virtual(&child.entry))
 		case child.tag == dwarf.TagTemplateValueParameter:
 			b.addEnumerator(&child.entry)
 		case child.tag == dwarf.TagInheritance:
 			b.addBase(&child.entry)
-		case isStorage(&child.entry):
+		case child.tag == dwarf.TagMember && !isStaticMember(&child.entry):
 			b.addMember(&child.entry)
 		}
 	}
@@ -114,6 +114,9 @@ func (b *recordBuilder) build(e *entry) *model.Record {
 	allowForProducer(r, e)
 	return r
 }
+
+// isStaticMember serves DWARF up to version 4, which gives those the tag of other members.
+func isStaticMember(e *entry) bool { return e.flag(slotDeclaration) && e.tag == dwarf.TagMember }
 
 func (b *recordBuilder) access(e *entry) model.Access {
 	if value := e.number(slotAccess); value >= 1 && value <= 3 {
@@ -146,12 +149,12 @@ func (b *recordBuilder) addBase(e *entry) {
 
 // location returns a member's byte offset. That of a union's member is absent.
 func (b *recordBuilder) location(e *entry) model.Bytes {
-	if e.holds(slotLocation) && e.classes[slotLocation] > classSigned {
-		offset, ok := b.evaluate(e, slotLocation)
-		b.variable = b.variable || !ok
-		e.values[slotLocation], e.classes[slotLocation] = uint64(offset), classConstant
+	if !e.holds(slotLocation) {
+		return 0
 	}
-	return b.size(e, slotLocation)
+	offset, ok := b.evaluate(e, slotLocation)
+	b.variable = b.variable || !ok
+	return b.inRange(e, model.Bytes(offset))
 }
 
 func (b *recordBuilder) addMember(e *entry) {

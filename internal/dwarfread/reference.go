@@ -51,30 +51,51 @@ func (u *unit) enclosing(offset int) ref {
 	return ref{u, i}
 }
 
+// completed returns the node that this one completes or stands for, or void.
+func (r ref) completed() ref {
+	var e entry
+	r.read(&e)
+	return r.follow(&e, slotOrigin)
+}
+
+// reference is the value of an attribute that leads to another entry.
+type reference struct {
+	value uint64
+	class class
+	from  int // the offset of an entry to blame
+}
+
+func (e *entry) reference(s slot) reference { return reference{e.value(s), e.class(s), e.offset} }
+
 // follow returns the node that an attribute refers to: void if the attribute
 // is absent, and on an error.
 func (u *unit) follow(e *entry, s slot) ref {
 	if !e.holds(s) {
 		return ref{}
 	}
-	target, offset := u, e.values[s]
-	if e.classes[s] != classUnitRef {
-		if target, offset = u.locate(e, s); target == nil {
+	return u.reach(e.reference(s), s == slotType)
+}
+
+// reach returns the node that a reference leads to, or void on an error.
+func (u *unit) reach(to reference, isType bool) ref {
+	target, offset := u, to.value
+	if to.class != classUnitRef {
+		if target, offset = u.locate(to); target == nil {
 			return ref{}
 		}
-		u.borrowsTypes = u.borrowsTypes || target != u && target.tag == dwarf.TagCompileUnit && s == slotType
+		u.borrowsTypes = u.borrowsTypes || target != u && target.tag == dwarf.TagCompileUnit && isType
 	}
 	i := target.find(offset)
 	if i == noNode {
-		u.fail(e.offset, "a reference does not lead to a type")
+		u.fail(to.from, "a reference does not lead to a type")
 		return ref{}
 	}
 	return ref{target, i}
 }
 
 // locate returns the unit that a reference leads into, and the offset there.
-func (u *unit) locate(e *entry, s slot) (*unit, uint64) {
-	file, value, kind := u.source, e.values[s], e.classes[s]
+func (u *unit) locate(to reference) (*unit, uint64) {
+	file, value, kind := u.source, to.value, to.class
 	if kind == classUnitRef {
 		return u, value
 	}
@@ -85,7 +106,7 @@ func (u *unit) locate(e *entry, s slot) (*unit, uint64) {
 		file = file.supplement
 	}
 	if file == nil || kind < classSectionRef {
-		u.fail(e.offset, "a reference leads out of the file")
+		u.fail(to.from, "a reference leads out of the file")
 		return nil, 0
 	}
 	dir, err := file.directory()
@@ -95,7 +116,7 @@ func (u *unit) locate(e *entry, s slot) (*unit, uint64) {
 	}
 	h, offset := dir.resolve(value, kind)
 	if h == nil {
-		u.fail(e.offset, "a reference leads to no unit")
+		u.fail(to.from, "a reference leads to no unit")
 		return nil, 0
 	}
 	return u.worker.foreignUnit(file, h, u.origin), offset
@@ -161,13 +182,11 @@ type foreignKey struct {
 	compiler model.Compiler
 }
 
-func (f *foreignUnits) abbrevTable(key abbrevKey) (*abbrevTable, error) {
-	table := f.abbrevs[key]
-	if table == nil {
-		table = new(abbrevTable)
-		f.abbrevs[key] = table
+func (f *foreignUnits) abbrevTable(key abbrevKey) *abbrevTable {
+	if f.abbrevs[key] == nil {
+		f.abbrevs[key] = new(abbrevTable)
 	}
-	return table, table.parse(key)
+	return f.abbrevs[key]
 }
 
 func (w *worker) foreignUnits(s *source) *foreignUnits {
@@ -209,6 +228,7 @@ func (u *unit) prepare(root *entry, importer *model.Unit) bool {
 		u.fail(u.root, "a type unit has no compile unit")
 		return false
 	}
+	u.habits = u.hashHabits()
 	u.index()
 	return u.worker.err == nil
 }

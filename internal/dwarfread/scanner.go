@@ -53,7 +53,7 @@ func NewScanner(ctx context.Context, options Options) *Scanner {
 	count := runtime.GOMAXPROCS(0)
 	s := &Scanner{Options: options, ctx: ctx, idle: make(chan *worker, count)}
 	for id := range count {
-		s.workers = append(s.workers, &worker{id: id, scanner: s, producers: map[string]*model.Producer{}})
+		s.workers = append(s.workers, &worker{id: id, scanner: s, compiled: compiledAbbrevs{}, producers: map[string]*model.Producer{}})
 		s.idle <- s.workers[id]
 	}
 	return s
@@ -183,24 +183,24 @@ func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
 // Finish returns what all files held. The Scanner cannot be used afterwards.
 func (s *Scanner) Finish() model.Harvest {
 	found := model.Harvest{Records: s.all}
+	parallel.For(len(s.workers), 1, func(i int) { s.workers[i].listUnits() })
 	for _, w := range s.workers {
-		for key, use := range w.uses.all() {
-			if use.Record != nil {
-				s.records.get(key).Record.Units.Add(use.units...)
-			} else if use.Name != "" {
-				declared := model.Declared{Name: use.Name}
-				declared.Units.Add(use.units...)
+		for _, f := range w.finds {
+			switch {
+			case f.entity != nil:
+				f.entity.Units.Add(f.from)
+				f.entity.Units.Add(f.units...)
+				found.Entities = append(found.Entities, f.entity)
+			case f.record == nil:
+			case f.record.Record != nil:
+				s.records.get(f.key).Record.Units.Add(f.units...)
+			case f.record.Name != "":
+				declared := model.Declared{Name: f.record.Name}
+				declared.Units.Add(f.units...)
 				found.Declared = append(found.Declared, declared)
 			}
 		}
 		found.DeclaredEnums = append(found.DeclaredEnums, w.declaredEnums...)
-		for _, use := range w.entities.all() {
-			if use.entity != nil {
-				use.entity.Units.Add(use.from)
-				use.entity.Units.Add(use.units...)
-				found.Entities = append(found.Entities, use.entity)
-			}
-		}
 	}
 	*s = Scanner{}
 	return found

@@ -60,10 +60,10 @@ const (
 
 // homeOf tells whether a variable has an address of its own, or one in each thread.
 func (u *unit) homeOf(e *entry) (h home, isStatic bool) {
-	if !e.holds(slotLocation) || e.classes[slotLocation] != classBlock {
+	if !e.holds(slotLocation) || e.class(slotLocation) != classBlock {
 		return home{}, false
 	}
-	c := cursor{data: block(u.data, e.values[slotLocation]), bigEndian: u.source.BigEndian}
+	c := cursor{data: block(u.data, e.value(slotLocation)), bigEndian: u.source.BigEndian}
 	isAddress := false
 	switch op.Opcode(c.uint(1)) {
 	case op.DW_OP_addr:

@@ -1,7 +1,6 @@
 package dwarfread
 
 import (
-	"iter"
 	"sync"
 )
 
@@ -50,16 +49,6 @@ func (t *printTable[V]) set(key uint64, value V) {
 		t.count++
 	}
 	s.key, s.value = key, value
-}
-
-func (t *printTable[V]) all() iter.Seq2[uint64, V] {
-	return func(yield func(uint64, V) bool) {
-		for _, s := range t.slots {
-			if s.key != 0 && !yield(s.key, s.value) {
-				return
-			}
-		}
-	}
 }
 
 // sharedTable is a printTable for all workers.

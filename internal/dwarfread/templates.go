@@ -53,7 +53,7 @@ var literalSuffixes = map[string]string{
 func literal(t *model.Type, e *entry) string {
 	value, t := e.number(slotValue), t.Underlying()
 	digits := strconv.FormatUint(uint64(value), 10)
-	if e.classes[slotValue] == classSigned {
+	if e.class(slotValue) == classSigned {
 		digits = strconv.FormatInt(value, 10)
 	}
 	if suffix, ok := literalSuffixes[t.Name]; ok {

@@ -25,7 +25,7 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 	r.read(&e)
 	var t *model.Type
 	switch {
-	case r.endsAtName(&e, v):
+	case r.endsAtName(v):
 		t = r.namedType(&e)
 	case e.isSignature():
 		t = w.typeOf(r.follow(&e, slotOrigin), v)
@@ -139,8 +139,9 @@ func inheritedAlignment(t *model.Type) model.Bytes {
 }
 
 // size returns an attribute that counts bytes, or zero.
-func (u *unit) size(e *entry, s slot) model.Bytes {
-	n := model.Bytes(e.number(s))
+func (u *unit) size(e *entry, s slot) model.Bytes { return u.inRange(e, model.Bytes(e.number(s))) }
+
+func (u *unit) inRange(e *entry, n model.Bytes) model.Bytes {
 	if n < 0 || n > model.MaxSize {
 		u.fail(e.offset, "a size or offset of %d bytes is out of range", int64(n))
 		return 0

@@ -21,6 +21,7 @@ type unit struct {
 	tag     dwarf.Tag // of the root
 
 	origin         *model.Unit // the translation unit that its types are credited to
+	habits         uint64      // a hash of what else decides how its types are built
 	strOffsetsBase uint64
 	addresses      addressTable
 	lines          lineSource
@@ -42,12 +43,13 @@ func (u *unit) fail(offset int, message string, numbers ...int64) {
 }
 
 // open reads the root entry of the unit with header h.
-func (u *unit) open(w *worker, s *source, h header, abbrevs func(abbrevKey) (*abbrevTable, error), root *entry) bool {
+func (u *unit) open(w *worker, s *source, h header, tableFor func(abbrevKey) *abbrevTable, root *entry) bool {
 	share := s.contributions[h.key]
 	*u = unit{header: h, nodeIndex: u.nodeIndex, source: s, worker: w}
 	u.withSymbols, u.withStatics = w.scanner.Symbols, w.scanner.Statics
-	var err error
-	if u.abbrevs, err = abbrevs(abbrevKey{s, h.abbrevOffset + share.abbrev, u.format}); err != nil {
+	key := abbrevKey{s, h.abbrevOffset + share.abbrev, u.format}
+	u.abbrevs = tableFor(key)
+	if err := u.abbrevs.parse(key, w.compiled); err != nil {
 		w.abort(err)
 		return false
 	}
@@ -152,7 +154,7 @@ func (u *unit) lazyText(e *entry, s slot) lazyText {
 	if !e.holds(s) {
 		return lazyText{}
 	}
-	return lazyText{u, e.values[s], int32(e.offset), e.classes[s]}
+	return lazyText{u, e.value(s), int32(e.offset), e.class(s)}
 }
 
 // bytes returns the string, which aliases the section.

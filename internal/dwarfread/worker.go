@@ -1,7 +1,9 @@
 package dwarfread
 
 import (
+	"cmp"
 	"debug/dwarf"
+	"slices"
 
 	"github.com/structlens/structlens/model"
 )
@@ -11,17 +13,16 @@ type worker struct {
 	id       int
 	scanner  *Scanner
 	unit     unit
-	abbrevs  abbrevTable
+	abbrevs  abbrevTable // of unit
+	compiled compiledAbbrevs
 	ownFiles fileTable // of unit
 	inflated []byte    // room for a batch
-	current  harvest
-	err      error // the first of the current unit
+	met      []int32   // scratch: the finds of the units being gathered, the innermost last
+	err      error     // the first of the current unit
 	depth    int
 
-	// All of these are keyed by fingerprint.
-	files    printTable[*sourceFile]
-	uses     printTable[*use]
-	entities printTable[*use]
+	ledger
+	files printTable[*sourceFile]
 
 	declaredEnums []*model.Type
 	statics       []*model.Static // of the current unit
@@ -33,24 +34,6 @@ type worker struct {
 
 	folders   printTable[string]
 	producers map[string]*model.Producer
-}
-
-// use is a record or an entity, with the units in which this worker met it.
-type use struct {
-	builtRecord
-	entity *model.Entity
-	// tracked is set for a definition, and for a declaration in C++: there it may
-	// stand for a class that the unit does use.
-	tracked bool
-	last    *model.Unit
-	units   []*model.Unit
-}
-
-// harvest is what a unit defines.
-type harvest struct {
-	uses     []*use
-	imports  []*unit
-	credited *model.Unit // the last unit that was credited with it
 }
 
 func (w *worker) abort(err error) {
@@ -106,11 +89,11 @@ func (w *worker) scanUnit(s *source, h header) {
 		u.noteCode(&root)
 	}
 	u.nameAnonymousTypes()
-	w.current = harvest{uses: w.current.uses[:0]}
 	w.statics = w.statics[:0]
-	w.gather(u, &w.current)
+	var found harvest
+	w.gather(u, &found)
 	if w.err == nil {
-		w.current.credit(u.origin)
+		w.credit(u.origin, &found)
 		u.noteProvenance()
 		s.addStatics(w.statics)
 	}
@@ -118,8 +101,9 @@ func (w *worker) scanUnit(s *source, h header) {
 
 // gather finds the records and entities that a unit defines.
 func (w *worker) gather(u *unit, h *harvest) {
+	first := len(w.met)
 	for i := 0; i < len(u.nodes) && w.err == nil; i++ {
-		var met *use
+		var met sighting
 		switch r := (ref{u, int32(i)}); u.nodes[i].role {
 		case roleRecord:
 			met = w.useOf(r)
@@ -138,16 +122,17 @@ func (w *worker) gather(u *unit, h *harvest) {
 			}
 		default:
 		}
-		if met != nil && met.tracked {
-			h.uses = append(h.uses, met)
+		if met.isTracked {
+			w.met = append(w.met, met.number)
 		}
 	}
+	h.finds, w.met = slices.Clone(w.met[first:]), w.met[:first]
 }
 
-func (w *worker) useOf(r ref) *use {
+func (w *worker) useOf(r ref) sighting {
 	key := r.fingerprint(byValue)
-	known := w.uses.get(key)
-	if known != nil && known.stands(r.origin) {
+	known := w.records.get(key)
+	if known.stands(r.origin) {
 		return known
 	}
 	var e entry
@@ -159,17 +144,15 @@ func (w *worker) useOf(r ref) *use {
 		}
 	}
 	if w.err != nil || e.role != roleRecord {
-		return nil
+		return sighting{}
 	}
-	if known == nil {
-		known = new(use)
+	built := w.recordType(r, &e)
+	if w.err != nil {
+		return sighting{}
 	}
-	known.builtRecord = w.recordType(r, &e)
-	if w.err == nil {
-		known.tracked = known.Record != nil || r.origin.Language == model.CPlusPlus
-		w.uses.set(key, known)
-	}
-	return known
+	// In C++ a declaration may stand for a class that the unit does use.
+	isTracked := built.Record != nil || r.origin.Language == model.CPlusPlus
+	return w.enter(&w.records, find{key: key, record: built.Type, from: cmp.Or(built.from, r.origin)}, isTracked)
 }
 
 func (w *worker) importUnit(r ref) *unit {
@@ -178,7 +161,7 @@ func (w *worker) importUnit(r ref) *unit {
 	if !e.holds(slotType) {
 		return nil
 	}
-	imported, _ := r.locate(&e, slotType)
+	imported, _ := r.locate(e.reference(slotType))
 	if imported == nil || imported.tag != dwarf.TagPartialUnit {
 		return nil
 	}
@@ -188,22 +171,6 @@ func (w *worker) importUnit(r ref) *unit {
 		w.depth--
 	}
 	return imported
-}
-
-// credit adds a translation unit to the users of all that h defines or imports.
-func (h *harvest) credit(origin *model.Unit) {
-	if h.credited == origin {
-		return
-	}
-	h.credited = origin
-	for _, use := range h.uses {
-		if use.last != origin {
-			use.last, use.units = origin, append(use.units, origin)
-		}
-	}
-	for _, imported := range h.imports {
-		imported.harvested.credit(origin)
-	}
 }
 
 // eachCompileUnit opens the compile units of a file in turn, without indexing.

@@ -1,0 +1,101 @@
+package dwarfread
+
+import (
+	"slices"
+
+	"github.com/structlens/structlens/model"
+)
+
+// ledger lists the records and entities that one worker has met, and in which units.
+type ledger struct {
+	// These are keyed by fingerprint.
+	records, entities printTable[sighting]
+
+	finds   []find
+	credits []credit
+}
+
+// sighting is all that a further copy of a find needs, in one cache line: most are copies.
+type sighting struct {
+	from   *model.Unit // the first in which it was met; nil if it was in none
+	number int32       // among the finds
+	// isTracked is set if somebody will ask which units have it.
+	isTracked bool
+}
+
+// stands reports whether a copy in that unit gives no cause to build it again.
+// Keeping the first unit's copy makes the result the same on every run.
+func (s sighting) stands(origin *model.Unit) bool {
+	return s.from != nil && model.CompareUnits(s.from, origin) <= 0
+}
+
+// find is the type of a record, or an entity, or neither.
+type find struct {
+	key    uint64
+	record *model.Type
+	entity *model.Entity
+	from   *model.Unit
+	units  []*model.Unit // see listUnits
+}
+
+// enter adds a find to one of the tables, or replaces that of a later unit.
+func (l *ledger) enter(table *printTable[sighting], f find, isTracked bool) sighting {
+	s := table.get(f.key)
+	if s.from == nil {
+		s.number = int32(len(l.finds))
+		l.finds = append(withRoom(l.finds, 1), f)
+	}
+	l.finds[s.number], s.from, s.isTracked = f, f.from, isTracked
+	table.set(f.key, s)
+	return s
+}
+
+// harvest is what a unit defines.
+type harvest struct {
+	finds    []int32
+	imports  []*unit
+	credited *model.Unit // the last unit that was credited with it
+}
+
+// credit says that a translation unit has some finds.
+type credit struct {
+	unit  *model.Unit
+	finds []int32
+}
+
+// credit adds a translation unit to the users of all that h defines or imports.
+func (l *ledger) credit(origin *model.Unit, h *harvest) {
+	if h.credited == origin {
+		return
+	}
+	h.credited = origin
+	l.credits = append(l.credits, credit{origin, h.finds})
+	for _, imported := range h.imports {
+		l.credit(origin, imported.harvested)
+	}
+}
+
+// listUnits turns the credits into a list of units for each find.
+func (l *ledger) listUnits() {
+	counts, total := make([]int, len(l.finds)), 0
+	for _, c := range l.credits {
+		total += len(c.finds)
+		for _, number := range c.finds {
+			counts[number]++
+		}
+	}
+	ends := make([]int, len(l.finds))
+	for i := 1; i < len(ends); i++ {
+		ends[i] = ends[i-1] + counts[i-1]
+	}
+	units := make([]*model.Unit, total)
+	for _, c := range l.credits {
+		for _, number := range c.finds {
+			units[ends[number]] = c.unit
+			ends[number]++
+		}
+	}
+	for i, end := range ends {
+		l.finds[i].units = slices.Clip(slices.Compact(units[end-counts[i] : end]))
+	}
+}
