@@ -17,7 +17,7 @@ type entry struct {
 // window is long enough for a word to be loaded from any field's place.
 type window [maxFieldPlace + 8]byte
 
-// value is valid if the entry holds the slot, and so is class.
+// value returns zero for an attribute that is absent, whose class is that of a constant.
 func (e *entry) value(s slot) uint64 {
 	if e.bytes == nil {
 		return e.values[s]
@@ -75,8 +75,8 @@ func (u *unit) decode(offset int, e *entry) bool {
 
 // findValues completes an entry that has its abbreviation and offset. Its code ends at pos.
 func (u *unit) findValues(e *entry, pos int) {
-	if rest := u.data[pos:]; e.hasFields && len(rest) >= len(window{}) {
-		e.bytes, e.next = (*window)(rest), pos+int(e.fixedSize)
+	if e.hasFields && pos <= len(u.data)-len(window{}) {
+		e.bytes, e.next = (*window)(u.data[pos:]), pos+int(e.fixedSize)
 	} else {
 		u.decodeValues(e, pos)
 	}
@@ -84,6 +84,8 @@ func (u *unit) findValues(e *entry, pos int) {
 
 func (u *unit) decodeValues(e *entry, pos int) {
 	c := cursor{data: u.data, pos: pos, bigEndian: u.bigEndian}
+	clear(e.values[:])
+	clear(e.classes[:])
 	for i := range e.steps {
 		s := &e.steps[i]
 		c.skip(uint64(s.before))

@@ -25,26 +25,32 @@ const (
 // or a value that differs from unit to unit.
 const plainSlots = (1<<slotSymbol - 1) &^ (1<<slotName | 1<<slotType | 1<<slotOrigin | 1<<slotClass | 1<<slotFile | 1<<slotLine)
 
+const oddMultiplier = 0x9e3779b97f4a7c15
+
 func mix(a, b uint64) uint64 {
-	hi, lo := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
+	hi, lo := bits.Mul64(a^oddMultiplier, b^0xd1b54a32d192ed03)
 	return hi ^ lo
 }
 
 // hashAttributes adds to h an entry's tag and its plain values, and whether it has a type.
 func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
-	h = mix(h, uint64(e.tag)<<32|uint64(e.has&(plainSlots|1<<slotType)))
+	sum := e.seed
 	for left := e.has & plainSlots; left != 0; left &= left - 1 {
 		s := slot(bits.TrailingZeros32(left))
-		switch value := e.value(s); e.class(s) {
-		case classConstant, classSigned:
-			h = mix(h, value)
-		case classBlock:
-			h = mix(h, xxh3.Hash(block(u.data, value)))
-		default:
-			h = mix(h, 1<<63) // known only at run time
+		value := e.value(s)
+		if e.class(s) > classSigned {
+			value = u.hashExpression(e, s)
 		}
+		sum = sum*oddMultiplier + value
 	}
-	return h
+	return mix(h, sum)
+}
+
+func (u *unit) hashExpression(e *entry, s slot) uint64 {
+	if e.class(s) == classBlock {
+		return xxh3.Hash(block(u.data, e.value(s)))
+	}
+	return oddMultiplier // it is known only at run time
 }
 
 // fingerprint hashes a type as one view sees it. A copy with a known fingerprint is
@@ -68,7 +74,7 @@ func (r ref) computeFingerprint(v view) uint64 {
 	var h uint64
 	switch {
 	case v == nameOnly:
-		h = r.hashName()
+		h = r.hashNaming()
 	case r.endsAtName(v):
 		h = mix(r.fingerprint(nameOnly), 0)
 	case n.is(isStub):
@@ -123,7 +129,7 @@ func (w *worker) descend(r ref) bool {
 	return true
 }
 
-func (r ref) hashName() uint64 {
+func (r ref) hashNaming() uint64 {
 	n := r.naming()
 	h := mix(uint64(r.node().tag())<<8|uint64(r.origin.Language), n.bearer.hashOwnName())
 	if n.simplified {
@@ -149,14 +155,20 @@ func (r ref) hashOwnName() uint64 {
 	}
 }
 
-func (u *unit) hashText(e *entry, s slot) uint64 { return u.lazyText(e, s).hash() }
+// hashName hashes the name in an entry.
+func (u *unit) hashName(e *entry) uint64 {
+	if kind := e.class(slotName); kind == classConstant || kind == classStr && u.source.UniqueStrings {
+		return e.value(slotName) + uint64(kind)
+	}
+	return u.lazyText(e, slotName).hash()
+}
 
 func (t lazyText) hash() uint64 {
 	switch {
 	case t.unit == nil:
 		return 0
 	case t.class == classStr && t.source.UniqueStrings:
-		return t.value + 1 // which saves fetching the string
+		return t.value + uint64(classStr) // which saves fetching the string
 	default:
 		return xxh3.Hash(t.bytes())
 	}
@@ -177,28 +189,15 @@ func (r ref) hashRecord() uint64 {
 	return h
 }
 
-// hashLinks adds to h the types that a type is made of, and the methods of a class.
+// hashLinks adds to h the types that a type is made of.
 func (r ref) hashLinks(h uint64, v view) uint64 {
-	n, class := r.node(), classInfo{ref: r}
+	n := r.node()
 	for i := n.lastLink; i != noLink; {
 		l := &r.links[i]
-		if l.class == classMethod {
-			h += class.hashMethod(h, int(l.value))
-		} else {
-			h = mix(h, r.reach(reference{l.value, l.class, int(n.offset)}, true).fingerprint(v))
-		}
+		h = mix(h, r.reach(reference{l.value, l.class, int(n.offset)}, true).fingerprint(max(v, l.view)))
 		i = l.previous
 	}
-	return h + uint64(class.special)<<8 + uint64(class.copying)
-}
-
-// hashMethod notes a method, and returns what it adds to the hash h of its class.
-func (c *classInfo) hashMethod(h uint64, offset int) uint64 {
-	var e entry
-	if !c.decode(offset, &e) || !c.addMethod(&e) {
-		return 0
-	}
-	return c.hashParameters(c.hashAttributes(h+c.hashText(&e, slotName), &e)+c.follow(&e, slotType).fingerprint(byReference), &e)
+	return h
 }
 
 // hashHabits sums up what the builders ask about a unit and its compiler. Compilers mean

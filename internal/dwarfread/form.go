@@ -41,8 +41,7 @@ const (
 	classSupRef
 	classSignature
 	classAddress
-	classIndex  // of an address or a list
-	classMethod // no form's: the offset of a member function, in a link
+	classIndex // of an address or a list
 )
 
 // encoding describes a form.

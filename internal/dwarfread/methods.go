@@ -16,23 +16,16 @@ const (
 // classInfo gathers the special members that a class declares.
 type classInfo struct {
 	ref
-	special   model.Special
-	copying   copying
-	className []byte // as its constructors have it; looked up for the first method
+	special model.Special
+	// These are set once a copy or move constructor is met that is deleted, or is not.
+	forbidsCopies, allowsCopies bool
+	className                   []byte // as its constructors have it; looked up for the first method
 }
 
-// copying tells which copy or move constructors a class declares.
-type copying uint8
-
-const (
-	deletedCopy copying = 1 << iota
-	usableCopy
-)
-
-// addMethod notes a member function, and reports whether it is virtual. Implicit ones
-// are left out, as only the units that use them list them.
+// addMethod notes a member function, and reports whether it is virtual. It leaves out those
+// that only some units list.
 func (c *classInfo) addMethod(e *entry) (isVirtual bool) {
-	if e.flag(slotArtificial) || !e.holds(slotName) {
+	if !c.isAlwaysListed(e) || !e.holds(slotName) {
 		return false
 	}
 	name := c.text(e, slotName)
@@ -58,11 +51,7 @@ func (c *classInfo) addMethod(e *entry) (isVirtual bool) {
 			c.special |= either(model.ProvidedDefaultOrCopy, 0)
 		case copiedInstance, movedInstance:
 			c.special |= either(model.ProvidedDefaultOrCopy|model.ProvidedCopyOrMove, 0)
-			if e.deleted {
-				c.copying |= deletedCopy
-			} else {
-				c.copying |= usableCopy
-			}
+			c.forbidsCopies, c.allowsCopies = c.forbidsCopies || e.deleted, c.allowsCopies || !e.deleted
 		default:
 		}
 	case name[0] == '~':
@@ -79,12 +68,17 @@ func (c *classInfo) addMethod(e *entry) (isVirtual bool) {
 	return e.flag(slotVirtual)
 }
 
+// isAlwaysListed is false for a method that only the units list which use it.
+func (u *unit) isAlwaysListed(method *entry) bool {
+	return !method.flag(slotArtificial) && !u.isTemplate(method)
+}
+
 // passing returns what the special members alone would not tell: clang's own answer, as
 // it does not tell "= default" from a body, and that a class cannot be copied or moved.
 func (c *classInfo) passing(class *entry) model.Passing {
 	const passByReference, passByValue = 4, 5
 	switch manner := class.number(slotManner); {
-	case manner == passByReference, manner == 0 && c.copying == deletedCopy:
+	case manner == passByReference, manner == 0 && c.forbidsCopies && !c.allowsCopies:
 		return model.ByAddress
 	case manner == passByValue && c.special&(model.ProvidedDestructor|model.ProvidedCopyOrMove) != 0:
 		return model.ByValue

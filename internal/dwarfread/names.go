@@ -56,7 +56,7 @@ func (r ref) naming() naming {
 	if r.origin.Language != model.C {
 		n.scope = r.parent()
 		n.simplified = isRecord && r.origin.Producer.Compiler != model.GCC && r.origin.Language == model.CPlusPlus &&
-			n.owner.hasTemplateParameters() && !bytes.HasSuffix(n.bearer.ownName().bytes(), []byte(">"))
+			n.owner.node().is(isTemplate) && !bytes.HasSuffix(n.bearer.ownName().bytes(), []byte(">"))
 	}
 	return n
 }

@@ -33,13 +33,11 @@ const (
 	hasOrigin        // it completes another entry, or stands for one
 	isStub           // it only stands for a type in a type unit
 	isDeclaration
+	isTemplate // an instance of one
 	// isOpen is set while a record is being hashed, and isSelfReferent for an anonymous
 	// one that a pointer in it leads back to.
 	isOpen
 	isSelfReferent
-	// isTelling is set for a function that is virtual or has no result. No other method has
-	// a bearing on what its class is equal to.
-	isTelling
 )
 
 // is reports whether the node has any of some traits.
@@ -47,11 +45,12 @@ func (n *node) is(t traits) bool { return n.traits&t != 0 }
 
 func (n *node) tag() dwarf.Tag { return dwarf.Tag(n.shortTag) }
 
-// link leads from a type to one that it or a part of it refers to, or to a telling method.
+// link leads from a type to one that it or a part of it refers to.
 type link struct {
 	value    uint64
 	previous int32 // the one before it of the same node, or noLink
 	class    class
+	view     view // byValue leaves it to the type
 }
 
 // nodeIndex finds a unit's nodes by offset: starts has a bit for each byte of
@@ -85,8 +84,8 @@ func (x *nodeIndex) addNode(a *abbrev, start, end int, parent int32) *node {
 	return n
 }
 
-func (x *nodeIndex) addLink(from *node, value uint64, c class) {
-	x.links = append(x.links, link{value, from.lastLink, c})
+func (x *nodeIndex) addLink(from *node, e *entry, s slot, v view) {
+	x.links = append(x.links, link{e.value(s), from.lastLink, e.class(s), v})
 	from.lastLink = int32(len(x.links) - 1)
 }
 

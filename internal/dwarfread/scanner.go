@@ -53,7 +53,7 @@ func NewScanner(ctx context.Context, options Options) *Scanner {
 	count := runtime.GOMAXPROCS(0)
 	s := &Scanner{Options: options, ctx: ctx, idle: make(chan *worker, count)}
 	for id := range count {
-		s.workers = append(s.workers, &worker{id: id, scanner: s, compiled: compiledAbbrevs{}, producers: map[string]*model.Producer{}})
+		s.workers = append(s.workers, &worker{id: id, scanner: s, producers: map[string]*model.Producer{}})
 		s.idle <- s.workers[id]
 	}
 	return s

@@ -13,11 +13,14 @@ func isTemplateParameter(tag dwarf.Tag) bool {
 		tag == tagGNUTemplateTemplateParam || tag == tagGNUTemplateParamPack
 }
 
-// hasTemplateParameters looks at the first child, where clang puts them.
-func (r ref) hasTemplateParameters() bool {
-	var e entry
-	r.read(&e)
-	return e.children && r.decode(e.next, &e) && isTemplateParameter(e.tag)
+// isTemplate reports whether an entry is an instance of a template, by its first child.
+func (u *unit) isTemplate(e *entry) bool {
+	if !e.children {
+		return false
+	}
+	c := cursor{data: u.data, pos: e.next}
+	first := u.abbrevs.lookup(c.uleb())
+	return first != nil && isTemplateParameter(first.tag)
 }
 
 // templateArguments spells the arguments of a class template as clang would

@@ -49,7 +49,7 @@ func (u *unit) open(w *worker, s *source, h header, tableFor func(abbrevKey) *ab
 	u.withSymbols, u.withStatics = w.scanner.Symbols, w.scanner.Statics
 	key := abbrevKey{s, h.abbrevOffset + share.abbrev, u.format}
 	u.abbrevs = tableFor(key)
-	if err := u.abbrevs.parse(key, w.compiled); err != nil {
+	if err := u.abbrevs.parse(key); err != nil {
 		w.abort(err)
 		return false
 	}

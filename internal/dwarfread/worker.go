@@ -14,11 +14,10 @@ type worker struct {
 	scanner  *Scanner
 	unit     unit
 	abbrevs  abbrevTable // of unit
-	compiled compiledAbbrevs
-	ownFiles fileTable // of unit
-	inflated []byte    // room for a batch
-	met      []int32   // scratch: the finds of the units being gathered, the innermost last
-	err      error     // the first of the current unit
+	ownFiles fileTable   // of unit
+	inflated []byte      // room for a batch
+	met      []int32     // scratch: the finds of the units being gathered, the innermost last
+	err      error       // the first of the current unit
 	depth    int
 
 	ledger
