@@ -59,6 +59,7 @@ type loaded struct {
 
 func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) {
 	options := f.options
+	options.Scanned = collectAfterReading
 	for _, dir := range options.DebugDirs {
 		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 			return nil, fmt.Errorf("--debug-dir %s: no such folder", dir)
@@ -82,7 +83,6 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 	} else if err != nil {
 		return nil, err
 	}
-	collectAfterReading()
 	in := &loaded{Result: result}
 	for _, path := range paths {
 		in.paths = append(in.paths, prose.Printable(path))

@@ -24,7 +24,7 @@ func collectAfterReading() {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	if ballast != nil && stats.HeapAlloc > 4*ballastSize {
-		runtime.GC()
+		go runtime.GC() // linking leaves a core free
 	}
 }
 

@@ -100,11 +100,12 @@ type Auditor struct {
 	// CacheLine, if it is set before, has each type searched for a SharedLine.
 	CacheLine model.Bytes
 
-	solver    *fit.Solver
-	flattener *model.Flattener
-	types     model.PerRecord[*Type]
-	slots     *slotFinder
-	hasSites  bool
+	solver      *fit.Solver
+	flattener   *model.Flattener
+	types       model.PerRecord[*Type]
+	slots       *slotFinder
+	hasSites    bool
+	systemPaths sync.Map // whether each file is one
 	// These are worked out when they are first needed.
 	sharedHeads func() map[*model.Record]sharedHead
 	variants    func() map[*model.Record]string

@@ -28,7 +28,7 @@ func findSharedHeads(records []*model.Record) map[*model.Record]sharedHead {
 		if other < 0 {
 			continue
 		}
-		byNext := map[memberKey][]*model.Record{}
+		byNext := make(map[memberKey][]*model.Record, len(g.records))
 		for _, r := range g.records {
 			// A head of one stays whether it is shared or not.
 			if g.length > 1 && isSameDeclaration(r, g.records[0]) {

@@ -25,5 +25,15 @@ func (a *Auditor) IsSystem(r *model.Record) bool {
 	if len(r.Sites) == 0 {
 		return a.Program.Target.Microsoft() && a.hasSites
 	}
-	return model.IsSystemPath(r.Sites[0].File) && !a.Program.IsInSource(r)
+	return a.isSystemPath(r.Sites[0].File) && !a.Program.IsInSource(r)
+}
+
+// isSystemPath remembers its answers, as a file declares many types.
+func (a *Auditor) isSystemPath(file string) bool {
+	if known, ok := a.systemPaths.Load(file); ok {
+		return known == true
+	}
+	isSystem := model.IsSystemPath(file)
+	a.systemPaths.Store(file, isSystem)
+	return isSystem
 }

@@ -3,6 +3,8 @@ package dwarfread
 import (
 	"fmt"
 	"io"
+
+	"github.com/klauspost/readahead"
 )
 
 // batchSize keeps a batch in the cache and the cost of handing it out small.
@@ -30,6 +32,24 @@ func (b *batcher) more() bool {
 		b.at = unitKey{section: typesSection}
 	}
 	return b.at.offset < b.section(b.at.section).Len()
+}
+
+// start begins to inflate the current section, if it is compressed. One stream takes as long
+// as all that is done with it, so a large one runs ahead on a core of its own.
+func (b *batcher) start() error {
+	const buffers, bufferSize = 16, 1 << 20
+	section := b.section(b.at.section)
+	if b.stream != nil || section.Inflate == nil {
+		return nil
+	}
+	stream, err := section.Inflate()
+	if err == nil && section.Size > 2*buffers*bufferSize {
+		stream, err = readahead.NewReadCloserSize(stream, buffers, bufferSize)
+	}
+	if err == nil {
+		b.stream = stream
+	}
+	return err
 }
 
 func (b *batcher) close() {
@@ -75,10 +95,8 @@ func (b *batcher) cut(data []byte) []byte {
 }
 
 func (b *batcher) inflate(section Section, data []byte) (_ []byte, err error) {
-	if b.stream == nil {
-		if b.stream, err = section.Inflate(); err != nil {
-			return nil, err
-		}
+	if err := b.start(); err != nil {
+		return nil, err
 	}
 	left := section.Size - b.at.offset
 	for err == nil && int64(len(data)) < min(batchSize, left) {

@@ -17,9 +17,12 @@ func (w *worker) useOfEntity(r ref, key uint64, build func() *model.Entity) sigh
 	if w.err != nil {
 		return sighting{}
 	}
+	if entity != nil {
+		entity.Units.Add(r.origin)
+	}
 	// Every unit has hundreds of typedefs and declarations, and nobody asks which has which.
 	isTracked := entity != nil && (entity.Defined || entity.Kind == model.Enumeration)
-	return w.enter(&w.entities, find{key: key, entity: entity, from: r.origin}, isTracked)
+	return w.enter(&w.entities, find{key: key, entity: entity}, r.origin, isTracked)
 }
 
 // useOfTypedef passes over those in a class: they are many, and nobody looks a type up

@@ -1,8 +1,6 @@
 package dwarfread
 
 import (
-	"slices"
-
 	"github.com/structlens/structlens/model"
 )
 
@@ -34,18 +32,16 @@ type find struct {
 	key    uint64
 	record *model.Type
 	entity *model.Entity
-	from   *model.Unit
-	units  []*model.Unit // see listUnits
 }
 
 // enter adds a find to one of the tables, or replaces that of a later unit.
-func (l *ledger) enter(table *printTable[sighting], f find, isTracked bool) sighting {
+func (l *ledger) enter(table *printTable[sighting], f find, from *model.Unit, isTracked bool) sighting {
 	s := table.get(f.key)
 	if s.from == nil {
 		s.number = int32(len(l.finds))
 		l.finds = append(withRoom(l.finds, 1), f)
 	}
-	l.finds[s.number], s.from, s.isTracked = f, f.from, isTracked
+	l.finds[s.number], s.from, s.isTracked = f, from, isTracked
 	table.set(f.key, s)
 	return s
 }
@@ -75,8 +71,8 @@ func (l *ledger) credit(origin *model.Unit, h *harvest) {
 	}
 }
 
-// listUnits turns the credits into a list of units for each find.
-func (l *ledger) listUnits() {
+// unitsByFind turns the credits into the units of each find.
+func (l *ledger) unitsByFind() []model.UnitSet {
 	counts, total := make([]int, len(l.finds)), 0
 	for _, c := range l.credits {
 		total += len(c.finds)
@@ -84,18 +80,18 @@ func (l *ledger) listUnits() {
 			counts[number]++
 		}
 	}
-	ends := make([]int, len(l.finds))
-	for i := 1; i < len(ends); i++ {
-		ends[i] = ends[i-1] + counts[i-1]
+	lists, room := make([][]*model.Unit, len(l.finds)), make([]*model.Unit, total)
+	for i, count := range counts {
+		lists[i], room = room[:0:count], room[count:]
 	}
-	units := make([]*model.Unit, total)
 	for _, c := range l.credits {
 		for _, number := range c.finds {
-			units[ends[number]] = c.unit
-			ends[number]++
+			lists[number] = append(lists[number], c.unit)
 		}
 	}
-	for i, end := range ends {
-		l.finds[i].units = slices.Clip(slices.Compact(units[end-counts[i] : end]))
+	sets := make([]model.UnitSet, len(lists))
+	for i, list := range lists {
+		sets[i].Add(list...)
 	}
+	return sets
 }

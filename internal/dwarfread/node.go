@@ -65,11 +65,11 @@ type nodeIndex struct {
 
 // reset empties the index for a unit of some bytes, and keeps its memory.
 func (x *nodeIndex) reset(size int) {
-	const bytesPerNode, bytesPerLink = 32, 16 // in C++, and in C
+	const bytesPerNode = 32 // in C++
 	words := size/64 + 1
 	x.starts, x.before = withRoom(x.starts[:0], words)[:words], withRoom(x.before[:0], words)[:words]
 	clear(x.starts)
-	x.nodes, x.links = withRoom(x.nodes[:0], size/bytesPerNode), withRoom(x.links[:0], size/bytesPerLink)
+	x.nodes, x.links = withRoom(x.nodes[:0], size/bytesPerNode), x.links[:0]
 }
 
 // addNode adds one that lies after all others.
@@ -85,7 +85,7 @@ func (x *nodeIndex) addNode(a *abbrev, start, end int, parent int32) *node {
 }
 
 func (x *nodeIndex) addLink(from *node, e *entry, s slot, v view) {
-	x.links = append(x.links, link{e.value(s), from.lastLink, e.class(s), v})
+	x.links = append(withRoom(x.links, 1), link{e.value(s), from.lastLink, e.class(s), v})
 	from.lastLink = int32(len(x.links) - 1)
 }
 

@@ -76,6 +76,9 @@ type Summary struct {
 // first error beside the summary.
 func (s *Scanner) Scan(file *File) (Summary, error) {
 	source := newSource(file, len(s.workers))
+	batches := &batcher{source: source}
+	defer batches.close()
+	_ = mapped.Guard(batches.start) // an error comes again with the first batch
 	if err := source.loadTables(); err != nil {
 		return Summary{}, err
 	}
@@ -85,7 +88,7 @@ func (s *Scanner) Scan(file *File) (Summary, error) {
 		}
 	}
 	var losses lossLog
-	s.scanBatches(source, &losses)
+	s.scanBatches(batches, &losses)
 
 	summary := Summary{Code: source.code, Skeletons: source.skeletons, Completed: source.completed, LostUnits: losses.units, Statics: source.statics}
 	slices.SortFunc(summary.Skeletons, func(a, b *Skeleton) int { return model.CompareUnits(a.Unit, b.Unit) })
@@ -120,9 +123,8 @@ func (w *worker) checkSkeletons(s *source) error {
 
 // scanBatches takes a worker before each batch, so that a worker meets the units of
 // one file in order.
-func (s *Scanner) scanBatches(source *source, losses *lossLog) {
-	batches := batcher{source: source}
-	defer batches.close()
+func (s *Scanner) scanBatches(batches *batcher, losses *lossLog) {
+	source := batches.source
 	if !batches.more() {
 		return
 	}
@@ -178,30 +180,4 @@ func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
 	s.records.table.set(key, built)
 	s.all = append(s.all, built.Record)
 	return built
-}
-
-// Finish returns what all files held. The Scanner cannot be used afterwards.
-func (s *Scanner) Finish() model.Harvest {
-	found := model.Harvest{Records: s.all}
-	parallel.For(len(s.workers), 1, func(i int) { s.workers[i].listUnits() })
-	for _, w := range s.workers {
-		for _, f := range w.finds {
-			switch {
-			case f.entity != nil:
-				f.entity.Units.Add(f.from)
-				f.entity.Units.Add(f.units...)
-				found.Entities = append(found.Entities, f.entity)
-			case f.record == nil:
-			case f.record.Record != nil:
-				s.records.get(f.key).Record.Units.Add(f.units...)
-			case f.record.Name != "":
-				declared := model.Declared{Name: f.record.Name}
-				declared.Units.Add(f.units...)
-				found.Declared = append(found.Declared, declared)
-			}
-		}
-		found.DeclaredEnums = append(found.DeclaredEnums, w.declaredEnums...)
-	}
-	*s = Scanner{}
-	return found
 }

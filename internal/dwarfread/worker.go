@@ -151,7 +151,7 @@ func (w *worker) useOf(r ref) sighting {
 	}
 	// In C++ a declaration may stand for a class that the unit does use.
 	isTracked := built.Record != nil || r.origin.Language == model.CPlusPlus
-	return w.enter(&w.records, find{key: key, record: built.Type, from: cmp.Or(built.from, r.origin)}, isTracked)
+	return w.enter(&w.records, find{key: key, record: built.Type}, cmp.Or(built.from, r.origin), isTracked)
 }
 
 func (w *worker) importUnit(r ref) *unit {

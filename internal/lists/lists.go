@@ -2,7 +2,10 @@
 // All keep the order of the items, so that output does not vary from run to run.
 package lists
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // AppendOnce appends an item that is not there yet. It is meant for short lists.
 func AppendOnce[T comparable](items []T, item T) []T {
@@ -36,4 +39,20 @@ func GroupBy[T any, Key comparable](items []T, keyOf func(T) Key) map[Key][]T {
 		groups[key] = append(groups[key], item)
 	}
 	return groups
+}
+
+// Runs yields each stretch of a list whose elements are alike.
+func Runs[T any](list []T, alike func(a, b T) bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for len(list) > 0 {
+			count := 1
+			for count < len(list) && alike(list[0], list[count]) {
+				count++
+			}
+			if !yield(list[:count]) {
+				return
+			}
+			list = list[count:]
+		}
+	}
 }

@@ -55,6 +55,9 @@ type Options struct {
 	// Progress, if not nil, is told the bytes of debug info read and known of
 	// so far. It is called from several goroutines.
 	Progress func(done, total int64)
+	// Scanned, if not nil, is called when the readers have let go of their memory, and
+	// the types that they found are still to be linked.
+	Scanned func()
 }
 
 // Result is what could be read.
@@ -126,7 +129,7 @@ func (l *loader) finish(paths string) (*Result, error) {
 		if l.ctx.Err() != nil {
 			break
 		}
-		program, err := l.programs[name].finish()
+		program, err := l.programs[name].finish(l.Scanned)
 		if err != nil {
 			l.losses = append(l.losses, &InputError{program.Files[0].Path, err})
 		} else if len(program.Files) > 0 {

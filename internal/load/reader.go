@@ -99,7 +99,7 @@ func (b *builder) add(added part) {
 	b.found.Add(added.found)
 }
 
-func (b *builder) finish() (*model.Program, error) {
+func (b *builder) finish(scanned func()) (*model.Program, error) {
 	p := b.program
 	if len(p.Files) == 0 {
 		return p, nil
@@ -111,6 +111,9 @@ func (b *builder) finish() (*model.Program, error) {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version), strings.Compare(a.Library.Path, b.Library.Path))
 	})
 	b.found.Add(b.scanner.Finish())
+	if scanned != nil {
+		scanned()
+	}
 	if err := link.Program(p, b.found); err != nil {
 		return p, err
 	}

@@ -26,6 +26,9 @@ func For(count, batch int, work func(i int)) {
 	})
 }
 
+// Do runs some jobs, and waits.
+func Do(jobs ...func()) { For(len(jobs), 1, func(i int) { jobs[i]() }) }
+
 // Drain runs the jobs that next hands out, up to the one after which it reports no
 // more, and waits. Only one call of next is under way at a time.
 func Drain(next func() (job func(), more bool)) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
 
@@ -43,18 +44,20 @@ func Program(p *model.Program, found model.Harvest) error {
 	nameByTypedefs(&found)
 	nameByOutlines(found.Records)
 	resolveEnums(found)
-	l := newLinker(found.Records)
-	for _, c := range l.sorted {
-		l.resolveAll(c)
-	}
+	var l *linker
+	var distinct []*model.Record
+	parallel.Do(func() { l, distinct = linkRecords(found.Records) }, func() {
+		slices.SortFunc(found.Entities, compareNames)
+		slices.SortFunc(found.Declared, func(a, b model.Declared) int { return strings.Compare(a.Name, b.Name) })
+	})
 	if l.err != nil {
 		return l.err
 	}
-	distinct := l.merge()
 	l.bind(distinct, found)
-	p.Statics = distinctStatics(found.Statics, p)
-	distinct = dropOrphans(distinct, l.sorted)
-	l.attachAliases(found.Entities)
+	parallel.Do(func() { distinct = dropOrphans(distinct, l.sorted) }, func() {
+		p.Statics = distinctStatics(found.Statics, p)
+		l.attachAliases(found.Entities)
+	})
 	nameByHolders(distinct)
 	for _, r := range distinct {
 		tagVariants(r)
@@ -66,6 +69,18 @@ func Program(p *model.Program, found model.Harvest) error {
 	model.NumberRecords(p.Records)
 	attachDeclarations(p, found.Declared)
 	return nil
+}
+
+// linkRecords resolves records, and returns those that are distinct.
+func linkRecords(records []*model.Record) (l *linker, distinct []*model.Record) {
+	l = newLinker(records)
+	for _, c := range l.sorted {
+		l.resolveAll(c)
+	}
+	if l.err != nil {
+		return l, nil
+	}
+	return l, l.merge()
 }
 
 func newLinker(records []*model.Record) *linker {
@@ -103,8 +118,8 @@ func (l *linker) named(name string) []*candidate {
 	return model.EqualRange(l.sorted, func(c *candidate) int { return strings.Compare(c.Name, name) })
 }
 
+// attachDeclarations takes them in the order of their names.
 func attachDeclarations(p *model.Program, declared []model.Declared) {
-	slices.SortFunc(declared, func(a, b model.Declared) int { return strings.Compare(a.Name, b.Name) })
 	for _, d := range declared {
 		defined := p.Named(d.Name)
 		for _, r := range defined {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -28,12 +29,8 @@ func groupOf(hash uint64, site model.Site, byPlace bool) group {
 func (l *linker) merge() []*model.Record {
 	l.identity = model.Identity{} // it may have met records before they were resolved
 	distinct := make([]*model.Record, 0, len(l.sorted))
-	for rest := l.sorted; len(rest) > 0; {
-		count := 1
-		for count < len(rest) && rest[count].Name == rest[0].Name {
-			count++
-		}
-		distinct, rest = l.mergeNamesakes(distinct, rest[:count]), rest[count:]
+	for namesakes := range lists.Runs(l.sorted, func(a, b *candidate) bool { return a.Name == b.Name }) {
+		distinct = l.mergeNamesakes(distinct, namesakes)
 	}
 	return distinct
 }
@@ -70,40 +67,47 @@ func absorb(kept, copied *model.Record) {
 	}
 }
 
-// mergeEntities keeps the first of those that are equal, and sorts them.
-func mergeEntities(entities []*model.Entity) []*model.Entity {
-	var identity model.Identity
-	byName := func(a, b *model.Entity) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), strings.Compare(a.Name, b.Name))
+func compareNames(a, b *model.Entity) int {
+	if a.Kind != b.Kind {
+		return cmp.Compare(a.Kind, b.Kind)
 	}
-	slices.SortFunc(entities, func(a, b *model.Entity) int {
-		if c := cmp.Or(byName(a, b), model.CompareUnits(cmp.Or(a.Units.First(), nowhere), cmp.Or(b.Units.First(), nowhere))); c != 0 {
-			return c
-		}
-		// The line comes last, as a snapshot has none and must give the same order.
-		if c := cmp.Or(strings.Compare(a.Site.File, b.Site.File), strings.Compare(a.Symbol, b.Symbol),
-			cmp.Compare(identity.HashEntity(a), identity.HashEntity(b)), cmp.Compare(a.Site.Line, b.Site.Line)); c != 0 {
-			return c
-		}
-		return slices.Compare(namesIn(a.Type), namesIn(b.Type))
-	})
-	var distinct []*model.Entity
-	kept := map[group][]*model.Entity{}
-	for i, e := range entities {
-		if (i == 0 || byName(entities[i-1], e) != 0) && (i+1 == len(entities) || byName(e, entities[i+1]) != 0) {
-			distinct = append(distinct, e)
+	return strings.Compare(a.Name, b.Name)
+}
+
+// mergeEntities keeps the first of those that are equal. They come in the order of compareNames.
+func mergeEntities(entities []*model.Entity) (distinct []*model.Entity) {
+	var identity model.Identity
+	for namesakes := range lists.Runs(entities, func(a, b *model.Entity) bool { return a.Kind == b.Kind && a.Name == b.Name }) {
+		if len(namesakes) == 1 {
+			distinct = append(distinct, namesakes[0])
 			continue
 		}
-		isStatic := (e.Kind == model.Function || e.Kind == model.Variable) && !e.External
-		g := groupOf(identity.HashEntity(e), e.Site, isStatic)
-		if i := slices.IndexFunc(kept[g], func(other *model.Entity) bool { return identity.EqualEntities(other, e) }); i >= 0 {
-			kept[g][i].Units.Join(e.Units)
-		} else {
-			kept[g] = append(kept[g], e)
-			distinct = append(distinct, e)
+		slices.SortFunc(namesakes, func(a, b *model.Entity) int { return compareNamesakes(a, b, &identity) })
+		kept := map[group][]*model.Entity{}
+		for _, e := range namesakes {
+			isStatic := (e.Kind == model.Function || e.Kind == model.Variable) && !e.External
+			g := groupOf(identity.HashEntity(e), e.Site, isStatic)
+			if i := slices.IndexFunc(kept[g], func(other *model.Entity) bool { return identity.EqualEntities(other, e) }); i >= 0 {
+				kept[g][i].Units.Join(e.Units)
+			} else {
+				kept[g] = append(kept[g], e)
+				distinct = append(distinct, e)
+			}
 		}
 	}
 	return distinct
+}
+
+func compareNamesakes(a, b *model.Entity, identity *model.Identity) int {
+	if c := model.CompareUnits(cmp.Or(a.Units.First(), nowhere), cmp.Or(b.Units.First(), nowhere)); c != 0 {
+		return c
+	}
+	// The line comes last, as a snapshot has none and must give the same order.
+	if c := cmp.Or(strings.Compare(a.Site.File, b.Site.File), strings.Compare(a.Symbol, b.Symbol),
+		cmp.Compare(identity.HashEntity(a), identity.HashEntity(b)), cmp.Compare(a.Site.Line, b.Site.Line)); c != 0 {
+		return c
+	}
+	return slices.Compare(namesIn(a.Type), namesIn(b.Type))
 }
 
 // namesIn lists how a type is spelled, down to its records. Nothing else tells apart the

@@ -176,13 +176,18 @@ type inflater struct {
 	held       []byte
 }
 
-func (r *inflater) Read(into []byte) (int, error) {
+// Read may be called on a goroutine that has no guard of its own.
+func (r *inflater) Read(into []byte) (n int, err error) {
 	const step = 2 << 20
 	if passed := len(r.held) - r.compressed.Len(); passed > step {
 		mapped.Done(r.held[:passed])
 		r.held = r.held[passed:]
 	}
-	return r.ReadCloser.Read(into)
+	err = mapped.Guard(func() (err error) {
+		n, err = r.ReadCloser.Read(into)
+		return err
+	})
+	return n, err
 }
 
 // plainSection wraps the contents of a section, which may be compressed in the

@@ -1,0 +1,49 @@
+package dwarfread
+
+import (
+	"github.com/structlens/structlens/internal/parallel"
+	"github.com/structlens/structlens/model"
+)
+
+// Finish returns what all files held. The Scanner cannot be used afterwards.
+func (s *Scanner) Finish() model.Harvest {
+	units := make([][]model.UnitSet, len(s.workers))
+	parallel.For(len(s.workers), 1, func(i int) { units[i] = s.workers[i].unitsByFind() })
+
+	g := gatherer{Harvest: model.Harvest{Records: s.all}}
+	for i, w := range s.workers {
+		for number, f := range w.finds {
+			switch users := units[i][number]; {
+			case f.entity != nil:
+				g.addEntity(f, users)
+			case f.record == nil:
+			case f.record.Record != nil:
+				s.records.get(f.key).Record.Units.Join(users)
+			case f.record.Name != "":
+				g.Declared = append(g.Declared, model.Declared{Name: f.record.Name, Units: users})
+			}
+		}
+		g.DeclaredEnums = append(g.DeclaredEnums, w.declaredEnums...)
+	}
+	*s = Scanner{}
+	return g.Harvest
+}
+
+// gatherer keeps one of the entities that several workers have built.
+type gatherer struct {
+	model.Harvest
+	entities printTable[*model.Entity]
+}
+
+func (g *gatherer) addEntity(f find, users model.UnitSet) {
+	kept := g.entities.get(f.key)
+	if kept == nil {
+		kept = f.entity
+		g.entities.set(f.key, kept)
+		g.Entities = append(g.Entities, kept)
+	} else if model.CompareUnits(f.entity.Units.First(), kept.Units.First()) < 0 {
+		f.entity.Units.Join(kept.Units)
+		*kept = *f.entity
+	}
+	kept.Units.Join(users)
+}
