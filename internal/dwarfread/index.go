@@ -153,6 +153,7 @@ func (u *unit) holdsAfter(pos int, offset uint64) bool {
 }
 
 // outlineType fills the node of a type from its entry.
+//go:noinline
 func (u *unit) outlineType(n *node, e *entry) {
 	n.digest, n.nameHash = u.hashAttributes(u.habits, e), u.hashName(e)
 	if e.holds(slotType) {
@@ -179,6 +180,7 @@ func (u *unit) outlineType(n *node, e *entry) {
 
 // outlinePart adds a member, a base, a method, a parameter, an enumerator or a dimension to
 // its type, and reports whether it belongs there.
+//go:noinline
 func (u *unit) outlinePart(at place, e *entry) bool {
 	v := byValue
 	switch {
