@@ -117,7 +117,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format) error {
 		if attr == 0 && form == 0 {
 			break
 		}
-		s := step{before: a.tail, encoding: f.encoding(form), slot: f.slotOf(a.tag, a.role, attr)}
+		s := &step{before: a.tail, encoding: f.encoding(form), slot: f.slotOf(a.tag, a.role, attr)}
 		switch {
 		case count == maxAttributes:
 			return errors.New("an abbreviation has too many attributes")
@@ -131,7 +131,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format) error {
 		if s.slot != slotNone || !s.isFixed() {
 			a.addField(s)
 			a.deleted = a.deleted || attr == dwarf.AttrDeleted
-			t.steps, a.tail = append(t.steps, s), 0
+			t.steps, a.tail = append(t.steps, *s), 0
 		} else {
 			a.prototyped = a.prototyped || attr == dwarf.AttrPrototyped
 			a.tail += uint16(s.width)
@@ -149,7 +149,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format) error {
 	return nil
 }
 
-func (a *abbrev) addField(s step) {
+func (a *abbrev) addField(s *step) {
 	a.hasFields = a.hasFields && s.isFixed() && s.width <= 8 && s.implicit <= math.MaxUint32
 	if s.slot != slotNone {
 		a.has |= 1 << s.slot

@@ -83,7 +83,7 @@ func (u *unit) findValues(e *entry, pos int) {
 }
 
 func (u *unit) decodeValues(e *entry, pos int) {
-	c := cursor{data: u.data, pos: pos, bigEndian: u.bigEndian}
+	c := &cursor{data: u.data, pos: pos, bigEndian: u.bigEndian}
 	clear(e.values[:])
 	clear(e.classes[:])
 	for i := range e.steps {

@@ -113,7 +113,11 @@ func (r ref) endsAtName(v view) bool {
 	if n.is(isOpen) {
 		n.traits |= isSelfReferent
 	}
-	return n.is(isSelfReferent|hasName) || !r.naming().bearer.isVoid()
+	if n.is(isSelfReferent | hasName) {
+		return true
+	}
+	bearer, _ := r.naming()
+	return !bearer.isVoid()
 }
 
 // descend counts one more level of recursion through types, which the caller
@@ -130,16 +134,17 @@ func (w *worker) descend(r ref) bool {
 }
 
 func (r ref) hashNaming() uint64 {
-	n := r.naming()
-	h := mix(uint64(r.node().tag())<<8|uint64(r.origin.Language), n.bearer.hashOwnName())
-	if n.simplified {
-		h = mix(h, xxh3.HashString(r.worker.templateArguments(n.owner)))
+	bearer, scope := r.naming()
+	kind := uint64(r.node().tag())<<16 | uint64(r.origin.Language)
+	if !bearer.isVoid() {
+		kind |= uint64(bearer.node().role) << 8 // which tells a typedef's name from a tag
 	}
-	if !n.scope.isVoid() {
-		h = mix(h, n.scope.fingerprint(nameOnly))
+	h := mix(kind, bearer.hashOwnName())
+	if arguments := r.omittedArguments(bearer); arguments != "" {
+		h = mix(h, xxh3.HashString(arguments))
 	}
-	if n.byTypedef {
-		h = mix(h, 1)
+	if !scope.isVoid() {
+		h = mix(h, scope.fingerprint(nameOnly))
 	}
 	return h
 }

@@ -19,8 +19,17 @@ type lineSource struct {
 // the unit's first record asks, and a path is joined when one needs it.
 type fileTable struct {
 	loaded bool
-	dirs   [][]byte
+	dirs   []folder
 	names  []fileName
+}
+
+type folder struct {
+	name []byte
+	hash uint64 // of the name, and of the unit's own directory
+}
+
+func (u *unit) folder(name []byte) folder {
+	return folder{name, mix(xxh3.HashString(u.origin.Dir), xxh3.Hash(name)) | 1}
 }
 
 type fileName struct {
@@ -71,13 +80,13 @@ func (u *unit) folders() []string {
 	dirs := u.fileTable().dirs
 	folders := make([]string, 0, len(dirs))
 	for _, dir := range dirs {
-		key := xxh3.Hash(dir) | 1
-		if u.worker.folders.get(key) == "" {
-			u.worker.folders.set(key, prose.PrintablePath(dir))
+		if len(dir.name) == 0 {
+			continue
 		}
-		if len(dir) > 0 {
-			folders = append(folders, u.worker.folders.get(key))
+		if u.worker.folders.get(dir.hash) == "" {
+			u.worker.folders.set(dir.hash, prose.PrintablePath(dir.name))
 		}
+		folders = append(folders, u.worker.folders.get(dir.hash))
 	}
 	return folders
 }
@@ -90,27 +99,27 @@ func (u *unit) sourceFile(number int64) *sourceFile {
 	}
 	f := &t.names[number]
 	if f.file == nil {
-		var dir []byte
 		if f.dir < uint64(len(t.dirs)) {
-			dir = t.dirs[f.dir]
+			f.file = u.internFile(t.dirs[f.dir], f)
+		} else {
+			f.file = u.internFile(u.folder(nil), f)
 		}
-		f.file = u.worker.internFile(u.origin.Dir, dir, f.name, f.md5)
 	}
 	return f.file
 }
 
-func (w *worker) internFile(compDir string, dir, name, md5 []byte) *sourceFile {
-	key := mix(mix(xxh3.HashString(compDir), xxh3.Hash(dir)), xxh3.Hash(name)) | 1
-	if file := w.files.get(key); file != nil {
+func (u *unit) internFile(dir folder, f *fileName) *sourceFile {
+	key := mix(dir.hash, xxh3.Hash(f.name)) | 1
+	if file := u.worker.files.get(key); file != nil {
 		return file
 	}
-	joined := prose.PrintablePath(name)
+	joined := prose.PrintablePath(f.name)
 	if !model.IsAbsolute(joined) {
-		joined = path.Join(prose.PrintablePath(dir), joined)
+		joined = path.Join(prose.PrintablePath(dir.name), joined)
 	}
-	file := &sourceFile{Site: model.SiteOf(joined, compDir)}
-	file.MD5, file.print = string(md5), xxh3.HashString(file.Path())
-	w.files.set(key, file)
+	file := &sourceFile{Site: model.SiteOf(joined, u.origin.Dir)}
+	file.MD5, file.print = string(f.md5), xxh3.HashString(file.Path())
+	u.worker.files.set(key, file)
 	return file
 }
 
@@ -167,16 +176,16 @@ func (u *unit) readFileTable() (ok bool) {
 	c.skip(max(c.uint(1), 1) - 1) // opcode lengths
 
 	if version >= 5 {
-		u.readPathList(&c, f, func(dir fileName) { t.dirs = append(t.dirs, dir.name) })
-		if len(t.dirs) > 0 && prose.PrintablePath(t.dirs[0]) == u.origin.Dir {
-			t.dirs[0] = nil
+		u.readPathList(&c, f, func(dir fileName) { t.dirs = append(t.dirs, u.folder(dir.name)) })
+		if len(t.dirs) > 0 && prose.PrintablePath(t.dirs[0].name) == u.origin.Dir {
+			t.dirs[0] = u.folder(nil)
 		}
 		u.readPathList(&c, f, func(file fileName) { t.names = append(t.names, file) })
 		return !c.bad
 	}
-	t.dirs, t.names = append(t.dirs, nil), append(t.names, fileName{}) // both count from 1
+	t.dirs, t.names = append(t.dirs, u.folder(nil)), append(t.names, fileName{}) // both count from 1
 	for dir := c.cstring(); len(dir) > 0; dir = c.cstring() {
-		t.dirs = append(t.dirs, dir)
+		t.dirs = append(t.dirs, u.folder(dir))
 	}
 	for name := c.cstring(); len(name) > 0; name = c.cstring() {
 		t.names = append(t.names, fileName{name: name, dir: c.uleb()})

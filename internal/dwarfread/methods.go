@@ -30,7 +30,8 @@ func (c *classInfo) addMethod(e *entry) (isVirtual bool) {
 	}
 	name := c.text(e, slotName)
 	if c.className == nil {
-		c.className, _, _ = bytes.Cut(c.naming().bearer.ownName().bytes(), []byte("<"))
+		bearer, _ := c.naming()
+		c.className, _, _ = bytes.Cut(bearer.ownName().bytes(), []byte("<"))
 	}
 	either := func(provided, defaulted model.Special) model.Special {
 		if e.number(slotVariety) == defaultedInClass {

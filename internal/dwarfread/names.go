@@ -1,7 +1,6 @@
 package dwarfread
 
 import (
-	"bytes"
 	"cmp"
 	"debug/dwarf"
 	"regexp"
@@ -11,28 +10,17 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// naming is where a type or scope gets its name from.
-type naming struct {
-	bearer    ref // the node with the unqualified name; void if it is anonymous
-	scope     ref
-	byTypedef bool
-	// simplified is set if the name lacks the template arguments that owner
-	// lists, as under -gsimple-template-names.
-	simplified bool
-	owner      ref
-}
-
 // maxOrigins bounds a chain of entries that complete one another. Real ones
 // have three links at most.
 const maxOrigins = 16
 
-// naming follows a definition back to its declaration, which holds the name
-// and lies in the right scope.
-func (r ref) naming() naming {
-	n, isRecord := naming{owner: r}, r.node().role == roleRecord
+// naming returns the node with the unqualified name of a type or scope, and the scope around
+// that. Either may be void. A definition leads to its declaration, which has the name and lies
+// in the right scope, and an anonymous type to its typedef.
+func (r ref) naming() (bearer, scope ref) {
 	for hops := 0; ; hops++ {
 		if r.node().is(hasName) {
-			n.bearer = r
+			bearer = r
 		}
 		if !r.node().is(hasOrigin) || hops == maxOrigins {
 			break
@@ -41,24 +29,17 @@ func (r ref) naming() naming {
 		if next.isVoid() {
 			break
 		}
-		if r.node().is(isStub) {
-			n.owner = next
-		}
 		r = next
 	}
-	if typedef := r.node().typedef; typedef != noNode && n.bearer.isVoid() {
-		r, n.byTypedef = ref{r.unit, typedef}, true
-		if r.node().is(hasName) {
-			n.bearer = r
-		}
+	if typedef := r.node().typedef; typedef != noNode && bearer.isVoid() {
+		r = ref{r.unit, typedef}
+		bearer = r
 	}
 	// C has no qualified names: a nested or local struct is known by its tag.
-	if r.origin.Language != model.C {
-		n.scope = r.parent()
-		n.simplified = isRecord && r.origin.Producer.Compiler != model.GCC && r.origin.Language == model.CPlusPlus &&
-			n.owner.node().is(isTemplate) && !bytes.HasSuffix(n.bearer.ownName().bytes(), []byte(">"))
+	if r.origin.Language == model.C {
+		return bearer, ref{}
 	}
-	return n
+	return bearer, r.parent()
 }
 
 // ownName returns the name in a node's own entry. Void has none.
@@ -98,19 +79,19 @@ func (r ref) spellName(start int) (anonymous bool) {
 	if !w.descend(r) {
 		return false
 	}
-	n, tag := r.naming(), r.node().tag()
-	if !n.scope.isVoid() {
-		n.scope.spellName(start)
+	bearer, scope := r.naming()
+	if !scope.isVoid() {
+		scope.spellName(start)
 		w.spelling = append(w.spelling, "::"...)
 	}
-	own, suffix := n.bearer.ownName().bytes(), ""
-	switch {
+	own, suffix := bearer.ownName().bytes(), ""
+	switch tag := r.node().tag(); {
 	case len(own) == 0:
 		suffix = "(anonymous " + keywordOf(tag) + ")"
 	case tag == dwarf.TagSubprogram:
 		suffix = "()"
-	case n.simplified:
-		suffix = w.templateArguments(n.owner)
+	default:
+		suffix = r.omittedArguments(bearer)
 	}
 	if len(w.spelling)-start+len(own)+len(suffix) > model.MaxNameLength {
 		r.fail(int(r.node().offset), "a name is longer than the limit of %d bytes", model.MaxNameLength)
@@ -167,7 +148,7 @@ func (r ref) isLocal(name string) bool {
 func (u *unit) nameAnonymousTypes() {
 	for i := range u.nodes {
 		n := &u.nodes[i]
-		if n.role != roleTypedef || n.lastLink == noLink || u.links[n.lastLink].class != classUnitRef {
+		if n.role != roleTypedef || !n.is(hasName) || n.lastLink == noLink || u.links[n.lastLink].class != classUnitRef {
 			continue
 		}
 		t := u.nodeAt(u.links[n.lastLink].value)

@@ -1,6 +1,7 @@
 package dwarfread
 
 import (
+	"bytes"
 	"debug/dwarf"
 	"strconv"
 	"strings"
@@ -21,6 +22,21 @@ func (u *unit) isTemplate(e *entry) bool {
 	c := cursor{data: u.data, pos: e.next}
 	first := u.abbrevs.lookup(c.uleb())
 	return first != nil && isTemplateParameter(first.tag)
+}
+
+// omittedArguments returns the template arguments that a class's name lacks, as it does
+// under -gsimple-template-names.
+func (r ref) omittedArguments(bearer ref) string {
+	if r.origin.Language != model.CPlusPlus || r.origin.Producer.Compiler == model.GCC || r.node().role != roleRecord {
+		return ""
+	}
+	if r.node().is(isStub) {
+		r = r.completed()
+	}
+	if r.isVoid() || !r.node().is(isTemplate) || bytes.HasSuffix(bearer.ownName().bytes(), []byte(">")) {
+		return ""
+	}
+	return r.worker.templateArguments(r)
 }
 
 // templateArguments spells the arguments of a class template as clang would
