@@ -81,12 +81,7 @@ func (w *worker) useOfSymbol(r ref) sighting {
 	key = mix(key+uint64(s.site.line), s.site.file.print+s.typed.fingerprint(s.view()))
 	key = mix(s.prototypeUnit.hashParameters(key, &s.prototype), uint64(s.prototype.number(slotManner)))
 	key = mix(key, uint64(found.Align)<<8|uint64(found.Access))
-	for _, flag := range []bool{found.Defined, found.ThreadLocal, found.External} {
-		key = mix(key, 0)
-		if flag {
-			key++
-		}
-	}
+	key = mixFlags(key, found.Defined, found.ThreadLocal, found.External)
 	return w.useOfEntity(r, key|1, func() *model.Entity { return s.complete(found) })
 }
 

@@ -32,6 +32,16 @@ func mix(a, b uint64) uint64 {
 	return hi ^ lo
 }
 
+func mixFlags(h uint64, flags ...bool) uint64 {
+	var set uint64
+	for i, flag := range flags {
+		if flag {
+			set |= 1 << i
+		}
+	}
+	return mix(h, set)
+}
+
 // hashAttributes adds to h an entry's tag and its plain values, and whether it has a type.
 func (u *unit) hashAttributes(h uint64, e *entry) uint64 {
 	sum := e.seed

@@ -61,10 +61,7 @@ func (a *abbrev) planIndexing() {
 	if !a.hasFields || a.jumps || a.role >= roleRecord {
 		a.decodedIn = anywhere
 	}
-	a.seed = mix(uint64(a.tag), uint64(a.has&(plainSlots|1<<slotType)))
-	if a.deleted {
-		a.seed++
-	}
+	a.seed = mixFlags(mix(uint64(a.tag), uint64(a.has&(plainSlots|1<<slotType))), a.children, a.deleted)
 	if a.holds(slotName) {
 		a.traits |= hasName
 	}
