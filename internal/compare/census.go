@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
 )
 
 // Usage is what a type costs a program over all its objects.
@@ -37,14 +38,23 @@ func (c Counts) Add(r *model.Record, n int64) { c[r] = addCapped(c[r], 1, n) }
 
 // Census knows how many objects of each type a program has.
 type Census struct {
-	auditor         *Auditor
-	static, counted Counts
+	auditor *Auditor
+	// static and counted are the objects that are no part of another.
+	static, counted       headcount
+	allStatic, allCounted headcount
 	// records are all that have an object, each after its parts.
-	records               []*model.Record
-	allStatic, allCounted Counts
-	holders               map[*model.Record][]*model.Record
-	effort                int // spent by Weigh
+	records []*model.Record
+	holders [][]*model.Record // by Number
+	effort  int               // spent by Weigh
 }
+
+// headcount has a number of objects for each of a program's records, by its Number.
+type headcount []int64
+
+func (h headcount) add(r *model.Record, each, n int64) { h[r.Number] = addCapped(h[r.Number], each, n) }
+
+// outermost counts the objects of a record that are no part of another.
+func (c *Census) outermost(r *model.Record) int64 { return c.static[r.Number] + c.counted[r.Number] }
 
 // mostEffort bounds the members that are laid out again for all types together, which
 // would be quadratic in a deep nest.
@@ -56,46 +66,51 @@ func (a *Auditor) TakeCensus(counted Counts) *Census {
 	if len(counted) == 0 && !slices.ContainsFunc(a.Program.Files, func(f model.File) bool { return f.HasStatics }) {
 		return nil
 	}
-	c := &Census{auditor: a, static: Counts{}, counted: counted, holders: map[*model.Record][]*model.Record{}}
+	count := len(a.Program.Records)
+	c := &Census{auditor: a, static: make(headcount, count), counted: make(headcount, count), holders: make([][]*model.Record, count)}
+	for r, n := range counted {
+		c.counted.add(r, 1, n)
+	}
 	for _, s := range a.Program.Statics {
-		if elem, count := s.Type.Element(); elem.Record != nil {
-			c.static.Add(elem.Record, count)
+		if elem, n := s.Type.Element(); elem.Record.IsListed(a.Program.Records) {
+			c.static.add(elem.Record, 1, n)
 		}
 	}
-	roots := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool { return c.static[r]+counted[r] == 0 })
+	roots := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool { return c.outermost(r) == 0 })
 	c.records = slices.Collect(model.PostOrder((*model.Record).Needs, roots...))
 	for _, r := range c.records {
 		for part := range r.Needs() {
-			if holders := c.holders[part]; len(holders) == 0 || holders[len(holders)-1] != r {
-				c.holders[part] = append(holders, r)
+			if holders := c.holders[part.Number]; len(holders) == 0 || holders[len(holders)-1] != r {
+				c.holders[part.Number] = append(holders, r)
 			}
 		}
 	}
-	c.allStatic, c.allCounted = c.withParts(c.static), c.withParts(counted)
+	c.allStatic, c.allCounted = c.withParts(c.static), c.withParts(c.counted)
 	return c
 }
 
 // withParts adds to some objects all that they hold: members, elements and bases.
-func (c *Census) withParts(outermost Counts) Counts {
-	if len(outermost) == 0 {
-		return nil
-	}
-	all, asBase := Counts{}, Counts{}
+func (c *Census) withParts(outermost headcount) headcount {
+	all, asBase := slices.Clone(outermost), make(headcount, len(outermost))
 	for _, r := range slices.Backward(c.records) {
-		all.Add(r, outermost[r])
+		if all[r.Number]+asBase[r.Number] == 0 {
+			continue
+		}
 		// However many paths lead to a virtual base, a complete object has it once.
 		for _, base := range r.Decl.VirtualBaseTypes() {
-			asBase.Add(base.Record, all[r])
+			if base.Record != nil {
+				asBase.add(base.Record, 1, all[r.Number])
+			}
 		}
-		all.Add(r, asBase[r])
+		all.add(r, 1, asBase[r.Number])
 		for _, base := range r.Decl.Bases {
-			if !base.Virtual {
-				asBase.Add(base.Type.Record, all[r])
+			if !base.Virtual && base.Type.Record != nil {
+				asBase.add(base.Type.Record, 1, all[r.Number])
 			}
 		}
 		for _, m := range occupants(r) {
 			if elem, count := m.Type.Element(); elem.Record != nil {
-				all[elem.Record] = addCapped(all[elem.Record], count, all[r])
+				all.add(elem.Record, count, all[r.Number])
 			}
 		}
 	}
@@ -119,15 +134,15 @@ func occupants(r *model.Record) []model.Member {
 
 // Weigh sets the Usage of a type.
 func (c *Census) Weigh(t *Type) {
-	t.Usage = &Usage{Static: c.allStatic[t.Record], Counted: c.allCounted[t.Record]}
+	t.Usage = &Usage{Static: c.allStatic[t.Number], Counted: c.allCounted[t.Number]}
 	if t.Saving == 0 || t.Usage.Instances() == 0 {
 		return
 	}
-	if c.effort > mostEffort {
-		t.Usage.Saving = addCapped(0, t.Saving, c.static[t.Record]+c.counted[t.Record]) // what is sure
+	if len(c.holders[t.Number]) == 0 || c.effort > mostEffort {
+		t.Usage.Saving = addCapped(0, t.Saving, c.outermost(t.Record)) // what is sure
 		return
 	}
-	holders := func(r *model.Record) iter.Seq[*model.Record] { return slices.Values(c.holders[r]) }
+	holders := func(r *model.Record) iter.Seq[*model.Record] { return slices.Values(c.holders[r.Number]) }
 	upwards := slices.Collect(model.PostOrder(holders, t.Record))
 	slices.Reverse(upwards)
 	for _, r := range upwards {
@@ -135,8 +150,9 @@ func (c *Census) Weigh(t *Type) {
 		c.effort += perRecord + len(r.Decl.Members)
 	}
 	var saving model.Bytes
-	for r, less := range c.auditor.shrinkage(upwards, func(r *model.Record) bool { return r == t.Record }) {
-		saving = addCapped(saving, less, c.static[r]+c.counted[r])
+	changed := model.NewPerRecord[*rules.Shape](nil)
+	for _, r := range upwards {
+		saving = addCapped(saving, c.auditor.shrink(r, r == t.Record, &changed), c.outermost(r))
 	}
 	t.Usage.Saving = min(saving, addCapped(0, t.Saving, t.Usage.Instances()))
 }

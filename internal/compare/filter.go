@@ -100,37 +100,46 @@ var Orders = []Order{BySaving, ByTotal, ByPadding, ByNested, BySize, ByName}
 
 // Sort ranks types. Padding that explicit alignment asks for does not count.
 func Sort(types []*Type, order Order) {
-	key := func(t *Type) (first, second model.Bits) {
-		waste := t.Avoidable()
-		switch order {
-		case BySaving:
-			return t.Saving.Bits(), waste
-		case ByTotal:
-			return t.TotalSaving().Bits(), t.Saving.Bits()
-		case ByPadding:
-			return waste, t.Saving.Bits()
-		case ByNested:
-			return t.Object.Nested, waste
-		case BySize:
-			return t.Layout.Size.Bits(), waste
-		default:
-			return 0, 0
-		}
+	// The keys lie side by side, as the types are far apart in memory.
+	type ranked struct {
+		*Type
+		key   rank
+		place int
 	}
-	slices.SortStableFunc(types, func(a, b *Type) int {
-		if a.InSource && !b.InSource {
-			return -1
-		} else if b.InSource && !a.InSource {
-			return 1
-		}
-		firstA, secondA := key(a)
-		firstB, secondB := key(b)
-		if firstA != firstB || secondA != secondB {
-			return cmp.Or(cmp.Compare(firstB, firstA), cmp.Compare(secondB, secondA))
-		}
-		if order == ByTotal && a.Avoidable() != b.Avoidable() {
-			return cmp.Compare(b.Avoidable(), a.Avoidable())
-		}
-		return strings.Compare(a.Name, b.Name)
-	})
+	byName := func(a, b *Type) int { return strings.Compare(a.Name, b.Name) }
+	if !slices.IsSortedFunc(types, byName) {
+		slices.SortStableFunc(types, byName)
+	}
+	list := make([]ranked, len(types))
+	for i, t := range types {
+		list[i] = ranked{t, order.rankOf(t), i}
+	}
+	slices.SortFunc(list, func(a, b ranked) int { return cmp.Or(slices.Compare(b.key[:], a.key[:]), a.place-b.place) })
+	for i := range list {
+		types[i] = list[i].Type
+	}
+}
+
+// rank is compared number by number, and the highest comes first.
+type rank [4]model.Bits
+
+func (order Order) rankOf(t *Type) rank {
+	var own model.Bits
+	if t.InSource {
+		own = 1
+	}
+	switch waste := t.Avoidable(); order {
+	case BySaving:
+		return rank{own, t.Saving.Bits(), waste}
+	case ByTotal:
+		return rank{own, t.TotalSaving().Bits(), t.Saving.Bits(), waste}
+	case ByPadding:
+		return rank{own, waste, t.Saving.Bits()}
+	case ByNested:
+		return rank{own, t.Object.Nested, waste}
+	case BySize:
+		return rank{own, t.Layout.Size.Bits(), waste}
+	default:
+		return rank{own}
+	}
 }

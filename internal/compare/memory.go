@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/model"
+	"github.com/structlens/structlens/rules"
 )
 
 // Tally sums up some objects.
@@ -62,39 +63,38 @@ func (s *Section) consider(v Variable) {
 // Memory sums up the objects that are of some types or hold one, with what reordering
 // all of those types would save.
 func (c *Census) Memory(types []*Type) *Memory {
-	chosen := make(map[*model.Record]bool, len(types))
+	a, records := c.auditor, c.auditor.Program.Records
+	chosen := make([]bool, len(records))
 	for _, t := range types {
-		chosen[t.Record] = true
+		chosen[t.Number] = true
 	}
 	var concerned []*model.Record
-	tallies := map[*model.Record]*Tally{}
+	tallies := model.NewPerRecord[*Tally](records)
 	for _, r := range c.records {
-		if chosen[r] || r.Decl.AnyPart(func(part *model.Record) bool { return tallies[part] != nil }) {
-			concerned, tallies[r] = append(concerned, r), new(Tally)
+		if chosen[r.Number] || r.Decl.AnyPart(func(part *model.Record) bool { return tallies.Get(part) != nil }) {
+			concerned = append(concerned, r)
+			tallies.Set(r, new(Tally))
 		}
 	}
-	c.auditor.Prepare(concerned)
-	for r, tally := range tallies {
-		tally.Size, tally.Padding = r.Layout.Size, c.auditor.Type(r).Object.Nested
-	}
-	for r, less := range c.auditor.shrinkage(concerned, func(r *model.Record) bool { return chosen[r] }) {
-		tallies[r].Saving = less
-	}
-	m := &Memory{Program: c.auditor.Program}
-	m.addStatics(c.auditor.Program.Statics, tallies)
-	for r, n := range c.counted {
-		if each := tallies[r]; each != nil {
-			m.Counted.add(*each, n)
+	changed := model.NewPerRecord[*rules.Shape](records)
+	a.BottomUp(concerned, func(r *model.Record) {
+		if t, tally := a.Type(r), tallies.Get(r); tally != nil {
+			*tally = Tally{Size: r.Layout.Size, Padding: t.Object.Nested, Saving: a.shrink(r, chosen[r.Number], &changed)}
 		}
+	})
+	m := &Memory{Program: a.Program}
+	m.addStatics(a.Program.Statics, &tallies)
+	for _, r := range concerned {
+		m.Counted.add(*tallies.Get(r), c.counted[r.Number])
 	}
 	return m
 }
 
-func (m *Memory) addStatics(statics []*model.Static, tallies map[*model.Record]*Tally) {
+func (m *Memory) addStatics(statics []*model.Static, tallies *model.PerRecord[*Tally]) {
 	sections := map[string]*Section{}
 	for _, s := range statics {
 		elem, count := s.Type.Element()
-		each := tallies[elem.Record]
+		each := tallies.Get(elem.Record)
 		if each == nil || count == 0 {
 			continue
 		}

@@ -31,7 +31,9 @@ func (a *Auditor) advise(t *Type, best *fit.Reading) {
 		return
 	}
 	restraint := a.restraintOf(t)
-	if !restraint.Kind.IsTotal() {
+	if restraint.Kind == NoHead && restraint.Last == nil {
+		t.Saving = most
+	} else if !restraint.Kind.IsTotal() {
 		t.Saving = saving(reorder.Options{Head: restraint.head})
 	}
 	if most > t.Saving {

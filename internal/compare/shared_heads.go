@@ -42,7 +42,9 @@ func findSharedHeads(records []*model.Record) map[*model.Record]sharedHead {
 			}
 		}
 		for _, alike := range byNext {
-			pending = append(pending, group{alike, g.length + 1})
+			if len(alike) > 1 {
+				pending = append(pending, group{alike, g.length + 1})
+			}
 		}
 	}
 	return heads

@@ -8,26 +8,25 @@ import (
 	"github.com/structlens/structlens/rules"
 )
 
-// shrinkage lays some records out again, with the advice for those that are picked, and
-// returns how much smaller each gets. The list has each record after its parts.
-func (a *Auditor) shrinkage(records []*model.Record, picked func(*model.Record) bool) map[*model.Record]model.Bytes {
-	changed, less := map[*model.Record]*rules.Shape{}, map[*model.Record]model.Bytes{}
-	for _, r := range records {
-		var parts []*rules.Shape
-		for part := range r.Decl.Parts() {
-			if shape := changed[part]; shape != nil && (parts == nil || parts[len(parts)-1] != shape) {
-				parts = append(parts, shape)
-			}
-		}
-		isReordered := picked(r) && a.Type(r).Saving > 0
-		if parts == nil && !isReordered {
-			continue
-		}
-		if shape := a.layOutAgain(r, parts, isReordered); shape != nil {
-			changed[r], less[r] = shape, max(r.Layout.Size-shape.Size, 0)
+// shrink lays a record out again, with the parts that have changed and, if it is picked, with
+// the advice for it. It notes the new shape, and returns how much smaller that is.
+func (a *Auditor) shrink(r *model.Record, isPicked bool, changed *model.PerRecord[*rules.Shape]) model.Bytes {
+	var parts []*rules.Shape
+	for part := range r.Decl.Parts() {
+		if shape := changed.Get(part); shape != nil && (parts == nil || parts[len(parts)-1] != shape) {
+			parts = append(parts, shape)
 		}
 	}
-	return less
+	isReordered := isPicked && a.Type(r).Saving > 0
+	if parts == nil && !isReordered {
+		return 0
+	}
+	shape := a.layOutAgain(r, parts, isReordered)
+	if shape == nil {
+		return 0
+	}
+	changed.Set(r, shape)
+	return max(r.Layout.Size-shape.Size, 0)
 }
 
 // layOutAgain returns nil if a record would stay as it is, or if the rules cannot tell.

@@ -55,14 +55,14 @@ func (p *planner) segments(way grouping) []segment {
 	}
 	staysLast := endsInArray && count <= 1 && !way.freeLast
 
-	segments := []segment{{}}
+	segments, units := []segment{{}}, p.units()
 	var run *unit // the latest in the current segment
 	runStays := false
 	for i, m := range members {
 		if i == 0 || m.BitField != members[i-1].BitField {
 			runStays = startsReservedRun(members[i:]) || m.BitField && p.isInHead(i)
 		}
-		current, u := &segments[len(segments)-1], p.unitOf(i)
+		current, u := &segments[len(segments)-1], &units[i]
 		switch {
 		case p.isInHead(i) || p.isFixed(i) || runStays || i == last && staysLast:
 			current.fixed = u
@@ -81,15 +81,20 @@ func (p *planner) segments(way grouping) []segment {
 	return segments
 }
 
-// unitOf returns a unit of one member.
-func (p *planner) unitOf(i int) *unit {
-	m, places := &p.trial.Decl.Members[i], p.shape.Layout.Members
-	u := &unit{members: []int{i}, size: places[i].Size, align: max(places[i].Align, 1).Bits(), isRun: m.BitField}
-	if m.NoUniqueAddress && i+1 < len(places) {
-		// It takes only the room that the next member leaves it.
-		u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))
+// units returns one for each member.
+func (p *planner) units() []unit {
+	members, places := p.trial.Decl.Members, p.shape.Layout.Members
+	units, indexes := make([]unit, len(members)), make([]int, len(members))
+	for i := range members {
+		u := &units[i]
+		indexes[i] = i
+		u.members, u.size, u.align, u.isRun = indexes[i:i+1:i+1], places[i].Size, max(places[i].Align, 1).Bits(), members[i].BitField
+		if members[i].NoUniqueAddress && i+1 < len(places) {
+			// It takes only the room that the next member leaves it.
+			u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))
+		}
 	}
-	return u
+	return units
 }
 
 func countRuns(members []model.Member) (n int) {

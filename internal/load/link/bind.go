@@ -91,7 +91,7 @@ func (b *binder) bindFunction(t *model.Type) *model.Type {
 // or else the only one in the same binary.
 func (b *binder) bindName(t *model.Type) *model.Type {
 	var definitions []*model.Record
-	for _, c := range b.named(t.Name) {
+	for _, c := range b.byName[t.Name] {
 		if c.merged == c.Record && !c.Anonymous {
 			definitions = append(definitions, c.Record)
 		}

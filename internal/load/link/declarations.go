@@ -66,7 +66,7 @@ func (l *linker) count(holder *candidate, t, array *model.Type) *model.Type {
 func (l *linker) resolve(holder *candidate, t *model.Type, offset model.Bytes, isBase bool) *model.Type {
 	elem, count := t.Element()
 	var choices []*model.Record
-	for _, c := range l.named(elem.Name) {
+	for _, c := range l.byName[elem.Name] {
 		visible := !c.Local || c.Units.Has(holder.first())
 		if !visible || c.Anonymous || c.visiting || c.Decl.Language == model.OtherLanguage || isBase && isViewForC(c.Record, holder.Record) {
 			continue

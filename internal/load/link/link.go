@@ -5,9 +5,11 @@ package link
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/model"
 )
@@ -29,7 +31,8 @@ func (c *candidate) first() *model.Unit { return cmp.Or(c.Units.First(), nowhere
 var nowhere = &model.Unit{Input: "\xff"}
 
 type linker struct {
-	sorted    []*candidate // by name
+	sorted    []*candidate            // by name
+	byName    map[string][]*candidate // the stretches of sorted
 	byRecord  model.PerRecord[*candidate]
 	identity  model.Identity // of the records that are resolved
 	nesting   int
@@ -95,6 +98,10 @@ func newLinker(records []*model.Record) *linker {
 		r.Decl.Producer = cmp.Or(c.first().Producer, r.Decl.Producer)
 	}
 	slices.SortFunc(l.sorted, l.compare)
+	l.byName = make(map[string][]*candidate, len(records))
+	for namesakes := range l.namesakes() {
+		l.byName[namesakes[0].Name] = namesakes
+	}
 	return l
 }
 
@@ -113,9 +120,9 @@ func (l *linker) compare(a, b *candidate) int {
 	return cmp.Compare(a.Number, b.Number)
 }
 
-// named returns the candidates with a name.
-func (l *linker) named(name string) []*candidate {
-	return model.EqualRange(l.sorted, func(c *candidate) int { return strings.Compare(c.Name, name) })
+// namesakes yields the candidates of each name in turn.
+func (l *linker) namesakes() iter.Seq[[]*candidate] {
+	return lists.Runs(l.sorted, func(a, b *candidate) bool { return a.Name == b.Name })
 }
 
 // attachDeclarations takes them in the order of their names.

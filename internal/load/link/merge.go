@@ -29,7 +29,7 @@ func groupOf(hash uint64, site model.Site, byPlace bool) group {
 func (l *linker) merge() []*model.Record {
 	l.identity = model.Identity{} // it may have met records before they were resolved
 	distinct := make([]*model.Record, 0, len(l.sorted))
-	for namesakes := range lists.Runs(l.sorted, func(a, b *candidate) bool { return a.Name == b.Name }) {
+	for namesakes := range l.namesakes() {
 		distinct = l.mergeNamesakes(distinct, namesakes)
 	}
 	return distinct
@@ -128,7 +128,7 @@ func (l *linker) attachAliases(entities []*model.Entity) {
 		}
 		named := []*candidate{l.byRecord.Get(target.Record)}
 		if target.Record == nil {
-			named = l.named(target.Name)
+			named = l.byName[target.Name]
 		}
 		for _, c := range named {
 			if at, known := slices.BinarySearch(c.merged.Aliases, e.Name); !known && e.Name != c.Name {
