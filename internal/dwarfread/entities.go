@@ -10,7 +10,7 @@ import (
 // useOfEntity returns the entity with a fingerprint. It is built if it is new to this
 // worker, or if its site is now known from an earlier unit.
 func (w *worker) useOfEntity(r ref, key uint64, build func() *model.Entity) sighting {
-	if known := w.entities.get(key); known.stands(r.origin) {
+	if known := w.entities.get(key); stands(known.from, r.origin) {
 		return known
 	}
 	entity := build()

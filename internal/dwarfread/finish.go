@@ -5,6 +5,14 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
+// EndScans lets go of the memory that only scanning needs. Only Finish may follow.
+func (s *Scanner) EndScans() {
+	for _, w := range s.workers {
+		*w = worker{ledger: ledger{finds: w.finds, credits: w.credits}, declaredEnums: w.declaredEnums}
+	}
+	s.names.table, s.types.table = printTable[qualified]{}, printTable[*model.Type]{}
+}
+
 // Finish returns what all files held. The Scanner cannot be used afterwards.
 func (s *Scanner) Finish() model.Harvest {
 	units := make([][]model.UnitSet, len(s.workers))
@@ -16,11 +24,10 @@ func (s *Scanner) Finish() model.Harvest {
 			switch users := units[i][number]; {
 			case f.entity != nil:
 				g.addEntity(f, users)
-			case f.record == nil:
-			case f.record.Record != nil:
-				s.records.get(f.key).Record.Units.Join(users)
-			case f.record.Name != "":
-				g.Declared = append(g.Declared, model.Declared{Name: f.record.Name, Units: users})
+			case f.isRecord:
+				s.records.get(f.key).Units.Join(users)
+			case f.declared != "":
+				g.Declared = append(g.Declared, model.Declared{Name: f.declared, Units: users})
 			}
 		}
 		g.DeclaredEnums = append(g.DeclaredEnums, w.declaredEnums...)

@@ -21,17 +21,18 @@ type sighting struct {
 	isTracked bool
 }
 
-// stands reports whether a copy in that unit gives no cause to build it again.
-// Keeping the first unit's copy makes the result the same on every run.
-func (s sighting) stands(origin *model.Unit) bool {
-	return s.from != nil && model.CompareUnits(s.from, origin) <= 0
+// stands reports whether something was built from a unit that a copy in another gives no
+// cause to replace. Keeping the first unit's copy makes the result the same on every run.
+func stands(from, other *model.Unit) bool {
+	return from != nil && model.CompareUnits(from, other) <= 0
 }
 
-// find is the type of a record, or an entity, or neither.
+// find is a record, the name of one that is only declared, an entity, or none of these.
 type find struct {
-	key    uint64
-	record *model.Type
-	entity *model.Entity
+	key      uint64
+	isRecord bool
+	declared string
+	entity   *model.Entity
 }
 
 // enter adds a find to one of the tables, or replaces that of a later unit.

@@ -65,7 +65,7 @@ type nodeIndex struct {
 
 // reset empties the index for a unit of some bytes, and keeps its memory.
 func (x *nodeIndex) reset(size int) {
-	const bytesPerNode = 64 // withRoom doubles it, which is enough for most units
+	const bytesPerNode = 48 // in most units
 	words := size/64 + 1
 	x.starts, x.before = withRoom(x.starts[:0], words)[:words], withRoom(x.before[:0], words)[:words]
 	clear(x.starts)
@@ -77,7 +77,7 @@ func (x *nodeIndex) addNode(a *abbrev, start, end int, parent int32) *node {
 	word := start / 64
 	x.before[word] = int32(len(x.nodes) - bits.OnesCount64(x.starts[word]))
 	x.starts[word] |= 1 << (start % 64)
-	x.nodes = append(withRoom(x.nodes, 1), node{})
+	x.nodes = append(x.nodes, node{})
 	n := &x.nodes[len(x.nodes)-1]
 	n.offset, n.end, n.parent, n.typedef, n.lastLink = uint32(start), uint32(end), parent, noNode, noLink
 	n.shortTag, n.role, n.traits = uint16(a.tag), a.role, a.traits
@@ -105,11 +105,12 @@ func (x *nodeIndex) nodeAt(offset uint64) *node {
 	return &node{}
 }
 
-// withRoom is slices.Grow for a list that serves one unit after another. It grows in few
-// steps, and leaves the spare room untouched, where it takes no memory.
+// withRoom is slices.Grow for a list that serves one unit after another. It leaves the spare
+// room untouched, where it takes no memory.
 func withRoom[T any](list []T, more int) []T {
-	if len(list)+more <= cap(list) {
+	needed := len(list) + more
+	if needed <= cap(list) {
 		return list
 	}
-	return append(make([]T, 0, 2*(len(list)+more)), list...)
+	return append(make([]T, 0, needed+needed/2), list...)
 }

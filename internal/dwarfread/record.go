@@ -31,35 +31,29 @@ func alignmentMeaningOf(p *model.Producer) alignmentMeaning {
 	}
 }
 
-// builtRecord is the type of a record, with the unit that it was read from.
+// builtRecord is a record, with the unit that it was read from.
 type builtRecord struct {
-	*model.Type
+	*model.Record
 	from *model.Unit
 }
 
-// stands reports whether a copy in that unit gives no cause to build it again.
-// Keeping the first unit's copy makes the result the same on every run.
-func (b builtRecord) stands(origin *model.Unit) bool {
-	return b.Type != nil && (b.Record == nil || model.CompareUnits(b.from, origin) <= 0)
-}
-
-// recordType returns the type of a record by value. Workers share these, so
-// that each record is built about once.
-func (w *worker) recordType(r ref, e *entry) builtRecord {
+// buildRecord returns no record for a declaration. Workers share the others, so that each is
+// built about once.
+func (w *worker) buildRecord(r ref, e *entry) builtRecord {
 	// A record of variable size is as good as declared.
 	if _, sized := e.constant(slotByteSize); e.flag(slotDeclaration) || !sized {
-		return builtRecord{Type: r.namedType(e)}
+		return builtRecord{}
 	}
 	key := r.fingerprint(byValue)
-	if known := w.scanner.records.get(key); known.stands(r.origin) {
+	if known := w.scanner.records.get(key); stands(known.from, r.origin) {
 		return known
 	}
-	built, b := builtRecord{r.namedType(e), r.origin}, recordBuilder{ref: r}
-	built.Record = b.build(e)
-	if built.Record == nil || w.err != nil {
-		return built
+	b := recordBuilder{ref: r}
+	record := b.build(e)
+	if record == nil || w.err != nil {
+		return builtRecord{}
 	}
-	return w.scanner.publish(key, built)
+	return w.scanner.publish(key, builtRecord{record, r.origin})
 }
 
 type recordBuilder struct {

@@ -174,7 +174,7 @@ func (l *lossLog) add(at unitKey, err error, units int) {
 func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
 	s.records.Lock()
 	defer s.records.Unlock()
-	if known := s.records.table.get(key); known.stands(built.from) {
+	if known := s.records.table.get(key); stands(known.from, built.from) {
 		return known
 	}
 	s.records.table.set(key, built)

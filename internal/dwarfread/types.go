@@ -30,7 +30,8 @@ func (w *worker) typeOf(r ref, v view) *model.Type {
 	case e.isSignature():
 		t = w.typeOf(r.follow(&e, slotOrigin), v)
 	case e.role == roleRecord:
-		t = w.recordType(r, &e).Type
+		t = r.namedType(&e)
+		t.Record = w.buildRecord(r, &e).Record
 	default:
 		t = w.buildType(r, &e, v)
 	}

@@ -1,7 +1,6 @@
 package dwarfread
 
 import (
-	"cmp"
 	"debug/dwarf"
 	"slices"
 
@@ -130,8 +129,7 @@ func (w *worker) gather(u *unit, h *harvest) {
 
 func (w *worker) useOf(r ref) sighting {
 	key := r.fingerprint(byValue)
-	known := w.records.get(key)
-	if known.stands(r.origin) {
+	if known := w.records.get(key); stands(known.from, r.origin) {
 		return known
 	}
 	var e entry
@@ -145,13 +143,17 @@ func (w *worker) useOf(r ref) sighting {
 	if w.err != nil || e.role != roleRecord {
 		return sighting{}
 	}
-	built := w.recordType(r, &e)
+	f, from := find{key: key}, r.origin
+	if built := w.buildRecord(r, &e); built.Record != nil {
+		f.isRecord, from = true, built.from
+	} else if name, anonymous := r.qualifiedName(); !anonymous {
+		f.declared = name
+	}
 	if w.err != nil {
 		return sighting{}
 	}
 	// In C++ a declaration may stand for a class that the unit does use.
-	isTracked := built.Record != nil || r.origin.Language == model.CPlusPlus
-	return w.enter(&w.records, find{key: key, record: built.Type}, cmp.Or(built.from, r.origin), isTracked)
+	return w.enter(&w.records, f, from, f.isRecord || r.origin.Language == model.CPlusPlus)
 }
 
 func (w *worker) importUnit(r ref) *unit {

@@ -110,10 +110,11 @@ func (b *builder) finish(scanned func()) (*model.Program, error) {
 	slices.SortFunc(p.Exports, func(a, b model.Symbol) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Version, b.Version), strings.Compare(a.Library.Path, b.Library.Path))
 	})
-	b.found.Add(b.scanner.Finish())
+	b.scanner.EndScans()
 	if scanned != nil {
 		scanned()
 	}
+	b.found.Add(b.scanner.Finish())
 	if err := link.Program(p, b.found); err != nil {
 		return p, err
 	}
