@@ -37,13 +37,13 @@ func (b *batcher) more() bool {
 // start begins to inflate the current section, if it is compressed. One stream takes as long
 // as all that is done with it, so a large one runs ahead on a core of its own.
 func (b *batcher) start() error {
-	const buffers, bufferSize = 8, 1 << 20
+	const buffers, bufferSize = 16, 256 << 10
 	section := b.section(b.at.section)
 	if b.stream != nil || section.Inflate == nil {
 		return nil
 	}
 	stream, err := section.Inflate()
-	if err == nil && section.Size > 2*buffers*bufferSize {
+	if err == nil && section.Size > 4*buffers*bufferSize {
 		stream, err = readahead.NewReadCloserSize(stream, buffers, bufferSize)
 	}
 	if err == nil {

@@ -65,7 +65,7 @@ type nodeIndex struct {
 
 // reset empties the index for a unit of some bytes, and keeps its memory.
 func (x *nodeIndex) reset(size int) {
-	const bytesPerNode = 48 // in most units
+	const bytesPerNode = 56 // in most units
 	words := size/64 + 1
 	x.starts, x.before = withRoom(x.starts[:0], words)[:words], withRoom(x.before[:0], words)[:words]
 	clear(x.starts)
@@ -112,5 +112,5 @@ func withRoom[T any](list []T, more int) []T {
 	if needed <= cap(list) {
 		return list
 	}
-	return append(make([]T, 0, needed+needed/2), list...)
+	return append(make([]T, 0, needed+needed/4), list...)
 }
