@@ -6,6 +6,7 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/parallel"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
 )
@@ -35,6 +36,7 @@ type subject struct {
 	older     *compare.Type // in a diff, if both builds have the type
 	change    *diff.Change  // in a diff, unless it is the same in both
 	conflicts []conflict    // in a check
+	advice    advice        // if it has a Saving to show
 }
 
 func (s subject) isEnum() bool { return s.change != nil && s.change.IsEnum }
@@ -120,11 +122,15 @@ func (b *builder) appendFacts(list []fact, facts []report.Fact) []fact {
 
 func (b *builder) write(w io.Writer) error {
 	b.addParts()
+	var pending []advice
 	for i, s := range b.subjects {
-		if s.Type != nil {
-			b.describe(b.Types[i], s)
+		if s.Type != nil && s.older == nil && !s.isEnum() && s.Saving > 0 {
+			b.subjects[i].advice = b.adviceFor(s)
+			pending = append(pending, b.subjects[i].advice)
 		}
 	}
+	// Types are described in order, as they share one table of texts. Other cores work ahead.
+	parallel.Do(b.describeAll, func() { parallel.For(len(pending), parallel.Neighbours, func(i int) { pending[i]() }) })
 	b.Texts = b.texts.list
 	return writeDocument(w, &b.data)
 }

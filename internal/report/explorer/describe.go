@@ -11,6 +11,14 @@ import (
 // rows of its bases, so they can far outgrow the input, and a browser's memory.
 const maxPageRows = 2 << 20
 
+func (b *builder) describeAll() {
+	for i, s := range b.subjects {
+		if s.Type != nil {
+			b.describe(b.Types[i], s)
+		}
+	}
+}
+
 // describe gives an entry its facts and views.
 func (b *builder) describe(e *entry, s subject) {
 	if s.isEnum() {

@@ -1,10 +1,27 @@
 package explorer
 
 import (
+	"sync"
+
+	"github.com/structlens/structlens/internal/compare/reorder"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
 )
+
+// advice is a smaller order of a type's members, or nil, and its text.
+type advice func() (*reorder.Result, string)
+
+func (b *builder) adviceFor(s subject) advice {
+	auditor := b.auditors[s.Record]
+	return sync.OnceValues(func() (*reorder.Result, string) {
+		order := auditor.Reorder(s.Type, false)
+		if order == nil {
+			return nil, ""
+		}
+		return order, report.Declaration(&report.Detail{Type: s.Type, Reordered: order})
+	})
+}
 
 // addReordered adds a view of a smaller order of the members, if there is one.
 func (b *builder) addReordered(e *entry, s subject) {
@@ -14,10 +31,10 @@ func (b *builder) addReordered(e *entry, s subject) {
 	if s.Withheld != nil {
 		e.Facts = b.appendFacts(e.Facts, []report.Fact{report.WithheldFact(s.Withheld)})
 	}
-	if s.Saving == 0 {
+	if s.advice == nil {
 		return
 	}
-	order := b.auditors[s.Record].Reorder(s.Type, false)
+	order, declaration := s.advice()
 	if order == nil {
 		return
 	}
@@ -34,7 +51,6 @@ func (b *builder) addReordered(e *entry, s subject) {
 		marks[i] = memberMarks[o.rows[i].Member]
 	}
 	e.Views = append(e.Views, view{
-		Key: "reordered", Title: b.texts.add("Reordered"), Drawings: []drawing{b.draw("Reordered", o, marks)},
-		Declaration: report.Declaration(&report.Detail{Type: s.Type, Reordered: order}),
+		Key: "reordered", Title: b.texts.add("Reordered"), Drawings: []drawing{b.draw("Reordered", o, marks)}, Declaration: declaration,
 	})
 }
