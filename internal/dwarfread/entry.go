@@ -55,21 +55,34 @@ func (e *entry) isSignature() bool {
 	return e.holds(slotOrigin) && e.class(slotOrigin) == classSignature
 }
 
-// decode reads the entry at offset. It returns false at the null entry that
-// ends a list of children, and on an error.
-func (u *unit) decode(offset int, e *entry) bool {
+// abbrevAt returns the abbreviation of the entry at offset, and where its code ends. It
+// returns nil at the null entry that ends a list of children, and on an error.
+func (u *unit) abbrevAt(offset int) (a *abbrev, end int) {
+	if dense := u.abbrevs.dense; offset < len(u.data) {
+		if code := int(u.data[offset]); code == 0 {
+			return nil, offset + 1
+		} else if code < 0x80 && code <= len(dense) {
+			return &dense[code-1], offset + 1
+		}
+	}
 	c := cursor{data: u.data, pos: offset}
 	code := c.uleb()
-	a := u.abbrevs.lookup(code)
+	if a = u.abbrevs.lookup(code); a == nil && code != 0 {
+		u.fail(offset, "unknown abbreviation %d", int64(code))
+		return nil, len(u.data)
+	}
+	return a, c.pos
+}
+
+// decode reads the entry at offset. It returns false where abbrevAt finds none, and on an error.
+func (u *unit) decode(offset int, e *entry) bool {
+	a, end := u.abbrevAt(offset)
 	if a == nil {
-		e.abbrev, e.offset, e.next = &noAbbrev, offset, c.pos
-		if code != 0 {
-			u.fail(offset, "unknown abbreviation %d", int64(code))
-		}
+		e.abbrev, e.offset, e.next = &noAbbrev, offset, end
 		return false
 	}
 	e.abbrev, e.offset = a, offset
-	u.findValues(e, c.pos)
+	u.findValues(e, end)
 	return e.abbrev == a
 }
 

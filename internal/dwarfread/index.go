@@ -30,8 +30,8 @@ type place struct {
 
 // plan is what the index does with the entries of one abbreviation.
 type plan struct {
-	decodedIn setting
-	partIn    setting // where they are parts of the type around them
+	notedIn, decodedIn setting
+	partIn             setting // where they are parts of the type around them
 	// opens is the setting of their children, or zero for their own. A method has that only
 	// if it is a part.
 	opens setting
@@ -61,6 +61,10 @@ func (a *abbrev) planIndexing() {
 	if !a.hasFields || a.jumps || a.role >= roleRecord {
 		a.decodedIn = anywhere
 	}
+	a.notedIn = a.decodedIn
+	if a.children || a.role >= roleImport {
+		a.notedIn = anywhere
+	}
 	a.seed = mixFlags(mix(uint64(a.tag), uint64(a.has&(plainSlots|1<<slotType))), a.children, a.deleted)
 	if a.holds(slotName) {
 		a.traits |= hasName
@@ -74,74 +78,86 @@ func (a *abbrev) planIndexing() {
 // is spent here.
 func (u *unit) index() {
 	u.reset(len(u.data))
-	data, dense, outer, here := u.data, u.abbrevs.dense, u.outer[:0], place{noNode, noNode, elsewhere}
 	var e entry
 	pos := u.root
-	for pos < len(data) {
-		start, code := pos, uint64(data[pos])
-		pos++
-		if code >= 0x80 {
-			c := cursor{data: data, pos: start}
-			code, pos = c.uleb(), c.pos
-		}
+	for pos < len(u.data) {
+		start := pos
 		var a *abbrev
-		if code-1 < uint64(len(dense)) {
-			a = &dense[code-1]
-		} else if code == 0 {
-			if here.scope != noNode {
-				u.nodes[here.scope].end = uint32(pos) // the last list in it to close is its own
-			}
-			if last := len(outer) - 1; last >= 0 {
-				here, outer = outer[last], outer[:last]
-			}
-			continue
-		} else if a = u.abbrevs.lookup(code); a == nil {
-			u.fail(start, "unknown abbreviation %d", int64(code))
-			break
-		}
-
-		isPart := false
-		if a.decodedIn&here.setting == 0 {
+		a, pos = u.abbrevAt(start)
+		switch {
+		case a == nil:
+			u.closeList(pos)
+		case a.notedIn&u.here.setting == 0:
 			pos += int(a.fixedSize)
-		} else {
+		case a.decodedIn&u.here.setting == 0:
+			pos += int(a.fixedSize)
+			u.enter(a, start, pos, false)
+		default:
 			e.abbrev, e.offset = a, start
 			u.findValues(&e, pos)
-			pos = e.next
-			if a.partIn&here.setting != 0 {
-				isPart = u.outlinePart(here, &e)
-			} else if a.jumps && u.holdsAfter(pos, e.value(slotSibling)) {
-				pos = int(e.value(slotSibling))
-				continue
-			}
-		}
-
-		within := here
-		if a.role >= roleImport {
-			n := u.addNode(a, start, pos, here.scope)
-			within.scope = int32(len(u.nodes) - 1)
-			if a.role >= roleRecord {
-				u.outlineType(n, &e)
-				within.whole, isPart = within.scope, true
-			}
-		}
-		if a.children {
-			if isPart && a.opens != 0 {
-				within.setting = a.opens
-			} else if a.opens != 0 {
-				within.setting = elsewhere
-			}
-			outer, here = append(outer, here), within
-			if len(outer) > model.MaxNesting {
-				u.fail(start, "entries nest deeper than the limit of %d", model.MaxNesting)
-				break
-			}
+			pos = u.note(&e)
 		}
 	}
 	// Some producers leave out the null that closes the root, but no other.
-	if pos > len(data) || len(outer) > 1 {
+	if pos > len(u.data) || len(u.outer) > 1 {
 		u.fail(u.root, "the unit's entries are cut short")
 	}
-	u.outer = outer
+}
+
+// note adds an entry to the index, and returns the offset of the next to be looked at.
+func (u *unit) note(e *entry) int {
+	switch {
+	case e.role >= roleRecord:
+		if e.partIn&u.here.setting != 0 {
+			u.outlinePart(e)
+		}
+		u.outlineType(u.enter(e.abbrev, e.offset, e.next, true), e)
+	case e.partIn&u.here.setting != 0:
+		if isPart := u.outlinePart(e); e.children || e.role >= roleImport {
+			u.enter(e.abbrev, e.offset, e.next, isPart)
+		}
+	case e.jumps && u.holdsAfter(e.next, e.value(slotSibling)):
+		return int(e.value(slotSibling))
+	default:
+		u.enter(e.abbrev, e.offset, e.next, false)
+	}
+	return e.next
+}
+
+// enter gives an entry its node, if it is to have one, and opens the list of its children.
+func (u *unit) enter(a *abbrev, start, end int, isOutlined bool) (n *node) {
+	within := u.here
+	if a.role >= roleImport {
+		n = u.addNode(a, start, end, within.scope)
+		within.scope = int32(len(u.nodes) - 1)
+	}
+	if !a.children {
+		return n
+	}
+	if a.role >= roleRecord {
+		within.whole = within.scope
+	}
+	if a.opens != 0 {
+		within.setting = elsewhere
+		if isOutlined {
+			within.setting = a.opens
+		}
+	}
+	if len(u.outer) == model.MaxNesting {
+		u.fail(start, "entries nest deeper than the limit of %d", model.MaxNesting)
+		return n
+	}
+	u.outer, u.here = append(u.outer, u.here), within
+	return n
+}
+
+func (u *unit) closeList(end int) {
+	if u.here.scope != noNode {
+		u.nodes[u.here.scope].end = uint32(end) // the last list in it to close is its own
+	}
+	if last := len(u.outer) - 1; last >= 0 {
+		u.here, u.outer = u.outer[last], u.outer[:last]
+	}
 }
 
 // holdsAfter reports whether an offset lies in the unit, and after a position.
@@ -178,7 +194,7 @@ func (u *unit) outlineType(n *node, e *entry) {
 // outlinePart adds a member, a base, a method, a parameter, an enumerator or a dimension to
 // its type, and reports whether it belongs there.
 //go:noinline
-func (u *unit) outlinePart(at place, e *entry) bool {
+func (u *unit) outlinePart(e *entry) bool {
 	v := byValue
 	switch {
 	case e.role == roleScope:
@@ -186,15 +202,15 @@ func (u *unit) outlinePart(at place, e *entry) bool {
 			return false
 		}
 		v = byReference
-	case at.setting != inType:
-		if at.setting == inMethod && e.flag(slotArtificial) {
+	case u.here.setting != inType:
+		if u.here.setting == inMethod && e.flag(slotArtificial) {
 			return false // only of a virtual function does it matter whether "this" is const
 		}
 		v = byReference
 	case isStaticMember(e):
 		return false
 	}
-	whole := &u.nodes[at.whole]
+	whole := &u.nodes[u.here.whole]
 	whole.digest = u.hashAttributes(whole.digest+u.hashName(e), e)
 	if e.holds(slotType) {
 		u.addLink(whole, e, slotType, v)

@@ -60,7 +60,10 @@ type nodeIndex struct {
 	links  []link
 	starts []uint64
 	before []int32 // for each word of starts that has a bit, the nodes before it
-	outer  []place // scratch: that around each open list of children
+	// These serve while it is being made: what lies around the current entry, and around each
+	// open list of children.
+	here  place
+	outer []place
 }
 
 // reset empties the index for a unit of some bytes, and keeps its memory.
@@ -69,6 +72,7 @@ func (x *nodeIndex) reset(size int) {
 	words := size/64 + 1
 	x.starts, x.before = withRoom(x.starts[:0], words)[:words], withRoom(x.before[:0], words)[:words]
 	clear(x.starts)
+	x.here, x.outer = place{noNode, noNode, elsewhere}, x.outer[:0]
 	x.nodes, x.links = withRoom(x.nodes[:0], size/bytesPerNode), x.links[:0]
 }
 

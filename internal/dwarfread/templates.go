@@ -19,8 +19,7 @@ func (u *unit) isTemplate(e *entry) bool {
 	if !e.children {
 		return false
 	}
-	c := cursor{data: u.data, pos: e.next}
-	first := u.abbrevs.lookup(c.uleb())
+	first, _ := u.abbrevAt(e.next)
 	return first != nil && isTemplateParameter(first.tag)
 }
 
