@@ -100,7 +100,7 @@ var Orders = []Order{BySaving, ByTotal, ByPadding, ByNested, BySize, ByName}
 
 // Sort ranks types. Padding that explicit alignment asks for does not count.
 func Sort(types []*Type, order Order) {
-	// The keys lie side by side, as the types are far apart in memory.
+	// Each key is worked out once, as its parts lie far apart in memory.
 	type ranked struct {
 		*Type
 		key   rank
@@ -110,11 +110,11 @@ func Sort(types []*Type, order Order) {
 	if !slices.IsSortedFunc(types, byName) {
 		slices.SortStableFunc(types, byName)
 	}
-	list := make([]ranked, len(types))
+	list := make([]*ranked, len(types))
 	for i, t := range types {
-		list[i] = ranked{t, order.rankOf(t), i}
+		list[i] = &ranked{t, order.rankOf(t), i}
 	}
-	slices.SortFunc(list, func(a, b ranked) int { return cmp.Or(slices.Compare(b.key[:], a.key[:]), a.place-b.place) })
+	slices.SortFunc(list, func(a, b *ranked) int { return cmp.Or(slices.Compare(b.key[:], a.key[:]), a.place-b.place) })
 	for i := range list {
 		types[i] = list[i].Type
 	}

@@ -165,7 +165,9 @@ func (u *unit) holdsAfter(pos int, offset uint64) bool {
 	return offset > uint64(pos) && offset <= uint64(len(u.data))
 }
 
-// outlineType fills the node of a type from its entry.
+// outlineType fills the node of a type from its entry. It is kept out of index, as outlinePart
+// is: the compiler inlines nothing more into a function that has grown large.
+//
 //go:noinline
 func (u *unit) outlineType(n *node, e *entry) {
 	n.digest, n.nameHash = u.hashAttributes(u.habits, e), u.hashName(e)
@@ -193,6 +195,7 @@ func (u *unit) outlineType(n *node, e *entry) {
 
 // outlinePart adds a member, a base, a method, a parameter, an enumerator or a dimension to
 // its type, and reports whether it belongs there.
+//
 //go:noinline
 func (u *unit) outlinePart(e *entry) bool {
 	v := byValue

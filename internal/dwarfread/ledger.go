@@ -40,7 +40,7 @@ func (l *ledger) enter(table *printTable[sighting], f find, from *model.Unit, is
 	s := table.get(f.key)
 	if s.from == nil {
 		s.number = int32(len(l.finds))
-		l.finds = append(withRoom(l.finds, 1), f)
+		l.finds = append(l.finds, f)
 	}
 	l.finds[s.number], s.from, s.isTracked = f, from, isTracked
 	table.set(f.key, s)

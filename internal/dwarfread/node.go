@@ -89,7 +89,7 @@ func (x *nodeIndex) addNode(a *abbrev, start, end int, parent int32) *node {
 }
 
 func (x *nodeIndex) addLink(from *node, e *entry, s slot, v view) {
-	x.links = append(withRoom(x.links, 1), link{e.value(s), from.lastLink, e.class(s), v})
+	x.links = append(x.links, link{e.value(s), from.lastLink, e.class(s), v})
 	from.lastLink = int32(len(x.links) - 1)
 }
 

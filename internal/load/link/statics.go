@@ -27,8 +27,11 @@ func compareStatics(a, b *model.Static) int {
 	if a.Address != b.Address {
 		return cmp.Compare(a.Address, b.Address)
 	}
+	if a.Unit.Input != b.Unit.Input {
+		return strings.Compare(a.Unit.Input, b.Unit.Input)
+	}
 	return cmp.Or(
-		strings.Compare(a.Unit.Input, b.Unit.Input), cmp.Compare(storageClass(a), storageClass(b)),
+		cmp.Compare(storageClass(a), storageClass(b)),
 		cmp.Compare(b.Type.RecordedSize(), a.Type.RecordedSize()), model.CompareUnits(a.Unit, b.Unit), strings.Compare(a.Name, b.Name),
 	)
 }
@@ -58,27 +61,33 @@ func withoutLinkedObjects(statics []*model.Static, p *model.Program) []*model.St
 
 // withoutRepeats takes a variable from the first input that has it. Among objects, one
 // with external linkage is the same in every unit, as an inline variable is.
-func withoutRepeats(statics []*model.Static) []*model.Static {
+func withoutRepeats(statics []*model.Static) (kept []*model.Static) {
 	type variable struct {
 		name   string
 		record *model.Record
 		source model.Site
 	}
-	identify := func(s *model.Static) variable {
+	numbers := make(map[variable]int, len(statics))
+	var owners []*model.Unit // by those numbers
+	variableOf := make([]int, len(statics))
+	for i, s := range statics {
 		v := variable{name: s.Name, record: s.Type.FinalRecord().Record}
 		if s.Linked || !s.External {
 			v.source = s.Unit.MainFile()
 		}
-		return v
+		n, known := numbers[v]
+		if !known {
+			n, owners = len(owners), append(owners, s.Unit)
+			numbers[v] = n
+		} else if model.CompareUnits(s.Unit, owners[n]) < 0 {
+			owners[n] = s.Unit
+		}
+		variableOf[i] = n
 	}
-	first := map[variable]*model.Unit{}
-	for _, s := range statics {
-		if v := identify(s); first[v] == nil || model.CompareUnits(s.Unit, first[v]) < 0 {
-			first[v] = s.Unit
+	for i, s := range statics {
+		if owner := owners[variableOf[i]]; s.Unit.Input == owner.Input && (s.Linked || !s.External || s.Unit == owner) {
+			kept = append(kept, s)
 		}
 	}
-	return slices.DeleteFunc(statics, func(s *model.Static) bool {
-		owner := first[identify(s)]
-		return s.Unit.Input != owner.Input || !s.Linked && s.External && s.Unit != owner
-	})
+	return kept
 }

@@ -50,16 +50,20 @@ func (c *coffFile) address(section int, offset uint64) uint64 {
 }
 
 func (c *coffFile) definedSymbols(prefix string) (found []Symbol) {
-	var addresses []uint64
+	addresses := make([]uint64, 0, len(c.sections)+c.symbolCount())
+	if prefix == "" {
+		found = make([]Symbol, 0, c.symbolCount())
+	}
 	for i, s := range c.sections {
 		addresses = append(addresses, c.address(i+1, uint64(len(s.data))))
 	}
 	for i := 0; i < c.symbolCount(); i++ {
 		s := c.symbol(i)
 		if s.section > 0 {
-			addresses = append(addresses, c.address(s.section, s.value))
+			address := c.address(s.section, s.value)
+			addresses = append(addresses, address)
 			if name := c.symbolName(i); bytes.HasPrefix(name, []byte(prefix)) {
-				found = append(found, Symbol{Name: string(cstring(name, 0)), Address: c.address(s.section, s.value)})
+				found = append(found, Symbol{Name: string(cstring(name, 0)), Address: address})
 			}
 		}
 		i += s.auxiliary
