@@ -84,7 +84,8 @@ func (r ref) spellName(start int) (anonymous bool) {
 		scope.spellName(start)
 		w.spelling = append(w.spelling, "::"...)
 	}
-	own, suffix := bearer.ownName().bytes(), ""
+	own := bearer.ownName().bytes()
+	var suffix string
 	switch tag := r.node().tag(); {
 	case len(own) == 0:
 		suffix = "(anonymous " + keywordOf(tag) + ")"
