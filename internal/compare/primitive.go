@@ -57,13 +57,13 @@ func primitiveOf(t *model.Type) Primitive {
 }
 
 func primitiveNamed(name string) Primitive {
-	if rest, ok := strings.CutPrefix(name, "std::__"); ok {
-		_, rest, _ = strings.Cut(rest, "::")
-		name = "std::" + rest
-	}
 	template, _, isInstance := strings.Cut(name, "<")
 	if isInstance && !strings.HasSuffix(name, ">") {
 		return NoPrimitive // a type within the instance
+	}
+	if inner, ok := strings.CutPrefix(template, "std::__"); ok {
+		_, own, _ := strings.Cut(inner, "::")
+		template = "std::" + own
 	}
 	return primitives[template]
 }
