@@ -21,10 +21,13 @@ var systemPaths = splitAtStars(
 	"*/ucrt64/include/", "*/clang32/include/", "*/clang64/include/", "*/clangarm64/include/", "*/msys64/usr/include/", "*/cygwin64/usr/include/",
 	// Microsoft's SDK and compiler, as its installer and xwin lay them out.
 	"*/windows kits/", "*/microsoft visual studio", "*/microsoft sdks/", "*/vc/tools/msvc/", "*/include/10.0.*/um/", "*/include/10.0.*/shared/",
-	"*/include/10.0.*/ucrt/", "*xwin*/crt/include/", "*xwin*/sdk/include/", "*(compiler internal)",
+	"*/include/10.0.*/ucrt/", "*xwin*/crt/include/", "*xwin*/sdk/include/um/", "*xwin*/sdk/include/shared/", "*xwin*/sdk/include/ucrt/",
+	"*xwin*/sdk/include/winrt/", "*xwin*/sdk/include/cppwinrt/", "*(compiler internal)",
 	// The machines on which Microsoft builds its runtimes.
-	"*/vctools/", "*minkernel/", "*onecore/", "*externalapis/windows", "*.public.*/sdk/inc/", "*/priv_sdk/inc/", "*/os/public/*fre/",
-	"*/intermediate/crt/", "*internal/sdk/inc/",
+	"*/vctools/", "*.public.*/sdk/inc/", "*/priv_sdk/inc/", "*/os/public/*fre/", "*/intermediate/crt/",
+	// These folders of theirs may also start a relative path.
+	"minkernel/", "onecore/", "externalapis/windows", "internal/sdk/inc/",
+	"*/minkernel/", "*/onecore/", "*/externalapis/windows", "*/internal/sdk/inc/",
 )
 
 func splitAtStars(patterns ...string) (pieces [][]string) {

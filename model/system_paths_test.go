@@ -5,6 +5,8 @@ import "testing"
 func TestSystemHeadersAreToldFromAProjectsOwn(t *testing.T) {
 	for file, want := range map[string]bool{
 		"/usr/include/stdio.h":                                                    true,
+		"minkernel/crts/ucrt/inc/corecrt_internal.h":                              true,
+		"d:/os/src/onecore/internal/base/inc/a.h":                                 true,
 		"/usr/aarch64-linux-gnu/include/stdio.h":                                  true,
 		"/nix/store/0a1b-glibc-2.40-dev/include/bits/stat.h":                      true,
 		"/opt/poky/sysroots/core2-64-poky-linux/usr/include/time.h":               true,
@@ -18,6 +20,10 @@ func TestSystemHeadersAreToldFromAProjectsOwn(t *testing.T) {
 		"D:/a/s/src/ExternalAPIs/WindowsSDKInc/c/Include/10.0.22621.0/um/winnt.h": true,
 		"/home/ci/.xwin/splat/sdk/include/um/winnt.h":                             true,
 
+		"/src/dronecore/api.h":                  false,
+		"/src/adminkernel/api.h":                false,
+		"/home/maxwin/acme/sdk/include/api.h":   false,
+		"/src/acme_internal/sdk/inc/api.h":      false,
 		"/home/me/acme.sdk/include/api.h":       false,
 		"/home/me/acme/sdk/inc/api.h":           false,
 		"/home/me/internal/acme/sdk/inc/api.h":  false,
