@@ -39,6 +39,22 @@ func TestAnIncludeGuardOfAnyFormIsNoCondition(t *testing.T) {
 	}
 }
 
+func TestOnlyARawStringHidesTheLinesAfterIt(t *testing.T) {
+	for prefix, want := range map[string]string{"R": "none", "LR": "none", "u8R": "none", "ERR": "1", "CR": "1"} {
+		if got := packAfter("char *s = " + prefix + "\"bad(%d)\";\n#pragma pack(1)\n// )bad\"\n;"); got != want {
+			t.Errorf("%s: got %s; want %s", prefix, got, want)
+		}
+	}
+}
+
+func TestPacketsAndPackagesAreNoPacking(t *testing.T) {
+	for word, want := range map[string]bool{"PACKED": true, "PACKET_PACKED": true, "PACKET_SIZE": false, "PACKAGE_PACKET": false} {
+		if looksLikePacking(word) != want {
+			t.Errorf("%s: want %v", word, want)
+		}
+	}
+}
+
 func TestAMacroOfAnyNameMayStandForADirective(t *testing.T) {
 	const push, pragma = "#pragma pack(push, 1)\nstruct a { char c; }", "#define DO(x) _Pragma(#x)\n"
 	for header, want := range map[string]string{

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/model"
@@ -125,6 +126,8 @@ func (l *lexer) skipSpace() {
 	}
 }
 
+var rawStringPrefixes = []string{"R", "LR", "uR", "UR", "u8R"}
+
 func (l *lexer) word(rest string) {
 	n := 1
 	isDigitSeparator := func() bool {
@@ -135,8 +138,7 @@ func (l *lexer) word(rest string) {
 	}
 	l.pos += n
 	const longestDelimiter = 17
-	startsRawString := n <= len("u8R") && rest[n-1] == 'R' && strings.HasPrefix(rest[n:], `"`)
-	if startsRawString {
+	if strings.HasPrefix(rest[n:], `"`) && slices.Contains(rawStringPrefixes, rest[:n]) {
 		if delimiter, _, ok := strings.Cut(rest[n+1:min(n+1+longestDelimiter, len(rest))], "("); ok {
 			l.past(1, ")"+delimiter+`"`)
 		}

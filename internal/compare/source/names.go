@@ -1,7 +1,6 @@
 package source
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -30,8 +29,8 @@ func looksLikePacking(word string) bool {
 	if strings.HasPrefix(word, "__") && strings.Contains(word, "packed") {
 		return true
 	}
-	_, after, found := strings.Cut(word, "PACK")
-	return found && !slices.ContainsFunc([]string{"ET", "AGE"}, func(rest string) bool { return strings.HasPrefix(after, rest) })
+	packs := strings.Count(word, "PACK")
+	return packs > 0 && packs > strings.Count(word, "PACKET")+strings.Count(word, "PACKAGE")
 }
 
 // isPackedAttribute knows the attribute in its brackets, and the keyword of Arm's and IAR's compilers.
