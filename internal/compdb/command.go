@@ -69,6 +69,10 @@ func (e *Entry) isFromWindows() bool {
 	return hasDrive(e.Directory) || hasDrive(program) || strings.HasSuffix(program, ".exe") || program == "cl"
 }
 
+// loaderPath matches what Apple's linker takes for a folder, such as @rpath/libz.dylib.
+var loaderPath = regexp.MustCompile(`^@(rpath|loader_path|executable_path)(/|$)`)
+
+// expander puts the words of response files in the place of their names.
 type expander struct {
 	*Command
 	host          Host
@@ -81,8 +85,7 @@ func (r *expander) add(words []string) {
 	for _, word := range words {
 		word = relocate(word, r.host)
 		name, isResponseFile := strings.CutPrefix(word, "@")
-		// The linker's @rpath/libz.dylib and the like are no files.
-		if !isResponseFile || strings.Contains(name, "path/") {
+		if !isResponseFile || loaderPath.MatchString(word) {
 			r.Arguments = append(r.Arguments, word)
 			continue
 		}

@@ -88,6 +88,21 @@ func TestResponseFilesNestButNotForEver(t *testing.T) {
 	}
 }
 
+func TestOnlyTheLoadersPathsAreNoResponseFiles(t *testing.T) {
+	got := expand(t, "cc @xpath/a.rsp -rpath @loader_path -install_name @rpath/z.dylib", map[string]string{"/b/xpath/a.rsp": "-DA"}).Arguments
+	if !slices.Equal(got, []string{"-DA", "-rpath", "@loader_path", "-install_name", "@rpath/z.dylib"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheCompilersErrorIsToldFromAFileNamedSo(t *testing.T) {
+	for _, want := range []string{"b.h:1:10: fatal error: c.h: No such file or directory", "b.h(1): fatal error C1083: Cannot open include file"} {
+		if got := explain("cc", "In file included from error.h:1,\n"+want+"\n", nil); got.Error() != want {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestPreprocessingKeepsNoOptionThatWrites(t *testing.T) {
 	for command, want := range map[string]string{
 		"sccache cc -MD -MT a.o -MF a.d -o a.o -O2 -c a.c":                       "-E -dD -w -O2 a.c",

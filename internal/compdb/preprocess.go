@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -75,10 +76,13 @@ func (c *Command) Preprocess(ctx context.Context) ([]byte, error) {
 	}
 }
 
+// errorLine matches "a.c:1:2: error: ..." and "a.c(1): fatal error C1083: ...", but no file that is named error.h.
+var errorLine = regexp.MustCompile(`\berror( \w+)? ?:`)
+
 // explain prefers the compiler's first error to its exit status.
 func explain(compiler, complaints string, err error) error {
 	for line := range strings.Lines(complaints) {
-		if strings.Contains(line, "error") {
+		if errorLine.MatchString(line) {
 			return errors.New(strings.TrimSpace(line))
 		}
 	}
