@@ -11,6 +11,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
@@ -104,14 +106,18 @@ type policyReader struct {
 }
 
 // ParsePolicy reads a policy file. Anything in it that is not understood is an error.
-func ParsePolicy(path, text string) (*Policy, error) {
+func ParsePolicy(path, contents string) (*Policy, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), contents)
+	if err != nil {
+		return nil, errorAt(model.Site{File: path}, err)
+	}
 	var top table
 	meta, err := toml.Decode(text, &top)
 	if err != nil {
 		syntax, _ := errors.AsType[toml.ParseError](err)
 		return nil, errorAt(model.Site{File: path, Line: syntax.Position.Line}, errors.New(cmp.Or(syntax.Message, err.Error())))
 	}
-	r := policyReader{path, strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n"), meta}
+	r := policyReader{path, strings.Split(text, "\n"), meta}
 	var types, ignores, accepts []table
 	sections := map[string]field{
 		"type": into(&types, "written as [[type]]"), "ignore": into(&ignores, "written as [[ignore]]"), "accept": into(&accepts, "written as [[accept]]"),

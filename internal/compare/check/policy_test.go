@@ -45,6 +45,7 @@ func TestAFaultInAPolicyIsNamedWithItsLine(t *testing.T) {
 		{rule + "size = 1 # not sise = 1\nsise = 1", `p.toml:4: unknown key "sise"`},
 		{rule + "size = 1\n[type.offset]\na = 0", `p.toml:4: unknown key "offset"; did you mean "offsets"?`},
 		{"\ufeff[[types]]\r\nmatch = 'A'\r\n", `p.toml:1: unknown key "types"; did you mean "type"?`},
+		{"\xff\xfe\n\x00[\x00t\x00y\x00p\x00e\x00]\x00", "p.toml:2: type must be written as [[type]]"}, // UTF-16, as PowerShell saves it
 		{"[type]\nmatch = 'A'", "p.toml:1: type must be written as [[type]]"},
 		{rule + "size = '6'\n" + rule + "size = 6", "p.toml:3: size must be a whole number, without quotes"},
 		{rule + "size = 6.0", "p.toml:3: size must be a whole number"},
