@@ -73,6 +73,9 @@ func (x *instances) learnNames() {
 	}
 	for _, e := range x.program.All(model.Enumeration) {
 		note(e.Name, model.IsLocalName(e.Name) && !strings.Contains(e.Name, "<"))
+		if e.Type.Enum == nil {
+			continue
+		}
 		for _, enumerator := range e.Type.Enum.Enumerators {
 			note(enumerator.Name, false)
 		}
