@@ -33,7 +33,7 @@ func (w *writer) exports() {
 			words = append(words, "pure="+strconv.Itoa(index))
 		}
 		for _, alias := range s.Aliases {
-			words = append(words, strconv.Quote(alias))
+			words = append(words, quote(alias))
 		}
 		w.heading(words...)
 		w.endBlock()
@@ -41,7 +41,8 @@ func (w *writer) exports() {
 }
 
 func (r *reader) readLibrary(l *line) {
-	r.block, r.library = block{}, &model.Library{Path: r.inputPath(l.name()), SOName: l.name(), Linked: !l.flag("object"), Relocated: l.flag("relocated")}
+	r.block = block{}
+	r.library = &model.Library{Path: r.inputPath(l.name()), SOName: l.name(), Linked: !l.flag("object"), Relocated: l.flag("relocated")}
 }
 
 func (r *reader) readExport(l *line) {
@@ -59,5 +60,6 @@ func (r *reader) readExport(l *line) {
 	for len(l.words) > 0 && l.words[0].quoted {
 		s.Aliases = append(s.Aliases, l.name())
 	}
-	r.block, r.Exports = block{}, append(r.Exports, s)
+	r.block = block{}
+	r.Exports = append(r.Exports, s)
 }

@@ -15,7 +15,8 @@ func (r *reader) readFormat1(verb string, l *line) bool {
 		r.file.Line += int(l.required("lines"))
 		rank, _ := l.count("rank")
 		at, _ := slices.BinarySearch(r.ranks[record], rank)
-		record.Sites, r.ranks[record] = slices.Insert(record.Sites, at, *r.file), slices.Insert(r.ranks[record], at, rank)
+		record.Sites = slices.Insert(record.Sites, at, *r.file)
+		r.ranks[record] = slices.Insert(r.ranks[record], at, rank)
 	case verb == "defines" && r.unit != nil:
 		r.recordNamed(l, l.name()).Units.Add(r.unit)
 	case verb == "alias" && r.record != nil:

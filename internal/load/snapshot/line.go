@@ -47,9 +47,9 @@ func (l *line) flag(word string) bool {
 
 func (l *line) value(key string) (string, bool) {
 	for i, t := range l.words {
-		if rest, ok := strings.CutPrefix(t.text, key); ok && !t.quoted && strings.HasPrefix(rest, "=") {
+		if value, ok := t.valueOf(key); ok {
 			l.words = slices.Delete(l.words, i, i+1)
-			return rest[1:], true
+			return value, true
 		}
 	}
 	return "", false

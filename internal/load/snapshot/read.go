@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,16 +21,13 @@ type Part struct {
 
 // Read reads a snapshot whole or not at all. Its units are credited to path.
 func Read(path string, data []byte) ([]Part, error) {
-	first, rest, _ := strings.Cut(string(bytes.TrimPrefix(data, byteOrderMark)), "\n")
-	number, isText := strings.CutPrefix(first, signature)
-	version, err := strconv.Atoi(strings.TrimSpace(number))
+	first, rest, _ := strings.Cut(textOf(data), "\n")
+	version, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(first, signature)))
 	switch {
-	case !isText:
-		return nil, errors.New("the snapshot was saved as UTF-16; write it with -o, not with a shell's >")
 	case err != nil || version < 1:
 		return nil, errors.New("line 1 is damaged: it gives no version; " + remedy)
-	case version > Version:
-		return nil, fmt.Errorf("the snapshot has version %d, and this structlens reads up to %d; upgrade structlens", version, Version)
+	case version > newestVersion:
+		return nil, fmt.Errorf("the snapshot has version %d, and this structlens reads up to %d; upgrade structlens", version, newestVersion)
 	}
 	s := splitter{version: version}
 	if version == 1 {
@@ -132,9 +128,10 @@ func (r *reader) readLine(verb string, l *line) {
 	case verb == "abi":
 		r.readTarget(l)
 	case verb == "input":
-		l.name()
+		l.name() // the first pass has taken it
 	case verb == "undefined":
-		r.block, r.Declared = block{}, append(r.Declared, model.Declared{Name: l.name()})
+		r.block = block{}
+		r.Declared = append(r.Declared, model.Declared{Name: l.name()})
 	case verb == "file":
 		r.block = block{file: &model.Site{File: l.name()}}
 	case verb == "function" || verb == "variable":
@@ -166,7 +163,7 @@ func (r *reader) readTarget(l *line) {
 }
 
 func (r *reader) readUnit(l *line) *model.Unit {
-	l.name()
+	l.name() // the verb
 	label, producer := l.name(), l.name()
 	if r.producers[producer] == nil {
 		r.producers[producer] = model.ParseProducer(producer)
@@ -177,7 +174,8 @@ func (r *reader) readUnit(l *line) *model.Unit {
 		Language: l.language(), HasTypes: !l.flag("no-types"), Merged: l.flag("merged"),
 	}
 	if r.Version > 1 {
-		unit.Name, r.units[label] = unlabel(label), unit
+		unit.Name = unlabel(label)
+		r.units[label] = unit
 	}
 	if !l.flag("unlisted") {
 		r.Units = append(r.Units, unit)
@@ -217,7 +215,8 @@ func (r *reader) readSymbol(verb string, l *line) {
 	if (e.Kind == model.Function) != (e.Type.Underlying().Kind == model.KindFunction) {
 		l.fail("its type is not that of a " + verb)
 	}
-	r.block, r.Entities = block{entity: e}, append(r.Entities, e)
+	r.block = block{entity: e}
+	r.Entities = append(r.Entities, e)
 }
 
 // readEntityPart reads a line below a type, a function or a variable, if verb starts one.

@@ -8,7 +8,7 @@ import (
 )
 
 func (r *reader) declare(kind model.RecordKind, l *line) *model.Record {
-	l.name()
+	l.name() // the keyword
 	label := l.name()
 	record := &model.Record{
 		Name: unlabel(label), Anonymous: l.flag("anonymous"), NamedByTypedef: l.flag("typedef-named"), Local: l.flag("local"),
@@ -25,7 +25,8 @@ func (r *reader) declare(kind model.RecordKind, l *line) *model.Record {
 		l.fail("the record is defined twice")
 	}
 	l.finish()
-	r.records[label], r.Records = record, append(r.Records, record)
+	r.records[label] = record
+	r.Records = append(r.Records, record)
 	return record
 }
 

@@ -26,7 +26,7 @@ func (r *reader) declareType(lines []line) {
 		if !value.words[0].is("value") {
 			break
 		}
-		value.name()
+		value.name() // the verb
 		b.enumerators = append(b.enumerators, model.Enumerator{Name: value.name(), Value: value.signed(value.name())})
 		value.finish()
 	}
@@ -63,10 +63,14 @@ func (l *line) skip(word string) bool {
 
 // setting reads "key=value" if that comes next in the type.
 func (l *line) setting(key string) (value string, ok bool) {
-	if len(l.typed) == 0 || l.typed[0].quoted || !strings.HasPrefix(l.typed[0].text, key) || !strings.HasPrefix(l.typed[0].text[len(key):], "=") {
+	if len(l.typed) == 0 {
 		return "", false
 	}
-	return l.next().text[len(key)+1:], true
+	value, ok = l.typed[0].valueOf(key)
+	if ok {
+		l.next()
+	}
+	return value, ok
 }
 
 // option is setting for a number, which is zero if it is not there.

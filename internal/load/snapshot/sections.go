@@ -21,7 +21,7 @@ type splitter struct {
 
 func (s *splitter) split(text string) error {
 	number, failure := 1, new(error)
-	var store []token
+	var store []token // the words of many lines share one allocation
 	for raw := range strings.Lines(text) {
 		number++
 		if cap(store)-len(store) < 64 {
@@ -49,7 +49,9 @@ func (s *splitter) add(l line, raw string) {
 	first, last := l.words[0], l.words[len(l.words)-1]
 	stated := ""
 	if !last.quoted && strings.HasPrefix(last.text, checksumKey) {
-		stated, l.words, raw = last.text, l.words[:len(l.words)-1], raw[:max(strings.LastIndex(raw, checksumKey), 0)]
+		stated = last.text
+		l.words = l.words[:len(l.words)-1]
+		raw = raw[:max(strings.LastIndex(raw, checksumKey), 0)]
 	}
 	switch {
 	case first.is("<<<<<<<"):

@@ -8,28 +8,34 @@
 package snapshot
 
 import (
-	"bytes"
 	"errors"
 	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
-// Version is the format that Write produces. Read opens it and all before it.
-const Version = 2
+// newestVersion is the format that Write produces. Read opens it and all before it.
+const newestVersion = 2
 
 const signature = "structlens snapshot"
 
-var byteOrderMark = []byte("\ufeff")
+// textOf follows a byte order mark, such as an editor or PowerShell writes.
+func textOf(data []byte) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // it mends what it cannot decode
+	return text
+}
 
 // Is reports whether data starts like a snapshot of any version.
 func Is(data []byte) bool {
-	const utf16Start = "\xff\xfes\x00t\x00r\x00u\x00c\x00t\x00l\x00"
-	return bytes.HasPrefix(bytes.TrimPrefix(data, byteOrderMark), []byte(signature)) || bytes.HasPrefix(data, []byte(utf16Start))
+	const enough = 64 // for the signature in UTF-16
+	return strings.HasPrefix(textOf(data[:min(len(data), enough)]), signature)
 }
 
 var (
@@ -53,7 +59,7 @@ var (
 	qualifiers   = []string{"const", "volatile", "restrict", "immutable", "__packed", "shared"}
 	keywords     = []string{"struct", "class", "union", "enum"}
 	// reserved words are quoted where they are names.
-	reserved = slices.Concat(qualifiers, keywords, []string{"record", "declared", "opaque", "void", "func", "const-func", "vector", "atomic", "member"})
+	reserved = slices.Concat(qualifiers, keywords, []string{"", ":", "...", "record", "declared", "opaque", "void", "func", "const-func", "vector", "atomic", "member"})
 )
 
 // token is a word of a line. A quoted one is always a name.
@@ -64,15 +70,43 @@ type token struct {
 
 func (t token) is(word string) bool { return !t.quoted && t.text == word }
 
+// valueOf returns what follows "key=", if the word starts so.
+func (t token) valueOf(key string) (string, bool) {
+	if t.quoted || len(t.text) <= len(key) || t.text[len(key)] != '=' || t.text[:len(key)] != key {
+		return "", false
+	}
+	return t.text[len(key)+1:], true
+}
+
+// isPlain tells the bytes that a name may have without quotes.
+var isPlain = func() (set [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:./~+-" {
+		set[c] = true
+	}
+	return set
+}()
+
 // word writes a name, in quotes unless it is plain.
 func word(name string) string {
-	plain := func(r rune) bool {
-		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("_:./~+-", r)
+	for i := range len(name) {
+		if !isPlain[name[i]] {
+			return quote(name)
+		}
 	}
-	if name == "" || name == ":" || name == "..." || slices.Contains(reserved, name) || strings.ContainsFunc(name, func(r rune) bool { return !plain(r) }) {
-		return strconv.Quote(name)
+	if slices.Contains(reserved, name) {
+		return quote(name)
 	}
 	return name
+}
+
+// quote spares strconv's slow loop the names that need no escape, as a template's do not.
+func quote(name string) string {
+	for i := range len(name) {
+		if c := name[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.Quote(name)
+		}
+	}
+	return `"` + name + `"`
 }
 
 // isBlank covers all that the checksum passes over, which must not change a name.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/internal/load/snapshot"
@@ -59,7 +61,11 @@ net::Sample net.h:19 24: channel@0 time@8 value@16 flags@20 gain@21:2
 func TestVersion1AlwaysOpensWhole(t *testing.T) {
 	text := string(oracle.Read(t, version1))
 	windows := oracle.Write(t, t.TempDir(), "windows", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
-	for _, path := range []string{version1, windows} {
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{version1, windows, oracle.Write(t, t.TempDir(), "powershell", wide)} {
 		programs := open(t, path)
 		if len(programs) != len(demoLayouts) {
 			t.Fatalf("%s has %d ABIs", path, len(programs))

@@ -37,8 +37,8 @@ func (s Selection) records() []*model.Record {
 
 // Write writes a snapshot. The same layouts always give the same bytes.
 func Write(out io.Writer, selections []Selection) error {
-	buffered := bufio.NewWriter(out)
-	fmt.Fprintln(buffered, signature, Version)
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	fmt.Fprintln(buffered, signature, newestVersion)
 	for _, s := range selections {
 		w := &writer{
 			out: buffered, program: s.Program, labels: map[*model.Record]string{}, taken: map[string]bool{},
@@ -53,7 +53,7 @@ func Write(out io.Writer, selections []Selection) error {
 
 type writer struct {
 	out     *bufio.Writer // keeps the first error for Flush
-	sum     checksum
+	sum     checksum      // holds the block that is not yet written
 	program *model.Program
 	whole   bool
 
@@ -69,22 +69,43 @@ type writer struct {
 	mentioned []*definition          // by the block that is being put together
 }
 
-func joinWords(words ...string) string {
-	return strings.Join(slices.DeleteFunc(words, func(s string) bool { return s == "" }), " ")
+// appendWords puts a space between words, and leaves out the empty ones.
+func appendWords(text []byte, words []string) []byte {
+	start := len(text)
+	for _, word := range words {
+		if word == "" {
+			continue
+		}
+		if len(text) > start {
+			text = append(text, ' ')
+		}
+		text = append(text, word...)
+	}
+	return text
 }
 
-func (w *writer) text(text string) {
-	w.sum.add(text)
-	_, _ = w.out.WriteString(text)
+func joinWords(words ...string) string { return string(appendWords(make([]byte, 0, 256), words)) }
+
+// add puts words in the open block.
+func (w *writer) add(before string, words []string, after string) {
+	w.sum.add(before)
+	w.sum.block = appendWords(w.sum.block, words)
+	w.sum.add(after)
 }
 
-func (w *writer) heading(words ...string) { w.text("\n" + joinWords(words...) + "\n") }
+func (w *writer) heading(words ...string) { w.add("\n", words, "\n") }
 
-func (w *writer) line(words ...string) { w.text("  " + joinWords(words...) + "\n") }
+func (w *writer) line(words ...string) { w.add("  ", words, "\n") }
+
+// seal writes the open block, and its checksum after a gap.
+func (w *writer) seal(gap string) {
+	_, _ = w.out.Write(w.sum.block)
+	_, _ = w.out.WriteString(gap + w.sum.seal() + "\n")
+}
 
 // endBlock seals a block, and writes the definitions that it is the first to mention.
 func (w *writer) endBlock() {
-	fmt.Fprintln(w.out, " ", w.sum.seal())
+	w.seal("  ")
 	mentioned := w.mentioned
 	w.mentioned = nil
 	for _, d := range mentioned {
@@ -101,7 +122,10 @@ func when(condition bool, text string) string {
 
 // setting writes key=value, unless the value is zero.
 func setting[T ~int | ~int64](key string, value T) string {
-	return when(value != 0, key+"="+strconv.FormatInt(int64(value), 10))
+	if value == 0 {
+		return ""
+	}
+	return key + "=" + strconv.FormatInt(int64(value), 10)
 }
 
 func (w *writer) write(chosen Selection) {
@@ -132,7 +156,8 @@ func (w *writer) write(chosen Selection) {
 // choose adds to some records those that they hold, and the anonymous ones that they
 // point to, which no name could stand for.
 func (w *writer) choose(chosen Selection) {
-	w.records, w.whole = w.program.Records, len(chosen.Records) == len(w.program.Records)
+	w.records = w.program.Records
+	w.whole = len(chosen.Records) == len(w.records)
 	if !w.whole {
 		wanted := map[*model.Record]bool{}
 		for r := range model.PostOrder(needs, chosen.records()...) {
@@ -201,8 +226,8 @@ func (w *writer) files() {
 		line := 0
 		for _, e := range byFile[file] {
 			// Git merges changes to two lines only if another lies between them.
-			w.text("\n  " + joinWords("down", word(e.label), "lines="+strconv.Itoa(e.line-line), setting("rank", e.rank)))
-			fmt.Fprintln(w.out, "", w.sum.seal())
+			w.add("\n  ", []string{"down", word(e.label), "lines=" + strconv.Itoa(e.line-line), setting("rank", e.rank)}, "")
+			w.seal(" ")
 			line = e.line
 		}
 	}

@@ -53,14 +53,17 @@ func (w *writer) defineEntities() map[*model.Record][]*definition {
 // spell writes a type from the outside in: "[4] * const char signed=1".
 func (w *writer) spell(t *model.Type, byValue bool) string {
 	budget := 1 << 12 // function types share parts, so their text could be exponential
-	return joinWords(w.appendType(nil, t, byValue, &budget)...)
+	return joinWords(w.appendType(make([]string, 0, 32), t, byValue, &budget)...)
 }
 
 func (w *writer) appendType(words []string, t *model.Type, byValue bool, budget *int) []string {
 	for ; ; t, byValue = t.Elem, byValue && !t.Refers() {
 		switch t.Kind {
 		case model.KindPointer, model.KindReference, model.KindRValueReference:
-			words = append(words, indirections[t.Kind], when(t.Size != w.program.Target.Pointer, setting("size", t.Size)))
+			words = append(words, indirections[t.Kind])
+			if t.Size != w.program.Target.Pointer {
+				words = append(words, setting("size", t.Size))
+			}
 		case model.KindMemberPointer:
 			words = append(words, "member", setting("size", t.Size), word(t.Class.Name))
 		case model.KindArray:
