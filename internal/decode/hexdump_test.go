@@ -29,6 +29,7 @@ func TestDumpsAreRead(t *testing.T) {
 		"tcpdump":         "\t0x0000:  6361 6665 2031 3200 ff  cafe.12..\n",
 		"Wireshark":       "0000   63 61 66 65 20 31 32 00  ff   cafe 12. .\n",
 		"GDB":             "0x4010 <a>:\t0x63\t0x61\t0x66\t0x65\t0x20\t0x31\t0x32\t0x00\n0x4018 <std::b<int>+8>:\t0xff\n",
+		"GDB, template":   "0x4010 <Pool<int>::slot>:\t0x63\t0x61\t0x66\t0x65\t0x20\t0x31\t0x32\t0x00\n0x4018 <Pool<int>::slot+8>:\t0xff\n",
 	} {
 		if got, err := undump(text); string(got) != want || err != nil {
 			t.Errorf("%s: %q, %v", name, got, err)

@@ -33,8 +33,9 @@ func startsWithAddress(line string) (bool, error) {
 
 func cutAddress(line string) (address, rest string) {
 	address, rest = cutToken(line)
-	if strings.HasPrefix(rest, " <") {
-		_, rest, _ = strings.Cut(rest, ">:")
+	// GDB names the address. In C++ that name may hold ">:" itself.
+	if end := strings.LastIndex(rest, ">:"); strings.HasPrefix(rest, " <") && end >= 0 {
+		rest = rest[end+len(">:"):]
 	}
 	address, _ = cutPrefix(strings.TrimSuffix(address, ":"))
 	return address, rest
