@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"os"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -15,6 +14,7 @@ import (
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/internal/report/explorer"
+	"github.com/structlens/structlens/model"
 )
 
 type auditCommand struct {
@@ -44,7 +44,7 @@ html is one page, for use offline, with a byte map of each.`,
   structlens audit build/ --verdict packed --top 0
   structlens audit app.dll --format json -o layouts.json
   structlens audit build/app --format html -o layouts.html`,
-		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
+		Args: needsPath,
 		RunE: c.run,
 	}
 	addFilterFlags(cmd, &c.filter)
@@ -110,7 +110,7 @@ func (c *auditCommand) readCounts() ([]counts.Row, error) {
 		return nil, nil
 	}
 	c.output.spare(c.counts)
-	data, err := os.ReadFile(c.counts)
+	data, err := readSmallFile(c.counts)
 	if err != nil {
 		return nil, mapped.WithoutPath(err)
 	}
@@ -121,13 +121,7 @@ func (c *auditCommand) inCounts(err error) error { return &load.InputError{Path:
 
 // suggest returns a command line about one type, with the path that holds it.
 func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, t *compare.Type) string {
-	path := paths[0]
-	for _, candidate := range paths {
-		if unit := t.Units.First(); unit != nil && strings.HasPrefix(unit.Input, candidate) {
-			path = candidate
-		}
-	}
-	words := []string{cmd.Root().Name(), verb, path, t.VariantName}
+	words := []string{cmd.Root().Name(), verb, pathOf(t.Units.First(), paths), t.VariantName}
 	for _, dir := range c.input.options.DebugDirs {
 		words = append(words, "--debug-dir", dir)
 	}
@@ -147,4 +141,20 @@ func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, 
 		words[i] = report.ShellQuote(prose.Printable(word))
 	}
 	return strings.Join(words, " ")
+}
+
+// pathOf returns the one of some paths that a unit was read from: its file, an archive or
+// a snapshot around it, or a folder above it. Failing that, it returns the first.
+func pathOf(unit *model.Unit, paths []string) string {
+	if unit == nil {
+		return paths[0]
+	}
+	input := absolute(unit.Input)
+	for _, path := range paths {
+		rest, isPrefix := strings.CutPrefix(input, absolute(prose.Printable(path)))
+		if isPrefix && (rest == "" || rest[0] == '/' || rest[0] == '(') {
+			return path
+		}
+	}
+	return paths[0]
 }

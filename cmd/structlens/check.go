@@ -45,7 +45,7 @@ The exit status is 1 if any finding is an error, or with --fail-on warning a war
   structlens check build/ --init -o structlens.toml
   structlens check build/ --format sarif -o structlens.sarif
   structlens check build/ --format html -o check.html`,
-		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
+		Args: needsPath,
 		RunE: c.run,
 	}
 	cmd.Flags().StringVar(&c.policy, "policy", "", "read the policy from this `file`")

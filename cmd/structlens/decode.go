@@ -6,16 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/decode"
 	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/mapped"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/internal/report"
 	"github.com/structlens/structlens/model"
 )
@@ -48,7 +45,8 @@ If the data ends within a record, the whole ones are shown and the status is 2.`
 	}
 	addFlag(cmd, "offset", "start this far into the data", bytesFlag(&c.offset, 0, ""))
 	addFlag(cmd, "count", "read this many records (default: all that the data holds)", &parsedFlag{kind: "number", parse: func(text string) (err error) {
-		if c.count, err = strconv.ParseInt(text, 10, 64); err != nil || c.count < 1 {
+		c.count, err = strconv.ParseInt(text, 10, 64)
+		if err != nil || c.count < 1 {
 			return errors.New("give a number from 1")
 		}
 		return nil
@@ -111,34 +109,4 @@ func (c *decodeCommand) stream(cmd *cobra.Command, d report.Decoding, data io.Re
 		return out.Close(ending)
 	})
 	return cmp.Or(err, ending)
-}
-
-// chooseOne returns the type that a TYPE names. Of several it takes the one with just that
-// name, as no guess is safe.
-func (in *loaded) chooseOne(path, text string) (*compare.Type, error) {
-	records, err := in.choose(path, []string{text})
-	if err != nil {
-		return nil, err
-	}
-	var types, exact []*compare.Type
-	var names []string
-	for _, c := range records {
-		t := c.auditor.Type(c.record)
-		types = append(types, t)
-		if t.Name == text {
-			exact = append(exact, t)
-		}
-		names = append(names, fmt.Sprintf("%s (%s, %s)", t.VariantName, prose.Bytes(t.Layout.Size), t.Target.Name))
-	}
-	switch {
-	case len(types) == 1:
-		return types[0], nil
-	case len(exact) == 1:
-		return exact[0], nil
-	}
-	const listed = 5
-	if len(names) > listed {
-		names = append(slices.Clip(names[:listed]), "others")
-	}
-	return nil, fmt.Errorf("%s: %q matches %s; name one", prose.Printable(path), text, prose.Join(names, "and"))
 }

@@ -42,7 +42,7 @@ a source or header, those outside system headers.`,
 		Example: `  structlens emit /sys/kernel/btf/vmlinux -o vmlinux.h
   structlens emit app.pdb net::Session -o session.h
   structlens emit build/app --declared-in wire.h --as asserts -o wire_layout.h`,
-		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
+		Args: needsPath,
 		RunE: c.run,
 	}
 	addChoice(cmd, &c.as, "as", "what to write", asHeader, asAsserts)
@@ -131,8 +131,10 @@ func (c *emitCommand) selection(a *compare.Auditor, types []string, matched map[
 		for _, r := range pattern.Select(a.Program.Records) {
 			named[r], matched[text] = true, true
 		}
-		if entities := pattern.SelectEntities(declarations); c.as == asHeader && entities != nil {
-			s.Entities, matched[text] = append(s.Entities, entities...), true
+		entities := pattern.SelectEntities(declarations)
+		if c.as == asHeader && entities != nil {
+			s.Entities = append(s.Entities, entities...)
+			matched[text] = true
 		}
 	}
 	s.Records = slices.DeleteFunc(a.Selected(&c.filter), func(r *model.Record) bool { return len(types) > 0 && !named[r] })

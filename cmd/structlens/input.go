@@ -2,18 +2,14 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/load"
@@ -61,8 +57,8 @@ func (f *inputFlags) load(cmd *cobra.Command, paths ...string) (*loaded, error) 
 	options := f.options
 	options.Scanned = collectAfterReading
 	for _, dir := range options.DebugDirs {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return nil, fmt.Errorf("--debug-dir %s: no such folder", dir)
+		if err := requireFolder("--debug-dir", dir); err != nil {
+			return nil, err
 		}
 	}
 	if stderr := cmd.ErrOrStderr(); terminalWidth(stderr) > 0 {
@@ -104,47 +100,6 @@ func (in *loaded) finish(err error) error {
 
 func (in *loaded) inputs() report.Inputs {
 	return report.Inputs{Paths: in.paths, Programs: in.Programs, NonBinaries: in.NonBinaries, Stripped: len(in.Stripped), Losses: in.Losses}
-}
-
-// terminalWidth returns the width of a terminal, and zero for anything else.
-func terminalWidth(w io.Writer) int {
-	const usual = 80
-	file, ok := w.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return 0
-	}
-	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-		return width
-	}
-	return usual
-}
-
-const (
-	progressDelay    = 300 * time.Millisecond
-	progressInterval = 100 * time.Millisecond
-)
-
-// progress keeps one line of a terminal up to date during a long read.
-type progress struct {
-	out   io.Writer
-	mutex sync.Mutex
-	next  time.Time
-	width int // of what is on the line
-}
-
-func (p *progress) update(done, total int64) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if now := time.Now(); now.After(p.next) {
-		p.next = now.Add(progressInterval)
-		p.width, _ = fmt.Fprintf(p.out, "\rreading debug info: %d of %d MB", done>>20, total>>20)
-	}
-}
-
-func (p *progress) clear() {
-	if p.width > 0 {
-		fmt.Fprintf(p.out, "\r%*s\r", p.width, "")
-	}
 }
 
 // loadSymbols reads some units of an input again, with their functions and variables.

@@ -104,6 +104,8 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 }
 
+var needsPath = needs(1, "a PATH: a binary with debug info, a source or header, or a folder")
+
 // needs checks that a command has its arguments.
 func needs(least int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, arguments []string) error {

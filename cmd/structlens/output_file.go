@@ -21,7 +21,7 @@ var descriptorPath = regexp.MustCompile(`^/(dev|proc/\w+)/fd/\d+$`)
 func writeFile(path string, inputs []string, render func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return replaceFile(path, nil, render)
+		return replaceFile(followLinks(path), nil, render)
 	}
 	if err != nil {
 		return err
@@ -46,10 +46,21 @@ func writeFile(path string, inputs []string, render func(io.Writer) error) error
 		return errors.Join(render(file), file.Close())
 	}
 	_ = file.Close() // nothing was written
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
+	return replaceFile(followLinks(path), old, render)
+}
+
+// followLinks returns where a chain of symbolic links ends, though no file may be there
+// yet. The chain must not be a loop.
+func followLinks(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
 	}
-	return replaceFile(path, old, render)
+	if !filepath.IsAbs(target) {
+		dir, _ := filepath.Split(path)
+		target = dir + target // Join would resolve ".." without regard to linked folders
+	}
+	return followLinks(target)
 }
 
 // replaceFile writes beside a file, which need not exist, and then renames.

@@ -44,7 +44,7 @@ differ are drawn, and a summary follows.`,
   structlens predict build/app --declared-in include/ --abi i386-linux
   structlens predict build/app net::Header --pack 1,2,none
   structlens predict build/app Widget --abi x86_64-pc-windows-msvc --explain`,
-		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
+		Args: needsPath,
 		RunE: c.run,
 	}
 	addFlag(cmd, "abi", "targets, as short names or triples (default: the binary's own)", listFlag(&c.targets, model.ParseTarget), model.TargetNames()...)

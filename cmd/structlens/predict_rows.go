@@ -111,7 +111,8 @@ func (c *predictCommand) planRow(g grid, what chosen) row {
 		}
 	}
 	if c.summary != nil && len(r.cells) == 1 && r.lacking == nil {
-		r.cells, r.hasBaseline = slices.Insert(r.cells, 0, g.add(what, own, compare.OwnPacking)), true
+		r.cells = slices.Insert(r.cells, 0, g.add(what, own, compare.OwnPacking))
+		r.hasBaseline = true
 	}
 	return r
 }

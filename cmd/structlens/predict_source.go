@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/internal/load"
 	"github.com/structlens/structlens/internal/load/compile"
 	"github.com/structlens/structlens/internal/prose"
@@ -30,18 +31,24 @@ func (c *predictCommand) load(cmd *cobra.Command, path string) (*loaded, error) 
 	if len(c.targets) == 0 || !compile.IsSource(path) {
 		return c.input.load(cmd, path)
 	}
-	c.source = &compiledSource{map[*model.Target]*compare.Auditor{}, map[*model.Record]bool{}, map[*compare.Auditor]map[string][]*model.Record{}}
+	c.source = &compiledSource{
+		byTarget:  map[*model.Target]*compare.Auditor{},
+		predicted: map[*model.Record]bool{},
+		names:     map[*compare.Auditor]map[string][]*model.Record{},
+	}
 	var builds []*loaded
 	var uncompiled []report.Uncompiled
 	for _, target := range c.targets {
 		flags := c.input
 		flags.options.Target = target
-		if in, err := flags.load(cmd, path); errors.Is(err, errInterrupted) {
+		switch in, err := flags.load(cmd, path); {
+		case errors.Is(err, errInterrupted):
 			return nil, err
-		} else if err != nil {
+		case err != nil:
 			uncompiled = append(uncompiled, report.Uncompiled{ABI: target, Why: causeOf(err)})
-		} else {
-			builds, c.source.byTarget[target] = append(builds, in), in.auditors[0]
+		default:
+			builds = append(builds, in)
+			c.source.byTarget[target] = in.auditors[0]
 		}
 	}
 	if uncompiled != nil {
@@ -95,11 +102,7 @@ func (s *compiledSource) counterpart(what chosen, target *model.Target) chosen {
 // byName allows for each compiler's own way to spell the arguments of a template.
 func (s *compiledSource) byName(a *compare.Auditor) map[string][]*model.Record {
 	if s.names[a] == nil {
-		s.names[a] = map[string][]*model.Record{}
-		for _, r := range a.Program.Records {
-			name := model.CanonicalName(r.Name)
-			s.names[a][name] = append(s.names[a][name], r)
-		}
+		s.names[a] = lists.GroupBy(a.Program.Records, func(r *model.Record) string { return model.CanonicalName(r.Name) })
 	}
 	return s.names[a]
 }

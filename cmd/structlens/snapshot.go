@@ -33,7 +33,7 @@ place of a binary. Filters choose the types; those that they hold come along.`,
   structlens snapshot build/ --declared-in include -o api.snapshot
   structlens diff api.snapshot build/
   structlens snapshot v1/libnet.so --exports -o net.abi`,
-		Args: needs(1, "a PATH: a binary with debug info, a source or header, or a folder"),
+		Args: needsPath,
 		RunE: c.run,
 	}
 	addFilterFlags(cmd, &c.filter)

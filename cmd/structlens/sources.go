@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/structlens/structlens/internal/compare/check"
 	"github.com/structlens/structlens/internal/compdb"
-	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
 
@@ -51,14 +51,6 @@ func absolute(path string) string {
 	return filepath.ToSlash(path)
 }
 
-// requireFolder keeps a mistyped folder from passing for one with nothing to find.
-func requireFolder(flag, path string) error {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s %s: no such folder", flag, prose.Printable(path))
-	}
-	return nil
-}
-
 func (f *sourceFlags) resolve(ctx context.Context, inputs []string, output *outputFlags) (*check.Sources, error) {
 	s := &check.Sources{FS: &hostFS{output: output}, WorkingDir: absolute("."), PrefixMap: f.prefixes}
 	if f.root != "" {
@@ -78,12 +70,7 @@ func (f *sourceFlags) resolve(ctx context.Context, inputs []string, output *outp
 		}
 		s.IncludePath = append(s.IncludePath, absolute(dir))
 	}
-	database := f.database
-	for _, dir := range []string{inputs[0], filepath.Dir(inputs[0]), f.root, "."} {
-		if info, err := os.Stat(filepath.Join(dir, compilationDatabase)); database == "" && err == nil && info.Mode().IsRegular() {
-			database = filepath.Join(dir, compilationDatabase)
-		}
-	}
+	database := cmp.Or(f.database, findDatabase(inputs[0], filepath.Dir(inputs[0]), f.root, "."))
 	if database == "" && f.preprocess {
 		return nil, errors.New("--preprocess needs a compilation database, and no " + compilationDatabase + " was found; name one with --compile-commands")
 	}
@@ -102,6 +89,17 @@ func (f *sourceFlags) resolve(ctx context.Context, inputs []string, output *outp
 		return nil, fmt.Errorf("%s: it is no compilation database (%w); generate it again, or name another with --compile-commands", database, err)
 	}
 	return s, nil
+}
+
+// findDatabase returns the compilation database in the first folder that has one, or "".
+func findDatabase(dirs ...string) string {
+	for _, dir := range dirs {
+		path := filepath.Join(dir, compilationDatabase)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return path
+		}
+	}
+	return ""
 }
 
 // hostFS is the whole machine: "usr/include/stdio.h", or "C:/src/a.h".

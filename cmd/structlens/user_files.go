@@ -37,7 +37,15 @@ func readSmallFile(path string) ([]byte, error) {
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, limit+1))
 	if len(text) > limit {
-		return nil, fmt.Errorf("%s: it is larger than the limit of %d MiB", path, limit>>20)
+		return nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)}
 	}
 	return text, err
+}
+
+// requireFolder keeps a mistyped folder from passing for one with nothing to find.
+func requireFolder(flag, path string) error {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s %s: no such folder", flag, prose.Printable(path))
+	}
+	return nil
 }
