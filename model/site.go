@@ -19,20 +19,27 @@ type Site struct {
 // directory. The file is made relative to that, so that it reads the same
 // wherever the tree is built, unless it is a system header or lies in another tree.
 func SiteOf(file, dir string) Site {
-	site := Site{File: path.Clean(file), Dir: dir}
 	if file == "" {
 		return Site{Dir: dir}
 	}
+	site := Site{File: path.Clean(file), Dir: dir}
 	up := ""
-	for base := path.Clean(dir); len(base) > len("C:/") && !strings.HasPrefix(base, ".."); base, up = path.Dir(base), up+"../" {
+	for base := path.Clean(dir); !isTop(base); base = path.Dir(base) {
 		if rest, ok := strings.CutPrefix(site.File, base+"/"); ok {
 			if up == "" || !IsSystemPath(site.File) {
 				site.File = up + rest
 			}
 			break
 		}
+		up += "../"
 	}
 	return site
+}
+
+// isTop reports whether a clean path is a root, a drive, or where a relative path starts.
+// That two paths share such a folder does not put them in one tree.
+func isTop(dir string) bool {
+	return dir == "/" || dir == "." || strings.HasSuffix(dir, ":") || strings.HasPrefix(dir, "..")
 }
 
 func (s Site) String() string {
@@ -50,8 +57,8 @@ func (s Site) Path() string {
 	return path.Join(s.Dir, s.File)
 }
 
-// InHeader goes by the file's name. One that is included under the name of a source is
-// compiled anew each time, and shares nothing.
+// InHeader reports whether the file is not named like a source. A source that other files
+// include is still no header: it is compiled anew each time, and shares nothing.
 func (s Site) InHeader() bool {
 	sources := []string{".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".ino"}
 	return !slices.Contains(sources, strings.ToLower(path.Ext(s.File)))
