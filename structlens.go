@@ -75,7 +75,8 @@ func finish(ctx context.Context, result *load.Result) (*Build, error) {
 	for _, program := range result.Programs {
 		for _, judged := range compare.NewAuditor(program).Types(&compare.Filter{}) {
 			t := newType(judged)
-			b.Types, b.byRecord[t.Record] = append(b.Types, t), t
+			b.Types = append(b.Types, t)
+			b.byRecord[t.Record] = t
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err

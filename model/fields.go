@@ -81,7 +81,10 @@ func (layoutOf Layouts) EachField(r *Record, complete bool) iter.Seq[Field] {
 			base := layout.VirtualBases[i]
 			field := layoutOf.baseField(FieldVirtualBase, base.Type, base.Offset)
 			field.Predicted = !base.FromTable && base.Offset != Unknown
-			if base.Vtordisp && !yield(Field{Kind: FieldVtordisp, Span: base.vtordispSpan(), Name: "vtordisp"}) || !yield(field) {
+			if base.Vtordisp && !yield(Field{Kind: FieldVtordisp, Span: base.vtordispSpan(), Name: "vtordisp"}) {
+				return
+			}
+			if !yield(field) {
 				return
 			}
 		}

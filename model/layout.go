@@ -90,5 +90,10 @@ func SameClass(a, b *Type) bool {
 func (l *Layout) SamePlaces(other *Layout) bool {
 	return l.Size == other.Size && slices.Equal(l.Bases, other.Bases) && slices.Equal(l.Pointers, other.Pointers) &&
 		slices.EqualFunc(l.Members, other.Members, func(a, b Placement) bool { return a.Offset == b.Offset }) &&
-		slices.EqualFunc(l.VirtualBases, other.VirtualBases, func(a, b VirtualBase) bool { return a.Offset == b.Offset })
+		l.SameVirtualBasePlaces(other)
+}
+
+// SameVirtualBasePlaces is SamePlaces for the virtual bases alone.
+func (l *Layout) SameVirtualBasePlaces(other *Layout) bool {
+	return slices.EqualFunc(l.VirtualBases, other.VirtualBases, func(a, b VirtualBase) bool { return a.Offset == b.Offset })
 }

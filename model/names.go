@@ -71,7 +71,8 @@ func (c *canonicalizer) step() {
 		c.held = append(c.held, qualifiers{atStart: true})
 		c.write(token)
 	case token == ">", token == ")":
-		if c.release(); len(c.held) > 1 {
+		c.release()
+		if len(c.held) > 1 {
 			c.held = c.held[:len(c.held)-1]
 		}
 		c.write(token)
@@ -92,6 +93,7 @@ func (c *canonicalizer) write(token string) {
 	c.out = append(c.out, token...)
 }
 
+// release writes the qualifiers that were held back.
 func (c *canonicalizer) release() {
 	top := &c.held[len(c.held)-1]
 	if top.isConst {
@@ -103,16 +105,21 @@ func (c *canonicalizer) release() {
 	top.isConst, top.isVolatile = false, false
 }
 
+// integerType reads all the words of one, and writes them in the order of integerWords.
 func (c *canonicalizer) integerType() {
 	count := map[string]int{}
 	for len(c.tokens) > 0 && slices.Contains(integerWords, c.tokens[0]) {
 		count[c.tokens[0]]++
 		c.tokens = c.tokens[1:]
 	}
-	if count["signed"] > 0 && count["char"] == 0 {
+	// Only char differs from its signed form, and "int" is written only where no other word gives the size.
+	if count["char"] == 0 {
 		count["signed"] = 0
 	}
-	count["int"] = 1 - min(1, count["short"]+count["long"]+count["char"]+count["__int128"])
+	count["int"] = 0
+	if count["short"]+count["long"]+count["char"]+count["__int128"] == 0 {
+		count["int"] = 1
+	}
 	for _, word := range integerWords {
 		for range count[word] {
 			c.write(word)
@@ -129,7 +136,8 @@ func (c *canonicalizer) skipCast() bool {
 		case "(":
 			depth++
 		case ")":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				next := c.tokens[i+1][0]
 				if next != '-' && next != '\'' && (next < '0' || next > '9') {
 					return false

@@ -25,7 +25,8 @@ type scalarWalk struct {
 
 func (w *scalarWalk) record(r *Record, at Bits, complete bool) {
 	for _, field := range w.Fields(r, complete) {
-		if w.steps--; w.steps < 0 {
+		w.steps--
+		if w.steps < 0 {
 			return
 		}
 		switch {

@@ -149,11 +149,12 @@ func (f *Flattener) Object(r *Record) *Object {
 	if n := len(c.data); n > 0 {
 		nonVirtualEnd = c.data[n-1].End()
 	}
-	unplaced := len(layout.VirtualBases) > 0 && c.addVirtualBases(f, layout)
+	hasHiddenBases := c.addVirtualBases(f, layout)
+	hasHiddenBases = hasHiddenBases || c.openBase && !layout.NoVirtualBases
 	object := &Object{size: layout.Size.Bits(), VPtrs: c.vptrs}
 	object.Holes = gaps(c.data, object.size)
-	if hidden := unplaced || c.openBase && !layout.NoVirtualBases; hidden || len(c.unsized) > 0 {
-		object.setApartUnknown(c.unsized, hidden, nonVirtualEnd)
+	if hasHiddenBases || len(c.unsized) > 0 {
+		object.setApartUnknown(c.unsized, hasHiddenBases, nonVirtualEnd)
 	}
 	object.padding = Total(object.Holes)
 	object.Nested, object.NestedPartial = object.Padding()+c.inner, c.partial || len(object.Unknown) > 0
@@ -166,6 +167,9 @@ func (f *Flattener) Object(r *Record) *Object {
 
 // addVirtualBases reports whether some of them have no known place.
 func (c *contents) addVirtualBases(f *Flattener, layout *Layout) (unplaced bool) {
+	if len(layout.VirtualBases) == 0 {
+		return false
+	}
 	for _, base := range layout.VirtualBases {
 		if base.Offset == Unknown {
 			unplaced = true

@@ -54,7 +54,7 @@ func ParseProducer(text string) *Producer {
 		p.Compiler, p.Version = GCC, m[2]
 		p.Major, _ = strconv.Atoi(m[3]) // zero, for unknown, if it overflows
 		if year, err := strconv.Atoi(m[1]); err == nil && strings.Contains(m[0], "++") {
-			p.Std = 1990 + (year+10)%100
+			p.Std = 1990 + (year+10)%100 // 98 is 1998, and 03 is 2003
 		}
 	} else if m := clangProducer.FindStringSubmatch(text); m != nil {
 		p.Compiler, p.Version = Clang, m[1]
@@ -127,7 +127,7 @@ func (p *Producer) IsLinkTime() bool { return p.Compiler == GCC && strings.Conta
 // Switch tells how an on/off option such as "-mms-bitfields" was last set.
 func (p *Producer) Switch(option string) (on, given bool) {
 	for _, flag := range p.Flags {
-		if flag == option || flag == option[:2]+"no-"+option[2:] {
+		if flag == option || flag == option[:2]+"no-"+option[2:] { // "-mno-ms-bitfields"
 			on, given = flag == option, true
 		}
 	}

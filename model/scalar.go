@@ -65,11 +65,10 @@ const (
 
 // LongDoubleFormat returns the format of a long double that is wider than double.
 func LongDoubleFormat(target *Target, p *Producer) FloatFormat {
-	isX86 := target.Arch == "x86_64" || target.Arch == "i386" || target.Arch == "x32"
 	switch bits := p.Number("-mlong-double-"); {
-	case isX86 && bits == 128, slices.Contains(p.Flags, "-mabi=ieeelongdouble"):
+	case target.X86() && bits == 128, slices.Contains(p.Flags, "-mabi=ieeelongdouble"):
 		return IEEE
-	case isX86 && (bits == 80 || target.LongDouble <= 8): // an option has made it wider
+	case target.X86() && (bits == 80 || target.LongDouble <= 8): // an option has made it wider
 		return X87
 	default:
 		return target.LongDoubleFormat

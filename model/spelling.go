@@ -139,7 +139,8 @@ func (t *Type) parameters(s *speller) string {
 	}
 	var list []string
 	for _, param := range t.Params {
-		if s.budget--; s.budget < 0 {
+		s.budget--
+		if s.budget < 0 {
 			list = append(list, "…")
 			break
 		}

@@ -62,6 +62,9 @@ func (t *Target) Microsoft() bool { return t.System == "msvc" }
 // Windows reports whether t is MSVC or MinGW.
 func (t *Target) Windows() bool { return t.System == "msvc" || t.System == "mingw" }
 
+// X86 reports whether t is for a machine of the x86 family, of any width.
+func (t *Target) X86() bool { return t.Arch == "x86_64" || t.Arch == "i386" || t.Arch == "x32" }
+
 // TargetNames returns the short name of every target that has rules of its own, or that
 // a binary can be taken for.
 func TargetNames() (names []string) {

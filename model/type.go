@@ -121,7 +121,8 @@ func (t *Type) Underlying() *Type {
 func (t *Type) Element() (elem *Type, count int64) {
 	count = 1
 	for {
-		switch t = t.Underlying(); t.Kind {
+		t = t.Underlying()
+		switch t.Kind {
 		case KindArray:
 			count = max(int64(Bytes(count).Times(max(t.Count, 0))), 0)
 		case KindAtomic:

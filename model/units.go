@@ -48,6 +48,10 @@ func (b Bytes) Times(n int64) Bytes {
 // IsAlignment reports whether b is a power of two.
 func (b Bytes) IsAlignment() bool { return b > 0 && b&(b-1) == 0 }
 
+// MostAlignment returns the largest power of two that divides a size or an offset, or
+// zero for zero.
+func (b Bytes) MostAlignment() Bytes { return b & -b }
+
 // Floor returns the byte that holds bit b.
 func (b Bits) Floor() Bytes { return Bytes(b >> 3) }
 

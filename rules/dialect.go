@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/structlens/structlens/model"
@@ -82,13 +83,10 @@ func DialectOf(p *model.Producer, t *model.Target) Dialect {
 	d.VectorUnit = slices.Contains(p.Flags, "-mmmx") || slices.Contains(p.Flags, "-mvx")
 	d.AlignedShort = t.Arch == "avr" && p.Compiler == model.Clang && p.Major < 20
 	d.FlexibleFillsUnion = t.Microsoft() && p.Compiler != model.Clang
+	d.UnpackedUnits = p.Compiler == model.Clang && p.Major < 23
 	d.PackStruct = model.Bytes(p.Number("-fpack-struct="))
 
-	clangABI := p.Major
-	if compat := p.Number("-fclang-abi-compat="); compat != 0 {
-		clangABI = compat
-	}
-	d.UnpackedUnits = p.Compiler == model.Clang && p.Major < 23
+	clangABI := cmp.Or(p.Number("-fclang-abi-compat="), p.Major)
 	switch {
 	case d.GCC:
 		// GCC asks whether the class is an aggregate, which C++20 narrowed.

@@ -138,8 +138,7 @@ func (b *builder) measureScalar(x *Extent, s model.Scalar, size model.Bytes) {
 
 func (b *builder) scalarAlignment(s model.Scalar, size model.Bytes) model.Bytes {
 	t := b.target
-	largestDivisor := max(size&-size, 1) // among the powers of two
-	align := min(largestDivisor, t.MaxScalarAlign)
+	align := min(max(size.MostAlignment(), 1), t.MaxScalarAlign)
 	switch {
 	case s == model.BitInt:
 		return min(align, t.MaxBitIntAlign)

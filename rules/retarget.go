@@ -62,13 +62,7 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 	}
 	switch t.Kind {
 	case model.KindScalar:
-		if ScalarSize(t.Scalar, r.To) != 0 {
-			t.Size = 0
-		} else if t.Scalar == model.BitInt {
-			return r.rewriteBitInt(t)
-		} else if strings.HasSuffix(t.Name, "__int128") && (!r.To.Int128 || r.To.Microsoft()) {
-			return "there is no __int128 on " + r.To.Name
-		}
+		return r.rewriteScalar(t)
 	case model.KindEnum:
 		return r.rewriteEnum(t)
 	case model.KindVector:
@@ -80,6 +74,18 @@ func (r *Retargeter) rewrite(t *model.Type) (doubt string) {
 		}
 	default:
 		t.Size = 0
+	}
+	return ""
+}
+
+func (r *Retargeter) rewriteScalar(t *model.Type) (doubt string) {
+	switch {
+	case ScalarSize(t.Scalar, r.To) != 0:
+		t.Size = 0 // which leaves it to the target
+	case t.Scalar == model.BitInt:
+		return r.rewriteBitInt(t)
+	case strings.HasSuffix(t.Name, "__int128") && (!r.To.Int128 || r.To.Microsoft()):
+		return "there is no __int128 on " + r.To.Name
 	}
 	return ""
 }

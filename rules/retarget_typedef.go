@@ -54,8 +54,9 @@ func (r *Retargeter) rewriteTypedef(t *model.Type) (doubt string) {
 // sizeByName returns the size on the other target that an integer's name promises, or
 // zero if it promises none that it has here.
 func (r *Retargeter) sizeByName(name string, old *model.Type) model.Bytes {
-	// Where long fits a pointer, a header chooses it for that. An int is as likely to be meant.
-	here, fitsPointer := old.Size, old.Scalar == model.Long || old.Scalar == model.LongLong && r.From.Long < r.From.Pointer
+	here := old.Size
+	// A header chooses long, or on Win64 long long, to fit a pointer. An int may be meant as just that.
+	fitsPointer := old.Scalar == model.Long || old.Scalar == model.LongLong && r.From.Long < r.From.Pointer
 	name = model.Unqualified(name)
 	bits := bitsInName.FindStringSubmatch(name)
 	switch {

@@ -50,7 +50,7 @@ func largestDivisor(n model.Bytes) model.Bytes {
 	if n <= 0 {
 		return model.MaxSize
 	}
-	return n & -n
+	return n.MostAlignment()
 }
 
 func (b *AlignmentBounds) find(t *Type) model.Bytes {

@@ -210,7 +210,7 @@ func (a *Auditor) countAlignedPadding(t *Type, best *fit.Reading) {
 	t.AlignedPadding = min(t.AlignedPadding, t.Object.Padding())
 }
 
-// Step is one decision of the engine, in words.
+// Step is one decision of the engine, in words. The alias spares the report an import of the engine.
 type Step = rules.Step
 
 // Explain returns the engine's steps for the type, if it can lay it out.

@@ -55,10 +55,10 @@ func (a *Auditor) Selected(f *Filter) []*model.Record {
 	isOrHolds := model.Within(func(r *model.Record) bool { return contained[r] })
 	records := slices.DeleteFunc(slices.Clone(a.Program.Records), func(r *model.Record) bool {
 		declaredThere := func(p PathPattern) bool { return p.Matches(r) }
-		byName := len(f.Names) == 0 || named[r]
-		passes := byName && (len(f.DeclaredIn) == 0 || slices.ContainsFunc(f.DeclaredIn, declaredThere))
-		passes = passes && !excluded[r] && !slices.ContainsFunc(f.ExcludedIn, declaredThere)
-		return !passes || len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
+		return len(f.Names) > 0 && !named[r] ||
+			len(f.DeclaredIn) > 0 && !slices.ContainsFunc(f.DeclaredIn, declaredThere) ||
+			excluded[r] || slices.ContainsFunc(f.ExcludedIn, declaredThere) ||
+			len(f.Contains) > 0 && !r.Decl.AnyPart(isOrHolds)
 	})
 	if len(f.Verdicts) == 0 && f.MinPadding == 0 && !f.HasVPtr {
 		return records

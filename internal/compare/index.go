@@ -34,7 +34,7 @@ func NewIndex(records []*model.Record) *Index { return &Index{records: records} 
 // Named is [Pattern.Select] over all records.
 func (x *Index) Named(p *Pattern) []*model.Record {
 	// A star may be a pointer's, and then the pattern is a name after all.
-	group := x.withOwnName(p.name)
+	group := cmp.Or(x.ownNames()[ownName(p.name)], new(namesakes))
 	found := p.selectLiterally(group.spelled(p.name))
 	isInstance := strings.Contains(p.name, "<")
 	if found == nil && isInstance {
@@ -54,10 +54,9 @@ func (x *Index) Named(p *Pattern) []*model.Record {
 
 // Near is [Pattern.Near] over all records.
 func (x *Index) Near(p *Pattern) []string {
-	x.withOwnName(p.name)
 	want := searchKey(p.name)
 	var records []*model.Record
-	for own, group := range x.byOwnName {
+	for own, group := range x.ownNames() {
 		if _, isNear := nearness(want, strings.ToLower(own)); isNear {
 			records = append(records, group.records...)
 		}
@@ -115,7 +114,7 @@ func (n *namesakes) byEnds(rewrite func(string) string) recordsByName {
 	return found
 }
 
-func (x *Index) withOwnName(name string) *namesakes {
+func (x *Index) ownNames() map[string]*namesakes {
 	if x.byOwnName == nil {
 		lists := recordsByName{}
 		for _, r := range x.records {
@@ -128,7 +127,7 @@ func (x *Index) withOwnName(name string) *namesakes {
 			x.byOwnName[own] = &namesakes{records: records}
 		}
 	}
-	return cmp.Or(x.byOwnName[ownName(name)], new(namesakes))
+	return x.byOwnName
 }
 
 // ownName returns the word that every spelling of a name has after its last scope.

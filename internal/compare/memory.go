@@ -20,7 +20,9 @@ type Tally struct {
 }
 
 func (t *Tally) add(each Tally, n int64) {
-	t.Size, t.Padding, t.Saving = addCapped(t.Size, each.Size, n), addCapped(t.Padding, each.Padding, n), addCapped(t.Saving, each.Saving, n)
+	t.Size = addCapped(t.Size, each.Size, n)
+	t.Padding = addCapped(t.Padding, each.Padding, n)
+	t.Saving = addCapped(t.Saving, each.Saving, n)
 }
 
 // Memory is what the objects of some types take, with the objects that hold them.
@@ -50,10 +52,7 @@ type Variable struct {
 func (s *Section) consider(v Variable) {
 	const kept = 3
 	at, _ := slices.BinarySearchFunc(s.Worst, v, func(a, b Variable) int {
-		if a.Padding != b.Padding {
-			return cmp.Compare(b.Padding, a.Padding)
-		}
-		return strings.Compare(a.Name, b.Name)
+		return cmp.Or(cmp.Compare(b.Padding, a.Padding), strings.Compare(a.Name, b.Name))
 	})
 	if v.Padding > 0 && at < kept {
 		s.Worst = slices.Insert(s.Worst[:min(len(s.Worst), kept-1)], at, v)

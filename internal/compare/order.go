@@ -33,7 +33,7 @@ func (a *Auditor) advise(t *Type, best *fit.Reading) {
 	restraint := a.restraintOf(t)
 	if restraint.Kind == NoHead && restraint.Last == nil {
 		t.Saving = most
-	} else if !restraint.Kind.IsTotal() {
+	} else if !restraint.Kind.isTotal() {
 		t.Saving = saving(reorder.Options{Head: restraint.head})
 	}
 	if most > t.Saving {
@@ -45,7 +45,7 @@ func (a *Auditor) advise(t *Type, best *fit.Reading) {
 // if none is smaller.
 func (a *Auditor) Reorder(t *Type, acrossAligned bool) *reorder.Result {
 	restraint := a.restraintOf(t)
-	if restraint.Kind.IsTotal() {
+	if restraint.Kind.isTotal() {
 		return nil
 	}
 	return a.reorder(t, reorder.Options{Head: restraint.head, AcrossAligned: acrossAligned, FewestMoves: true})

@@ -36,11 +36,11 @@ func (p PathPattern) MatchesSite(site model.Site) bool { return p.matchesPath(si
 
 // matchesPath takes "include" and "." for the project's own folders, and not the system's.
 func (p PathPattern) matchesPath(file string) bool {
-	if first, _, _ := strings.Cut(p.text, "/"); first == "." || first == "include" {
-		if model.IsSystemPath(file) {
-			return false
-		}
+	first, _, _ := strings.Cut(p.text, "/")
+	if (first == "." || first == "include") && model.IsSystemPath(file) {
+		return false
 	}
+	// Each run of whole names in the path is tried, from any folder down to any other or to the file.
 	for tail, more := file, true; more; _, tail, more = strings.Cut(tail, "/") {
 		for prefix := tail; prefix != "." && prefix != ""; prefix = prefix[:max(strings.LastIndexByte(prefix, '/'), 0)] {
 			if p.text == "." || p.glob.Match(prefix) {

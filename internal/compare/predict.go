@@ -1,8 +1,8 @@
 package compare
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/structlens/structlens/internal/compare/fit"
 	"github.com/structlens/structlens/model"
@@ -26,7 +26,7 @@ func (p Packing) String() string {
 	case NoPacking:
 		return "none"
 	default:
-		return fmt.Sprint(int(p))
+		return strconv.Itoa(int(p))
 	}
 }
 

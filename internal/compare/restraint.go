@@ -26,8 +26,8 @@ const (
 	Checksummed
 )
 
-// IsTotal reports whether no member at all should move.
-func (k RestraintKind) IsTotal() bool { return k > SharedHead }
+// isTotal reports whether no member at all should move.
+func (k RestraintKind) isTotal() bool { return k > SharedHead }
 
 // Restraint is what a safe order leaves as it is.
 type Restraint struct {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -35,18 +36,14 @@ func (a *Auditor) findSharedLine(t *Type) {
 		return
 	}
 	found := SharedLine{Line: a.CacheLine}
-	for rest := appendContenders(nil, t.Record, 0); len(rest) > 0; {
-		count := 1
-		for count < len(rest) && rest[count].Offset/a.CacheLine == rest[0].Offset/a.CacheLine {
-			count++
-		}
-		if count > 1 {
+	inOneLine := func(x, y Contender) bool { return x.Offset/a.CacheLine == y.Offset/a.CacheLine }
+	for line := range lists.Runs(appendContenders(nil, t.Record, 0), inOneLine) {
+		if len(line) > 1 {
 			found.Lines++
 		}
-		if count > len(found.Members) {
-			found.Members = rest[:count]
+		if len(line) > len(found.Members) {
+			found.Members = line
 		}
-		rest = rest[count:]
 	}
 	if found.Lines > 0 {
 		t.find(Note, found)

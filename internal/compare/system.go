@@ -31,7 +31,7 @@ func (a *Auditor) IsSystem(r *model.Record) bool {
 // isSystemPath remembers its answers, as a file declares many types.
 func (a *Auditor) isSystemPath(file string) bool {
 	if known, ok := a.systemPaths.Load(file); ok {
-		return known == true
+		return known.(bool)
 	}
 	isSystem := model.IsSystemPath(file)
 	a.systemPaths.Store(file, isSystem)

@@ -2,20 +2,25 @@ package compare
 
 import (
 	"cmp"
+	"iter"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
+
+// Namesakes yields a program's records, those of one name together.
+func Namesakes(p *model.Program) iter.Seq[[]*model.Record] {
+	return lists.Runs(p.Records, func(a, b *model.Record) bool { return a.Name == b.Name })
+}
 
 // variantLabels tells apart the records that have one name.
 func variantLabels(p *model.Program) map[*model.Record]string {
 	labels := map[*model.Record]string{}
-	for rest := p.Records; len(rest) > 0; {
-		namesakes := rest[:p.Namesakes(rest[0])]
-		rest = rest[len(namesakes):]
+	for namesakes := range Namesakes(p) {
 		if len(namesakes) > 1 && !namesakes[0].Anonymous {
 			for i, label := range distinguish(namesakes) {
 				labels[namesakes[i]] = label
@@ -35,12 +40,13 @@ func distinguish(namesakes []*model.Record) []string {
 		func(_ *model.Record, u *model.Unit) string { return u.Input },
 		func(r *model.Record, _ *model.Unit) string { return path.Base(r.Site().String()) },
 	} {
-		taken := map[string]bool{"": true, ".": true}
+		taken := map[string]bool{}
 		for i, r := range namesakes {
 			labels[i] = trait(r, cmp.Or(r.Units.First(), new(model.Unit)))
 			taken[labels[i]] = true
 		}
-		if len(taken) == len(namesakes)+2 {
+		isLacking := taken[""] || taken["."] // path.Base makes "." of nothing
+		if len(taken) == len(namesakes) && !isLacking {
 			return labels
 		}
 	}

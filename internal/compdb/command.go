@@ -143,8 +143,13 @@ func splitWindows(text string) (words []string) {
 		length := 1
 		switch {
 		case slashes > 0 && strings.HasPrefix(rest[slashes:], `"`):
-			word.WriteString(rest[:slashes/2] + `"`[:slashes%2])
-			length = slashes + slashes%2
+			// Each pair stands for one, and one that is left over escapes the quote.
+			word.WriteString(rest[:slashes/2])
+			length = slashes
+			if slashes%2 == 1 {
+				word.WriteByte('"')
+				length++
+			}
 		case slashes > 0:
 			word.WriteString(rest[:slashes])
 			length = slashes

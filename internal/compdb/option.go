@@ -100,15 +100,14 @@ type argument struct {
 	carrier string
 }
 
+// joinedCarriers have what they pass on in the same word.
+var joinedCarriers = []string{"-Wp,", "/clang:", "-clang:", "-Xclang="}
+
 func (a argument) words() []string {
-	switch a.carrier {
-	case "":
-		return []string{a.text}
-	case "-Wp,", "/clang:", "-clang:", "-Xclang=":
+	if a.carrier == "" || slices.Contains(joinedCarriers, a.carrier) {
 		return []string{a.carrier + a.text}
-	default:
-		return []string{a.carrier, a.text}
 	}
+	return []string{a.carrier, a.text}
 }
 
 func (c *Command) unwrap() (arguments []argument) {
@@ -120,7 +119,7 @@ func (c *Command) unwrap() (arguments []argument) {
 			continue
 		}
 		carrier := ""
-		for _, joined := range []string{"-Wp,", "/clang:", "-clang:", "-Xclang="} {
+		for _, joined := range joinedCarriers {
 			if strings.HasPrefix(word, joined) {
 				carrier = joined
 			}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -94,14 +95,9 @@ func (c *Command) searchPath(values map[meaning][]string) (quoted, angled []stri
 		system = append(system, path.Join(root, "usr/local/include"), path.Join(root, "usr/include"))
 	}
 	// A folder keeps its first place. One that is given both ways is a system folder.
-	seen := map[string]bool{}
-	isRepeat := func(folder string) bool {
-		repeated := seen[folder]
-		seen[folder] = true
-		return repeated
-	}
-	system = slices.DeleteFunc(append(system, folders(lastFolder)...), isRepeat)
-	return folders(quoteFolder), append(slices.DeleteFunc(folders(userFolder), isRepeat), system...)
+	system = append(system, folders(lastFolder)...)
+	user := slices.DeleteFunc(folders(userFolder), func(folder string) bool { return slices.Contains(system, folder) })
+	return folders(quoteFolder), lists.Distinct(append(user, system...))
 }
 
 // headersOfPrecompiled returns the header that each -include-pch is named after, unless

@@ -56,7 +56,7 @@ func newBinaries(p *model.Program) *binaries {
 	return b
 }
 
-// kindOf goes by the name for what a snapshot was made from.
+// kindOf returns the kind of an input. Of one that a snapshot was made from, only the name is known.
 func (b *binaries) kindOf(input string) fileKind {
 	if kind, known := b.kinds[input]; known {
 		return kind
@@ -67,13 +67,15 @@ func (b *binaries) kindOf(input string) fileKind {
 	return library
 }
 
-// homesOf returns the linked inputs that hold some units, in order. An object goes with
-// those that were linked from its source, unless they speak for themselves.
+// homesOf returns the linked inputs that hold some units, in order. A unit in an object
+// counts for the inputs that were linked from its source, unless their own copy of that
+// unit is in the list.
 func (b *binaries) homesOf(units []*model.Unit) (homes []string) {
 	linked := map[string]bool{}
 	for _, u := range units {
 		if b.kindOf(u.Input) != objectFile {
-			homes, linked[u.MainFile().Path()] = append(homes, u.Input), true
+			homes = append(homes, u.Input)
+			linked[u.MainFile().Path()] = true
 		}
 	}
 	for _, u := range units {

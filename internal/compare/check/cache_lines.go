@@ -40,6 +40,7 @@ type stretch struct {
 }
 
 // lines holds some members to a requirement about cache lines, wherever an object may start.
+// It reports the first breach that it finds.
 func (r *holding) lines(key Key, paths []string) outcome {
 	line := *cmp.Or(r.CacheLine, new(usualCacheLine))
 	o := outcome{Requirement: Requirement{Key: key, Members: paths, Value: int64(line)}}
@@ -62,13 +63,16 @@ func (r *holding) lines(key Key, paths []string) outcome {
 	if r.LineAligned {
 		alignment = line
 	}
-	for start := model.Bytes(0); start < line && o.breach == nil; start += alignment {
+	for start := model.Bytes(0); start < line; start += alignment {
 		lineOf := func(offset model.Bytes) model.Bytes { return (start + offset) / line }
 		for i, m := range members {
 			if key == KeySameLine && lineOf(m.last) != lineOf(members[0].first) {
-				o.breach = cmp.Or[Breach](o.breach, WrongLines{members[0].path, m.path, start, alignment})
-			} else if key == KeyOtherLines && i > 0 && lineOf(m.first) <= lineOf(members[i-1].last) {
-				o.breach = cmp.Or[Breach](o.breach, WrongLines{members[i-1].path, m.path, start, alignment})
+				o.breach = WrongLines{members[0].path, m.path, start, alignment}
+				return o
+			}
+			if key == KeyOtherLines && i > 0 && lineOf(m.first) <= lineOf(members[i-1].last) {
+				o.breach = WrongLines{members[i-1].path, m.path, start, alignment}
+				return o
 			}
 		}
 	}

@@ -102,9 +102,10 @@ func (c *checker) report(severity compare.Severity, problem compare.Problem, rec
 	return &c.Findings[len(c.Findings)-1]
 }
 
-// reportOn adds a finding about something that is not a record.
-func (c *checker) reportOn(name string, site model.Site, severity compare.Severity, problem compare.Problem) {
+// reportOn is report for something that is not a record.
+func (c *checker) reportOn(name string, site model.Site, severity compare.Severity, problem compare.Problem) *compare.Finding {
 	c.Findings = append(c.Findings, compare.Finding{Rule: problem.Rule(), Severity: severity, Problem: problem, Type: name, Site: site})
+	return &c.Findings[len(c.Findings)-1]
 }
 
 // Run checks the programs of some auditors.

@@ -47,6 +47,7 @@ func (c *checker) findConflicts(a *compare.Auditor) {
 		}
 	}
 	for _, found := range conflicts {
+		// A conflict that only follows from a part's is left to that part's finding.
 		isToldByPart := slices.ContainsFunc(found.CausedBy, func(name string) bool {
 			severity, conflicts := gravest[name]
 			// A part that is the toolchain's affair becomes the user's once it moves something.
@@ -71,7 +72,8 @@ func (c *conflict) differsOnlyInPointees() bool {
 	})
 }
 
-// readSymbols reads those of the units whose types the sources leave open.
+// readSymbols reads the symbols of those units for which the sources leave open whether
+// their types meet.
 func (f *conflictFinder) readSymbols(groups [][]*variant, read func([]*model.Unit) []*model.Program) {
 	var names []string
 	var units []*model.Unit
@@ -139,7 +141,7 @@ func (f *conflictFinder) gravestConflict(v *variant, rivals []*variant) (gravest
 			continue
 		}
 		found := f.compare(rival, v, meeting)
-		if found == nil && meeting.IsSure() {
+		if found == nil && meeting.isSure() {
 			return nil // v agrees with the rival, so the rival's conflicts speak for both
 		}
 		if found != nil && (gravest == nil || found.severity < gravest.severity) {
@@ -161,10 +163,10 @@ func (f *conflictFinder) compare(usual, odd *variant, meeting Meeting) *conflict
 	}
 	// Builds of one text differ in their macros on purpose, and never in their packing.
 	isRepacked := change.Cause == diff.CausePacking
-	if isRepacked && !meeting.IsSure() && (meeting.Kind == TwinBuilds || isOneTextTwice(usual, odd)) {
+	if isRepacked && !meeting.isSure() && (meeting.Kind == TwinBuilds || isOneTextTwice(usual, odd)) {
 		meeting = Meeting{Kind: ByDefinition}
 	}
-	if f.isResizedSystemType(usual, odd) && meeting.IsSure() {
+	if f.isResizedSystemType(usual, odd) && meeting.isSure() {
 		if symbol := f.symbols.shared(usual, odd); symbol != "" {
 			return &conflict{change, [2]*variant{usual, odd}, Meeting{ThroughSymbol, symbol}, compare.Error}
 		}
@@ -175,7 +177,7 @@ func (f *conflictFinder) compare(usual, odd *variant, meeting Meeting) *conflict
 		return nil
 	case f.isToolchains(usual, odd) && !isRepacked:
 		found.severity = compare.Note
-	case !meeting.IsSure(), found.differsOnlyInPointees():
+	case !meeting.isSure(), found.differsOnlyInPointees():
 		found.severity = compare.Warning
 	}
 	return found
@@ -206,23 +208,25 @@ func (v *variant) isRuntimeOnly() bool {
 func (c *checker) reportConflict(a *compare.Auditor, found *conflict) {
 	problem := Conflict{Cause: found.Cause, Reasons: found.Reasons, Details: found.Details, CausedBy: found.CausedBy, Meeting: found.meeting, Enum: found.IsEnum}
 	first, second := found.sides[0], found.sides[1]
+	inOneFile := first.site().Path() == second.site().Path() || shareHeader(first, second)
 	for i, v := range found.sides {
 		side := &problem.Sides[i]
 		side.Size = v.size()
 		side.Units, side.MoreUnits = c.unitList(v.units, hasSeveralInputs(a.Program))
-		if first.site().Path() != second.site().Path() && !shareHeader(first, second) || first.site().Line != second.site().Line {
+		if !inOneFile || first.site().Line != second.site().Line {
 			side.Place = c.locator.shown(v.site())
 		}
 	}
 	if found.meeting.Kind == CallsUnseen && found.severity == compare.Warning {
 		c.mayConflict = append(c.mayConflict, found.Name)
 	}
+	var f *compare.Finding
 	if found.IsEnum {
-		c.reportOn(found.Name, first.site(), found.severity, problem)
+		f = c.reportOn(found.Name, first.site(), found.severity, problem)
 	} else {
-		c.report(found.severity, problem, first.record, second.record)
+		f = c.report(found.severity, problem, first.record, second.record)
 	}
 	if problem.Sides[1].Place != "" {
-		c.Findings[len(c.Findings)-1].Related = []model.Site{c.locator.site(second.site())}
+		f.Related = []model.Site{c.locator.site(second.site())}
 	}
 }

@@ -89,19 +89,16 @@ func measure(r *model.Record, target *model.Target) evidence {
 // scalarSize returns the size of a number or a pointer, or of those in an array. It is
 // zero for anything else, and for a type with an alignment of its own.
 func scalarSize(t *model.Type, target *model.Target) model.Bytes {
-	for ; t.Align == 0; t = t.Elem {
-		switch t.Kind {
-		case model.KindScalar, model.KindEnum:
-			return t.Size
-		case model.KindPointer:
-			return cmp.Or(t.Size, target.Pointer)
-		case model.KindTypedef, model.KindQualified, model.KindArray:
-			if t.Elem != nil {
-				continue
-			}
-		default:
-		}
-		break
+	switch {
+	case t == nil || t.Align != 0:
+		return 0
+	case t.Kind == model.KindScalar, t.Kind == model.KindEnum:
+		return t.Size
+	case t.Kind == model.KindPointer:
+		return cmp.Or(t.Size, target.Pointer)
+	case t.Kind == model.KindTypedef, t.Kind == model.KindQualified, t.Kind == model.KindArray:
+		return scalarSize(t.Elem, target)
+	default:
+		return 0
 	}
-	return 0
 }

@@ -36,6 +36,7 @@ type leakKey struct {
 	victim *model.Record
 }
 
+// leakFinder gathers the leaks of all units.
 type leakFinder struct {
 	leaks     []leak
 	leakIndex map[leakKey]int
@@ -53,6 +54,7 @@ func newLeakFinder() leakFinder {
 	}
 }
 
+// addLeak keeps the surest account of each directive and victim.
 func (t *tracer) addLeak(l leak) {
 	key := leakKey{l.place(), l.victim.Record}
 	switch i, known := t.leakIndex[key]; {
@@ -113,7 +115,8 @@ func (t *tracer) findLeaks(r *reading) {
 				t.judgeVictim(l, span, v)
 			}
 		}
-		for _, l.victim = range t.undefinedIn(r, span) {
+		for _, d := range t.undefinedIn(r, span) {
+			l.victim = d
 			t.addUnseen(l, span, v)
 		}
 	}
@@ -243,18 +246,19 @@ func (t *tracer) reportLeaks() {
 
 func (t *tracer) reportLeak(l leak) {
 	u := l.reading.Unit
-	directive, site := t.directive(l.Setting, l.blame, u)
+	directive, _ := t.directive(l.Setting, l.blame, u)
+	site := t.siteOf(l.place(), u)
 	problem := Leak{
 		Directive: directive, Unrestored: l.blame.LeftOpen, Doubt: l.doubt,
 		Macro: prose.Printable(l.blame.Macro), SkipsUndoing: l.reading.notUndone[l.blame.Place],
 	}
+	file := t.locator.shown(model.Site{File: site.File, Dir: site.Dir})
 	if l.blame.IdleEnd != nil {
-		site = t.siteOf(l.place(), u)
-		problem.IdleEnd = t.locator.shown(model.Site{File: site.File, Dir: site.Dir})
+		problem.IdleEnd = file
 	}
 	if l.victim.Record == nil {
-		t.reportOn(t.locator.shown(model.Site{File: site.File, Dir: site.Dir}), site, compare.Warning, problem)
-		t.Findings[len(t.Findings)-1].Cause = site
+		f := t.reportOn(file, site, compare.Warning, problem)
+		f.Cause = site
 		return
 	}
 	t.victims[l.victim.Record] = true

@@ -26,8 +26,8 @@ const (
 	ThroughSymbol             // a function or variable that both use
 )
 
-// IsSure reports whether the definitions are known to meet.
-func (m Meeting) IsSure() bool { return m.Kind >= ByDefinition }
+// isSure reports whether the definitions are known to meet.
+func (m Meeting) isSure() bool { return m.Kind >= ByDefinition }
 
 // matcher decides which variants of a name can meet.
 type matcher struct {
@@ -36,7 +36,7 @@ type matcher struct {
 	symbols *symbolUses // nil until they have been read
 }
 
-// bySources returns what the places of two variants tell, and whether symbols could tell more.
+// bySources returns what the places of two variants tell. Unless that is settled, symbols could tell more.
 func (m *matcher) bySources(a, b *variant) (kind MeetingKind, settled bool) {
 	if m.mayDiffer(a, b) {
 		return Apart, true

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -12,8 +14,8 @@ func rivalsOf(variants []*variant, i int) []*variant { return variants[:min(i, m
 
 // namesakesIn returns the definitions of each name that has several.
 func namesakesIn(p *model.Program) (groups [][]*variant) {
-	for records := p.Records; len(records) > 0; records = records[p.Namesakes(records[0]):] {
-		if named := records[:p.Namesakes(records[0])]; len(named) > 1 {
+	for named := range compare.Namesakes(p) {
+		if len(named) > 1 {
 			groups = appendGroup(groups, named, isLinkable, recordVariant)
 		}
 	}
@@ -22,9 +24,7 @@ func namesakesIn(p *model.Program) (groups [][]*variant) {
 		return unit != nil && unit.Language != model.OtherLanguage && e.Type.Enum != nil && !model.IsLocalName(e.Name) &&
 			diff.HasStableName(&model.Record{Name: e.Name, Anonymous: e.Name == ""})
 	}
-	for enums := p.All(model.Enumeration); len(enums) > 0; {
-		named := p.Lookup(model.Enumeration, enums[0].Name)
-		enums = enums[len(named):]
+	for named := range lists.Runs(p.All(model.Enumeration), func(a, b *model.Entity) bool { return a.Name == b.Name }) {
 		if len(named) > 1 {
 			groups = appendGroup(groups, named, isLinkableEnum, enumVariant)
 		}

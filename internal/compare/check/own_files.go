@@ -166,10 +166,12 @@ func (t *tracer) checkGenerated(d declaration, view *fileView, e evidence) {
 	}
 }
 
+// isSure reports whether a span's value is known, and rests on nothing that was not seen.
 func isSure(s *source.Span) bool {
 	return s != nil && s.Doubt == source.Sure && s.Value != 0 && !s.Unread
 }
 
+// isRefuted reports whether a class lies wholly inside a span, and has another layout than its value gives.
 func isRefuted(s *source.Span, class *source.Class, e evidence) bool {
 	return s.From < class.Line && class.Close < s.To && e.refutes(s.Value) && len(e.values) > 0
 }
@@ -203,27 +205,28 @@ func (t *tracer) reportNotApplied(d declaration, asked *source.Span) {
 	f.Cause = cause
 }
 
-// flagOf returns the option of one of a record's units that would pack it as it is.
-func (t *tracer) flagOf(d declaration, e evidence) (packing compdb.Packing) {
-	found := d.Units.Any(func(u *model.Unit) bool {
+// flagOf returns the option of one of a record's units that would pack it as it is, or "".
+func (t *tracer) flagOf(d declaration, e evidence) string {
+	var packing compdb.Packing
+	explains := func(u *model.Unit) bool {
 		packing = recordedPacking(u.Producer)
 		if r := t.readings[u]; r != nil {
 			packing = r.packing
 		}
 		// GCC's plain -fpack-struct works as the attribute does, which no value need match.
-		return packing.Flag != "" && e.packed && (packing.Value == 1 || e.fits(int(packing.Value)))
-	})
-	if !found {
-		return compdb.Packing{}
+		return packing.Flag != "" && (packing.Value == 1 || e.fits(int(packing.Value)))
 	}
-	return packing
+	if e.packed && d.Units.Any(explains) {
+		return packing.Flag
+	}
+	return ""
 }
 
 // reportUnasked reports a packed type that no directive or attribute accounts for. The
 // system's libraries were built without that packing, so for their types it is an error.
 func (t *tracer) reportUnasked(d declaration, view *fileView, e evidence, isUnderDirective bool) {
 	isSystem, r := d.auditor.Type(d.Record).System, view.reading
-	flag := t.flagOf(d, e).Flag
+	flag := t.flagOf(d, e)
 	switch {
 	case flag != "" && isSystem:
 		t.reportFlag(d, flag, compare.Error)
@@ -264,7 +267,7 @@ func (t *tracer) hidesFlag(r *reading) bool {
 // checkUnread reports a flag that packs a system type whose header is not at hand.
 // A few such types are packed by design, but none of the C++ library's.
 func (t *tracer) checkUnread(d declaration) {
-	flag := t.flagOf(d, evidenceOf(d.auditor, d.Record)).Flag
+	flag := t.flagOf(d, evidenceOf(d.auditor, d.Record))
 	switch {
 	case flag == "" || !d.auditor.Type(d.Record).System:
 	case strings.HasPrefix(d.Name, "std::"):

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -132,27 +133,48 @@ func ParsePolicy(path, contents string) (*Policy, error) {
 	p := &Policy{Types: make([]TypeRule, len(types)), Ignores: make([]Ignore, len(ignores))}
 	for i, site := range r.headings("type", len(types)) {
 		p.Types[i].site = site
-		if err := cmp.Or(r.readTable(types[i], p.Types[i].fields(), site), errorAt(site, p.Types[i].prepare())); err != nil {
+		if err := r.readEntry(types[i], p.Types[i].fields(), p.Types[i].prepare, site); err != nil {
 			return nil, err
 		}
 	}
 	for i, site := range r.headings("ignore", len(ignores)) {
 		p.Ignores[i].site = site
-		if err := cmp.Or(r.readTable(ignores[i], p.Ignores[i].fields(), site), errorAt(site, p.Ignores[i].validate())); err != nil {
+		if err := r.readEntry(ignores[i], p.Ignores[i].fields(), p.Ignores[i].validate, site); err != nil {
 			return nil, err
 		}
 	}
-	p.Acceptances, err = r.readAcceptances(accepts)
-	if err != nil {
-		return nil, err
+	p.Acceptances = make([]diff.Acceptance, len(accepts))
+	for i, site := range r.headings("accept", len(accepts)) {
+		if err := r.readAcceptance(accepts[i], &p.Acceptances[i], site); err != nil {
+			return nil, err
+		}
 	}
 	return p, nil
 }
 
-func errorAt(site model.Site, err error) error {
-	if err == nil {
+// readEntry reads one table of an array, and then validates it as a whole.
+func (r *policyReader) readEntry(values table, fields map[string]field, validate func() error, heading model.Site) error {
+	if err := r.readTable(values, fields, heading); err != nil {
+		return err
+	}
+	if err := validate(); err != nil {
+		return errorAt(heading, err)
+	}
+	return nil
+}
+
+// readAcceptance reads a table that only diff and compat use.
+func (r *policyReader) readAcceptance(values table, a *diff.Acceptance, heading model.Site) error {
+	validate := func() error {
+		if strings.TrimSpace(a.Name) == "" || strings.TrimSpace(a.Reason) == "" {
+			return errors.New("an [[accept]] needs a name and a reason")
+		}
 		return nil
 	}
+	return r.readEntry(values, map[string]field{"name": into(&a.Name, aString), "reason": into(&a.Reason, aString)}, validate, heading)
+}
+
+func errorAt(site model.Site, err error) error {
 	return fmt.Errorf("%v: %s", site, prose.Printable(err.Error()))
 }
 

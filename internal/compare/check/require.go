@@ -67,6 +67,7 @@ func (r *holding) record(o outcome) {
 	f.Cause = r.site
 }
 
+// unless returns a breach, or nil if the requirement holds.
 func unless(holds bool, breach Breach) Breach {
 	if holds {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/source"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -164,7 +165,8 @@ func (t *tracer) improve(best trial) trial {
 	return t.withoutNeedlessLeak(best)
 }
 
-// leaksByItsWord reports whether a directive is open only because the binary says so.
+// leaksByItsWord reports whether a directive is open only because the binary shows that
+// what would undo it was not compiled.
 func (r *reading) leaksByItsWord() bool {
 	return slices.ContainsFunc(r.Openings, func(o source.Opening) bool { return r.notUndone[o.Blame().Place] })
 }
@@ -188,11 +190,14 @@ func (t *tracer) bestOf(from trial, choices []source.Choice) trial {
 func (t *tracer) withoutNeedlessLeak(best trial) trial {
 	var leaks []*source.Setting
 	for _, o := range best.Openings {
-		if !slices.Contains(leaks, o.Setting) && !model.IsSystemPath(o.Blame().File.Path) {
-			leaks = append(leaks, o.Setting)
+		if !model.IsSystemPath(o.Blame().File.Path) {
+			leaks = lists.AppendOnce(leaks, o.Setting)
 		}
 	}
-	for _, later := range slices.Backward(leaks[min(1, len(leaks)):min(maxTrials, len(leaks))]) {
+	if len(leaks) < 2 {
+		return best
+	}
+	for _, later := range slices.Backward(leaks[1:min(maxTrials, len(leaks))]) {
 		if later.Choice == "" || later.Choice == leaks[0].Choice || later.Value != leaks[0].Value {
 			continue
 		}

@@ -57,7 +57,8 @@ func (t *tracer) noteGaps(r *reading) {
 		t.unread["those of "+t.unitName(r.Unit)] = true
 	}
 	if fault := cmp.Or(r.fault, r.unprocessed); fault != nil {
-		t.unused, t.firstFault = append(t.unused, t.unitName(r.Unit)), cmp.Or(t.firstFault, fault)
+		t.unused = append(t.unused, t.unitName(r.Unit))
+		t.firstFault = cmp.Or(t.firstFault, fault)
 	}
 }
 
@@ -117,11 +118,14 @@ func (t *tracer) addSourceGaps() {
 	t.addGap(Gap{Kind: UnexplainedPacking}, t.unexplained)
 }
 
+// isStale reports whether a file is not the one that was compiled.
+func (g *sourceGaps) isStale(f *source.File) bool { return f.Match != source.Matches || g.refuted[f] }
+
 func (t *tracer) addStaleGap() {
 	gap := Gap{Kind: StaleSources, Changed: true}
 	var stale []string
 	for f := range t.files {
-		if (f.Match != source.Matches || t.refuted[f]) && !model.IsSystemPath(f.Path) {
+		if t.isStale(f) && !model.IsSystemPath(f.Path) {
 			stale = append(stale, t.locator.shown(model.Site{File: prose.Printable(t.locator.familiar(f.Path))}))
 			gap.Changed = gap.Changed && f.Match == source.Changed
 		}
@@ -134,8 +138,7 @@ func (t *tracer) addStaleGap() {
 func (t *tracer) isFollowed(u *model.Unit) bool {
 	followed, known := t.followed[u]
 	if r := t.readings[u]; r != nil && !known {
-		isStale := func(f *source.File) bool { return f.Match != source.Matches || t.refuted[f] }
-		followed = r.isComplete() && !slices.ContainsFunc(r.Files, isStale)
+		followed = r.isComplete() && !slices.ContainsFunc(r.Files, t.isStale)
 		t.followed[u] = followed
 	}
 	return followed

@@ -61,6 +61,7 @@ func (l *locator) familiar(name string) string {
 	return name
 }
 
+// moved applies the prefixes to a recorded path, and makes it absolute.
 func (l *locator) moved(recorded string) string {
 	for _, p := range l.prefixes {
 		rest, ok := strings.CutPrefix(recorded, p.Old)
@@ -72,14 +73,7 @@ func (l *locator) moved(recorded string) string {
 	if model.IsAbsolute(recorded) {
 		return path.Clean(recorded)
 	}
-	return path.Join(l.base(), recorded)
-}
-
-func (l *locator) base() string {
-	if l.Root != "" {
-		return l.Root
-	}
-	return l.WorkingDir
+	return path.Join(cmp.Or(l.Root, l.WorkingDir), recorded)
 }
 
 func (l *locator) exists(name string) bool {

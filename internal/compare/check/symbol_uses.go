@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/structlens/structlens/model"
 )
@@ -63,8 +64,8 @@ func resultOf(e *model.Entity) *model.Record {
 	return e.Type.Elem.Underlying().Record
 }
 
-// isWithin serves a class that a function returns. It would have to be complete before the
-// function, were it not declared inside.
+// isWithin reports whether a class that a function returns is declared inside it. Any other
+// class would have to be complete before the function.
 func isWithin(class, function model.Site) bool {
 	return class.File == function.File && function.Line != 0 && class.Line >= function.Line
 }
@@ -155,14 +156,14 @@ func (s *symbolUses) mayShare(a, b *variant) string {
 	}
 	for _, kind := range []model.EntityKind{model.Function, model.Variable} {
 		switch ofA, ofB := s.offerOf(a, kind), s.offerOf(b, kind); {
-		case ofA == "" && ofB == "":
-			continue
+		case ofA == "" && ofB == "": // the next kind may tell
 		case ofB == "" && slices.ContainsFunc(b.units, hidesCalls):
 			return ofA
 		case ofA == "" && slices.ContainsFunc(a.units, hidesCalls):
 			return ofB
+		default:
+			return ""
 		}
-		break
 	}
 	return ""
 }
@@ -201,8 +202,8 @@ func (r *reach) of(e *model.Entity) []string {
 			r.known[t] = r.gather(t)
 		}
 	}
-	if class := model.Scope(e.Name); e.Method && class != "" && r.wanted[class[:len(class)-len("::")]] != nil {
-		return append([]string{class[:len(class)-len("::")]}, r.known[e.Type]...)
+	if class := strings.TrimSuffix(model.Scope(e.Name), "::"); e.Method && r.wanted[class] != nil {
+		return append([]string{class}, r.known[e.Type]...)
 	}
 	return r.known[e.Type]
 }

@@ -91,7 +91,8 @@ func (t *tracer) trace() {
 	var best []*reading
 	for _, readings := range rivals {
 		r := t.settle(readings)
-		t.readings[r.Unit], best = r, append(best, r)
+		t.readings[r.Unit] = r
+		best = append(best, r)
 	}
 	for _, r := range best {
 		t.findLeaks(r)

@@ -35,7 +35,9 @@ func Resolve(rows []Row, auditors []*compare.Auditor) (map[*compare.Auditor]comp
 
 // findInEach returns, for each auditor, the record with a name or nil.
 func findInEach(name string, auditors []*compare.Auditor) ([]*model.Record, error) {
-	pattern, records, isKnown := compare.ParsePattern(name), make([]*model.Record, len(auditors)), false
+	pattern := compare.ParsePattern(name)
+	records := make([]*model.Record, len(auditors))
+	isKnown := false
 	for i, a := range auditors {
 		matches := a.Program.Named(name)
 		if len(matches) == 0 {

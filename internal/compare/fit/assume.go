@@ -117,7 +117,8 @@ func asVector(t *model.Type) *model.Type {
 		array.Kind = model.KindVector
 		return &array
 	}
-	if array.Elem = asVector(array.Elem); array.Elem == nil {
+	array.Elem = asVector(array.Elem)
+	if array.Elem == nil {
 		return nil
 	}
 	return &array

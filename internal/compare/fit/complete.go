@@ -100,7 +100,7 @@ func (f *Fit) roughShape(r *model.Record, estimate model.Bytes) *rules.Shape {
 	}
 	align := f.Layout.Align
 	if align == 0 {
-		align = min(shape.Align, max(lowestPower(size), 1))
+		align = min(shape.Align, max(size.MostAlignment(), 1))
 	}
 	shape.Align, shape.BaseAlign = align, align
 	shape.NaturalAlign = min(align, shape.NaturalAlign)

@@ -73,7 +73,7 @@ func (s *Solver) alignmentBound(class *rules.Shape) model.Bytes {
 	if s.Engine.Target().Microsoft() && len(class.Layout.VirtualBases) > 0 {
 		return min(size, maxAlignment)
 	}
-	return min(lowestPower(size), maxAlignment)
+	return min(size.MostAlignment(), maxAlignment)
 }
 
 // visibleEnd returns where the last recorded data of a class ends: that of a

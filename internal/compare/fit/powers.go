@@ -30,11 +30,8 @@ func (p powers) list() []model.Bytes {
 }
 
 func (p powers) newList() (list []model.Bytes) {
-	for rest := model.Bytes(p); rest > 0; rest -= lowestPower(rest) {
-		list = append(list, lowestPower(rest))
+	for rest := model.Bytes(p); rest > 0; rest -= rest.MostAlignment() {
+		list = append(list, rest.MostAlignment())
 	}
 	return slices.Clip(list)
 }
-
-// lowestPower returns the largest power of two that divides n, or 0 for 0.
-func lowestPower(n model.Bytes) model.Bytes { return n & -n }

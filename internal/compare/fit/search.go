@@ -105,9 +105,7 @@ func (s *searcher) run(starts []*Reading) (found []*Reading) {
 
 // isLike reports whether two readings that match look the same from outside.
 func (r *Reading) isLike(other *Reading) bool {
-	samePlace := func(a, b model.VirtualBase) bool { return a.Offset == b.Offset }
-	return r.Shape.Traits == other.Shape.Traits &&
-		slices.EqualFunc(r.Shape.Layout.VirtualBases, other.Shape.Layout.VirtualBases, samePlace)
+	return r.Shape.Traits == other.Shape.Traits && r.Shape.Layout.SameVirtualBasePlaces(&other.Shape.Layout)
 }
 
 // try makes assumptions on top of the reading being mended, and offers the result

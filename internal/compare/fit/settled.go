@@ -44,11 +44,13 @@ func Refit(engine *rules.Engine, r *model.Record, change func(*rules.Trial)) []*
 		f.Readings = s.search(Free, plain)
 	}
 	// Most other types in a kernel's BTF lack only an alignment, which a narrow search finds sooner.
-	if len(f.Readings) == 0 && !f.Proven && !r.Decl.Producer.RecordsAlignment(engine.Target()) && plain.Shape.Size < r.Layout.Size {
+	mayLackAlignment := !r.Decl.Producer.RecordsAlignment(engine.Target()) && plain.Shape.Size < r.Layout.Size
+	if len(f.Readings) == 0 && !f.Proven && mayLackAlignment {
 		quick := searcher{Solver: &Solver{Engine: engine, settled: true, onlyAligns: true}, limit: Assumed, effort: lightEffort}
 		f.Readings = quick.run([]*Reading{plain})
 	}
-	if (len(f.Readings) > 0 || s.fitPacked(&f, plain) || s.fitAdjusted(&f, plain)) && r.Layout.Align != 0 {
+	explained := len(f.Readings) > 0 || s.fitPacked(&f, plain) || s.fitAdjusted(&f, plain)
+	if explained && r.Layout.Align != 0 {
 		s.doubtRecordedAlignment(&f)
 	}
 	return f.Readings

@@ -86,9 +86,11 @@ func (p *planner) units() []unit {
 	members, places := p.trial.Decl.Members, p.shape.Layout.Members
 	units, indexes := make([]unit, len(members)), make([]int, len(members))
 	for i := range members {
-		u := &units[i]
 		indexes[i] = i
-		u.members, u.size, u.align, u.isRun = indexes[i:i+1:i+1], places[i].Size, max(places[i].Align, 1).Bits(), members[i].BitField
+		u := &units[i]
+		u.members = indexes[i : i+1 : i+1] // one allocation serves all
+		u.size, u.align = places[i].Size, max(places[i].Align, 1).Bits()
+		u.isRun = members[i].BitField
 		if members[i].NoUniqueAddress && i+1 < len(places) {
 			// It takes only the room that the next member leaves it.
 			u.size = min(u.size, max(places[i+1].Offset-places[i].Offset, 0))

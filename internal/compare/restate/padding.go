@@ -128,13 +128,13 @@ func (d *Definitions) fieldsOf(r *model.Record, form Form) (fields []model.Field
 		}
 	}
 	add(r, 0)
-	// Of those at one offset, what takes no room comes first, and what may take none last.
 	slices.SortStableFunc(fields, func(a, b model.Field) int {
 		return cmp.Or(model.CompareOffsets(a, b), cmp.Compare(rank(a), rank(b)))
 	})
 	return fields
 }
 
+// rank orders the fields at one offset. What takes no room comes first, and what may take none last.
 func rank(f model.Field) int {
 	switch {
 	case f.Size == 0:

@@ -76,7 +76,8 @@ func (p *repairer) mend(broken *model.Record) {
 func (p *repairer) affectedBy(part *model.Record) []*model.Record {
 	seen := 0
 	holders := func(r *model.Record) iter.Seq[*model.Record] {
-		if seen++; seen > maxAffected {
+		seen++
+		if seen > maxAffected {
 			return slices.Values([]*model.Record(nil))
 		}
 		return slices.Values(p.holders.Get(r))

@@ -171,8 +171,10 @@ func (d *Definitions) declare(r *model.Record) (found choice, isAdjusted bool) {
 		d.makeWritable(plain)
 	}
 	for _, reading := range fit.Refit(d.engine, r, restart) {
-		changed := d.makeWritable(&reading.Trial)
-		if !changed && (found.shape == nil || wanted != nil && likeness(reading.Shape, wanted.shape) > likeness(found.shape, wanted.shape)) {
+		if changed := d.makeWritable(&reading.Trial); changed {
+			continue
+		}
+		if found.shape == nil || wanted != nil && likeness(reading.Shape, wanted.shape) > likeness(found.shape, wanted.shape) {
 			found, isAdjusted = choice{&reading.Trial, reading.Shape}, len(reading.Assumptions) > 0
 		}
 	}
@@ -199,9 +201,8 @@ const alike = 1<<6 - 1
 // likeness tells how far one shape of a record can stand for another. What others would
 // notice first has the highest bit.
 func likeness(a, b *rules.Shape) (score int) {
-	samePlace := func(x, y model.VirtualBase) bool { return x.Offset == y.Offset }
 	for _, same := range [...]bool{
-		slices.EqualFunc(a.Layout.VirtualBases, b.Layout.VirtualBases, samePlace),
+		a.Layout.SameVirtualBasePlaces(&b.Layout),
 		a.Empty == b.Empty,
 		a.BaseSize == b.BaseSize,
 		a.BaseAlign == b.BaseAlign,

@@ -51,7 +51,9 @@ func (d *Definitions) writtenSpecials(t *rules.Trial) model.Special {
 	if t.Decl.Passing == model.ByValue {
 		kept &^= model.ProvidedDestructor | model.ProvidedCopyOrMove
 	}
-	if all&matters&^(kept&^constructor) != 0 {
+	// A constructor stands in for each one that matters and is not written as itself.
+	writtenAsItself := kept &^ constructor
+	if all&matters&^writtenAsItself != 0 {
 		kept |= constructor
 	}
 	return kept
@@ -165,7 +167,6 @@ func (d *Definitions) IntegerName(size model.Bytes, sign model.Sign) string {
 }
 
 func (d *Definitions) floatName(t *model.Type) string {
-	isX86 := d.Target.Arch == "x86_64" || d.Target.Arch == "i386" || d.Target.Arch == "x32"
 	switch {
 	case t.Format == model.Decimal:
 		return ""
@@ -179,7 +180,7 @@ func (d *Definitions) floatName(t *model.Type) string {
 		return "float"
 	case t.Size == 8 && d.Target.Double != 4:
 		return "double"
-	case t.Size == 16 && t.Format == model.IEEE && isX86 && !d.Target.Microsoft():
+	case t.Size == 16 && t.Format == model.IEEE && d.Target.X86() && !d.Target.Microsoft():
 		return "__float128"
 	case t.Size == d.Target.LongDouble:
 		return "long double"

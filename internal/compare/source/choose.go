@@ -50,7 +50,7 @@ func (f *follower) choose(c *conditional) {
 	case len(possible) == 0:
 	case sure:
 		f.runBranch(&possible[0])
-	case possible[0].guard != "" && len(possible[0].condition) == len(notDefined)+1:
+	case possible[0].isPlainGuard():
 		// If a plain guard keeps the compiler out now, it has been here before.
 		f.perhaps(possible, f.scope)
 	default:
@@ -78,9 +78,8 @@ func (f *follower) runBranch(b *branch) {
 	f.reach(b.lastLine)
 }
 
-// perhaps runs each branch from the same state, and goes on with the first that
-// changes it. If heir is not closed, the first branch's macros
-// hold in that scope afterwards.
+// perhaps runs each branch from the same state, and goes on with the first that changes
+// it. If heir is not closed, the first branch's macros hold in that scope afterwards.
 func (f *follower) perhaps(branches []branch, heir *scope) {
 	before, after, outer := f.state, f.state, f.scope
 	for i := range branches {

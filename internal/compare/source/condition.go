@@ -82,6 +82,12 @@ func (e *evaluator) skip(word string) bool {
 	return found
 }
 
+func (e *evaluator) expect(word string) {
+	if !e.skip(word) {
+		e.failed = true
+	}
+}
+
 func (e *evaluator) either() value {
 	result := e.both()
 	for e.skip("||") {
@@ -143,12 +149,14 @@ func (e *evaluator) operand() value {
 		return (Yes - e.operand().truth()).value()
 	case "(":
 		result := e.either()
-		e.failed = !e.skip(")") || e.failed
+		e.expect(")")
 		return result
 	case "defined":
 		bracketed := e.skip("(")
 		result := e.isDefined(e.take())
-		e.failed = bracketed && !e.skip(")") || e.failed
+		if bracketed {
+			e.expect(")")
+		}
 		return result.value()
 	default:
 		if n, ok := number(word); ok {

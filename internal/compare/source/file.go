@@ -68,3 +68,6 @@ type branch struct {
 	guard  string
 	events []event
 }
+
+// isPlainGuard reports whether the branch asks for nothing but that its guard is undefined.
+func (b *branch) isPlainGuard() bool { return b.guard != "" && len(b.condition) == len(notDefined)+1 }

@@ -39,7 +39,8 @@ func newLexer(data []byte) *lexer {
 		}
 		if rest := bytes.TrimLeft(data[at+1:], " \t\r"); len(rest) > 0 && rest[0] == '\n' {
 			joined.Write(data[:at])
-			l.splices, data = append(l.splices, joined.Len()), rest[1:]
+			l.splices = append(l.splices, joined.Len())
+			data = rest[1:]
 		} else {
 			joined.Write(data[:at+1])
 			data = data[at+1:]

@@ -142,7 +142,8 @@ func conditionOf(words []string) (condition []string) {
 	for rest := words[1:]; len(rest) > 0; rest = rest[1:] {
 		condition = append(condition, strings.Clone(rest[0]))
 		if len(rest) >= 4 && rest[0] == "defined" && rest[1] == "(" && rest[3] == ")" {
-			condition, rest = append(condition, strings.Clone(rest[2])), rest[3:]
+			condition = append(condition, strings.Clone(rest[2]))
+			rest = rest[3:]
 		}
 	}
 	return condition
@@ -294,7 +295,8 @@ func (p *parser) macroUse(t token) *macroUse {
 			break
 		}
 	}
-	p.callEnd, p.file.calls = peek.pos, append(p.file.calls, use)
+	p.callEnd = peek.pos
+	p.file.calls = append(p.file.calls, use)
 	return use
 }
 
