@@ -19,3 +19,26 @@ func TestFirstOfEqualItemsKeepsItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsEndWhereNeighboursDiffer(t *testing.T) {
+	for list, want := range map[string][]string{"": nil, "a": {"a"}, "a A b a": {"a A", "b", "a"}, "a b B b": {"a", "b B b"}} {
+		var got []string
+		for run := range Runs(strings.Fields(list), strings.EqualFold) {
+			got = append(got, strings.Join(run, " "))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q: got %q; want %q", list, got, want)
+		}
+	}
+}
+
+func TestRunsStopWhenAsked(t *testing.T) {
+	calls := 0
+	Runs([]string{"a", "b"}, strings.EqualFold)(func([]string) bool {
+		calls++
+		return false
+	})
+	if calls != 1 {
+		t.Errorf("%d runs were yielded", calls)
+	}
+}

@@ -41,3 +41,22 @@ func TestNestedLoopsStayWithinTheCores(t *testing.T) {
 		t.Errorf("%d jobs ran, up to %d at once", done, most)
 	}
 }
+
+func TestDoWaitsForEachJob(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 4} {
+		runtime.GOMAXPROCS(cores)
+		Do()
+		var runs [3]int
+		slowly := func(i int) func() {
+			return func() {
+				time.Sleep(time.Duration(i) * time.Millisecond)
+				runs[i]++
+			}
+		}
+		Do(slowly(0), slowly(1), slowly(2))
+		if runs != [3]int{1, 1, 1} {
+			t.Errorf("on %d cores the jobs ran %v times", cores, runs)
+		}
+	}
+}
