@@ -35,7 +35,8 @@ func (l *loader) measureAlignments(p *model.Program, object *compile.Object) {
 	for i, r := range asked {
 		for _, answer := range answers.Programs[0].Named(compile.AnswerName(i)) {
 			// A typedef may ask for more than its struct has.
-			if align := answer.Layout.Size; r.Layout.Align == 0 && align.IsAlignment() && r.Layout.Size%align == 0 {
+			align := answer.Layout.Size
+			if r.Layout.Align == 0 && align.IsAlignment() && r.Layout.Size%align == 0 {
 				r.Layout.Align = align
 			}
 		}

@@ -89,7 +89,8 @@ func (b *binary) findDebugFile() (*object.File, string, error) {
 }
 
 func (b *binary) buildIDPlaces(id []byte, near string) (paths []string) {
-	if digits := hex.EncodeToString(id); len(id) > 1 {
+	if len(id) > 1 {
+		digits := hex.EncodeToString(id)
 		for _, dir := range b.debugDirs(near) {
 			paths = append(paths, filepath.Join(dir, ".build-id", digits[:2], digits[2:]+".debug"))
 		}
@@ -109,7 +110,8 @@ func (b *binary) namePlaces(name, real string) []string {
 		paths = append(paths, filepath.Join(dir, home[len(filepath.VolumeName(home)):], name))
 		// Any folder above the binary may be the root of the system that it is for.
 		for root := range ancestors(real) {
-			if mirror := filepath.Join(dir, home[len(root):]); root != home && isFolder(mirror) {
+			mirror := filepath.Join(dir, home[len(root):])
+			if root != home && isFolder(mirror) {
 				paths = append(paths, filepath.Join(mirror, name))
 			}
 		}

@@ -36,7 +36,11 @@ func (r *splitReader) readUnits(skeletons []*dwarfread.Skeleton) error {
 	all, packages := byID(skeletons), &search{binary: r.binary}
 	// ld -r joins the split sections of several objects without relocating them.
 	if len(skeletons) > 1 || r.scan(r.debug, all) != nil {
-		_ = slices.ContainsFunc(r.packagePlaces(), func(path string) bool { return packages.try(path, r.scanFor(all, false)) })
+		for _, path := range r.packagePlaces() {
+			if packages.try(path, r.scanFor(all, false)) {
+				break
+			}
+		}
 	}
 	// After link-time optimisation one file may hold several units.
 	var files [][]*dwarfread.Skeleton
@@ -118,15 +122,16 @@ func (r *splitReader) readOwnFile(skeletons []*dwarfread.Skeleton) *search {
 	// Under -gmodules a skeleton stands for a module, whose sections are ordinary ones.
 	isModule := slices.Contains([]string{".pcm", ".pch", ".gch"}, path.Ext(skeleton.Name))
 	s, accept := &search{binary: own}, r.scanFor(byID(skeletons), isModule)
-	if i := slices.IndexFunc(paths, func(path string) bool {
+	found := slices.IndexFunc(paths, func(path string) bool {
 		if skeleton.ID == unsignedModule && isNewer(path, r.in.path) {
 			return s.try(path, func([]byte) error {
 				return errors.New("it is newer than the binary, and has no ID to show that it still fits")
 			})
 		}
 		return s.try(path, accept)
-	}); i >= 0 {
-		s.tried = append(s.tried, paths[i]+" (it holds another unit)") // for any that stays unread
+	})
+	if found >= 0 {
+		s.tried = append(s.tried, paths[found]+" (it holds another unit)") // for any that stays unread
 	}
 	return s
 }

@@ -17,7 +17,8 @@ import (
 func nameByTypedefs(found *model.Harvest) {
 	typedefs := map[*model.Record][]*model.Entity{}
 	for _, e := range found.Entities {
-		if r := e.Type.Underlying().Record; e.Kind == model.Typedef && r != nil && r.Anonymous {
+		r := e.Type.Underlying().Record
+		if e.Kind == model.Typedef && r != nil && r.Anonymous {
 			typedefs[r] = append(typedefs[r], e)
 		}
 	}

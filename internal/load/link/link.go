@@ -65,7 +65,8 @@ func Program(p *model.Program, found model.Harvest) error {
 	for _, r := range distinct {
 		tagVariants(r)
 	}
-	if byName := func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) }; !slices.IsSortedFunc(distinct, byName) {
+	byName := func(a, b *model.Record) int { return strings.Compare(a.Name, b.Name) }
+	if !slices.IsSortedFunc(distinct, byName) {
 		slices.SortStableFunc(distinct, byName)
 	}
 	p.Records, p.Entities = distinct, mergeEntities(found.Entities)
@@ -125,7 +126,7 @@ func (l *linker) namesakes() iter.Seq[[]*candidate] {
 	return lists.Runs(l.sorted, func(a, b *candidate) bool { return a.Name == b.Name })
 }
 
-// attachDeclarations takes them in the order of their names.
+// attachDeclarations notes which units only declare a record. The list must be sorted by name.
 func attachDeclarations(p *model.Program, declared []model.Declared) {
 	for _, d := range declared {
 		defined := p.Named(d.Name)

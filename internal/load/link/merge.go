@@ -36,7 +36,8 @@ func (l *linker) merge() []*model.Record {
 }
 
 func (l *linker) mergeNamesakes(distinct []*model.Record, namesakes []*candidate) []*model.Record {
-	if c := namesakes[0]; len(namesakes) == 1 {
+	if len(namesakes) == 1 {
+		c := namesakes[0]
 		c.merged = c.Record
 		return append(distinct, c.Record)
 	}

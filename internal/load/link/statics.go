@@ -85,7 +85,8 @@ func withoutRepeats(statics []*model.Static) (kept []*model.Static) {
 		variableOf[i] = n
 	}
 	for i, s := range statics {
-		if owner := owners[variableOf[i]]; s.Unit.Input == owner.Input && (s.Linked || !s.External || s.Unit == owner) {
+		owner, isInEveryUnit := owners[variableOf[i]], s.External && !s.Linked
+		if s.Unit == owner || s.Unit.Input == owner.Input && !isInEveryUnit {
 			kept = append(kept, s)
 		}
 	}

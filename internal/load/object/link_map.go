@@ -88,7 +88,8 @@ func (e *elfFile) linkMap() *Map {
 	symbols := e.symbolTable()
 	for i := range symbols.count() {
 		s := symbols.at(i)
-		if kind := elf.ST_TYPE(s.info); s.value == 0 && s.section != 0 && (kind == elf.STT_OBJECT || kind == elf.STT_TLS) {
+		kind := elf.ST_TYPE(s.info)
+		if s.value == 0 && s.section != 0 && (kind == elf.STT_OBJECT || kind == elf.STT_TLS) {
 			m.atZero = append(m.atZero, zeroSymbol{string(cstring(symbols.names, uint64(s.name))), kind == elf.STT_TLS})
 		}
 	}

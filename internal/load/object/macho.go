@@ -92,7 +92,8 @@ func (m *machOFile) definedSymbols(prefix string) (found []Symbol) {
 
 func (m *machOFile) memory() *Memory {
 	memory := &Memory{bigEndian: m.data[0] == 0xfe, pointerSize: m.wordSize}
-	if text := m.Segment("__TEXT"); m.Type != macho.TypeObj && text != nil {
+	text := m.Segment("__TEXT")
+	if m.Type != macho.TypeObj && text != nil {
 		// A chained fixup keeps its target in the low bits, as an address or as
 		// an offset from the image's start.
 		memory.decode = func(stored uint64) uint64 {
