@@ -15,7 +15,8 @@ const maxAttributes = 256
 type abbrev struct {
 	role     role
 	children bool
-	// hasFields is set if every entry has the fixedSize, and its values are little-endian numbers.
+	// hasFields is set if entries can be read in place: each takes fixedSize bytes after its
+	// code, and its values are little-endian numbers.
 	hasFields bool
 	fixedSize uint16
 	plan
@@ -23,8 +24,8 @@ type abbrev struct {
 	has    uint32 // a bit for each slot
 	fields [slotCount]field
 
-	// steps decode an entry. They pass over what has a fixed size and no slot, and tail
-	// is the number of such bytes after the last.
+	// steps decode an entry that is not read in place. Attributes that have a fixed size and
+	// no slot get no step; tail counts their bytes after the last step.
 	steps []step
 	tail  uint16
 
@@ -145,7 +146,7 @@ func (t *abbrevTable) compile(a *abbrev, c *cursor, f format) error {
 		a.role = roleNone
 	}
 	t.imports = t.imports || a.role == roleImport
-	a.planIndexing()
+	a.planIndexing(f)
 	return nil
 }
 
@@ -157,5 +158,5 @@ func (a *abbrev) addField(s *step) {
 	}
 }
 
-// reuse offers t for any table.
+// reuse serves [unit.open] for a caller that needs one table at a time.
 func (t *abbrevTable) reuse(abbrevKey) *abbrevTable { return t }

@@ -10,6 +10,12 @@ import (
 // batchSize keeps a batch in the cache and the cost of handing it out small.
 const batchSize = 512 << 10
 
+// A section that is larger than a few times these buffers is inflated ahead into them.
+const (
+	aheadBuffers, aheadBufferSize = 16, 256 << 10
+	minAheadSection               = 4 * aheadBuffers * aheadBufferSize
+)
+
 // batch is a run of whole units.
 type batch struct {
 	start unitKey
@@ -34,17 +40,16 @@ func (b *batcher) more() bool {
 	return b.at.offset < b.section(b.at.section).Len()
 }
 
-// start begins to inflate the current section, if it is compressed. One stream takes as long
-// as all that is done with it, so a large one runs ahead on a core of its own.
+// start begins to inflate the current section, if it is compressed. Inflating takes about as
+// long as scanning, so a large section runs ahead on a core of its own.
 func (b *batcher) start() error {
-	const buffers, bufferSize = 16, 256 << 10
 	section := b.section(b.at.section)
 	if b.stream != nil || section.Inflate == nil {
 		return nil
 	}
 	stream, err := section.Inflate()
-	if err == nil && section.Size > 4*buffers*bufferSize {
-		stream, err = readahead.NewReadCloserSize(stream, buffers, bufferSize)
+	if err == nil && section.Size > minAheadSection {
+		stream, err = readahead.NewReadCloserSize(stream, aheadBuffers, aheadBufferSize)
 	}
 	if err == nil {
 		b.stream = stream
@@ -117,8 +122,7 @@ func (s *source) appendUnit(data []byte, stream io.Reader, left int64) ([]byte, 
 		}
 		have := len(data)
 		data = withRoom(data, start+size-have)[:start+size]
-		_, err := io.ReadFull(stream, data[have:])
-		return err
+		return readFull(stream, data[have:])
 	}
 	err := readTo(4)
 	if err == nil && string(data[start:]) == "\xff\xff\xff\xff" {

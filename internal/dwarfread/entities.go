@@ -80,7 +80,7 @@ func (w *worker) useOfSymbol(r ref) sighting {
 	key := mix(mix(s.name.hash(), s.scope.fingerprint(nameOnly)), s.linkage.hash())
 	key = mix(key+uint64(s.site.line), s.site.file.print+s.typed.fingerprint(s.view()))
 	key = mix(s.prototypeUnit.hashParameters(key, &s.prototype), uint64(s.prototype.number(slotManner)))
-	key = mix(key, uint64(found.Align)<<8|uint64(found.Access))
+	key = mix(key, uint64(found.Align)<<16|uint64(found.Kind)<<8|uint64(found.Access))
 	key = mixFlags(key, found.Defined, found.ThreadLocal, found.External)
 	return w.useOfEntity(r, key|1, func() *model.Entity { return s.complete(found) })
 }

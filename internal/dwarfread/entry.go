@@ -58,10 +58,12 @@ func (e *entry) isSignature() bool {
 // abbrevAt returns the abbreviation of the entry at offset, and where its code ends. It
 // returns nil at the null entry that ends a list of children, and on an error.
 func (u *unit) abbrevAt(offset int) (a *abbrev, end int) {
-	if dense := u.abbrevs.dense; offset < len(u.data) {
-		if code := int(u.data[offset]); code == 0 {
+	if offset < len(u.data) {
+		code, dense := int(u.data[offset]), u.abbrevs.dense
+		if code == 0 {
 			return nil, offset + 1
-		} else if code < 0x80 && code <= len(dense) {
+		}
+		if code < 0x80 && code <= len(dense) {
 			return &dense[code-1], offset + 1
 		}
 	}

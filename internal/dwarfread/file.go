@@ -41,10 +41,19 @@ func (s Section) Bytes() ([]byte, error) {
 	}
 	defer stream.Close()
 	data := make([]byte, s.Size)
-	if _, err := io.ReadFull(stream, data); err != nil {
+	if err := readFull(stream, data); err != nil {
 		return nil, err
 	}
 	return data, expectEnd(stream)
+}
+
+// readFull fills data from a stream that is being inflated.
+func readFull(stream io.Reader, data []byte) error {
+	_, err := io.ReadFull(stream, data)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("shorter than its header says")
+	}
+	return err
 }
 
 // expectEnd reads past the last byte, which makes a stream verify its checksum.

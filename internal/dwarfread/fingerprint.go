@@ -191,10 +191,10 @@ func (t lazyText) hash() uint64 {
 
 func (r ref) hashRecord() uint64 {
 	n := r.node()
-	h := mix(n.digest, r.fingerprint(nameOnly))
 	if n.is(isDeclaration) {
-		return h
+		return mix(r.fingerprint(nameOnly), 1) // each unit lists in it the methods that it uses
 	}
+	h := mix(n.digest, r.fingerprint(nameOnly))
 	if n.is(hasOrigin) {
 		h = mix(h, r.site().hash())
 	}
@@ -220,7 +220,8 @@ func (r ref) hashLinks(h uint64, v view) uint64 {
 func (u *unit) hashHabits() uint64 {
 	p := u.origin.Producer
 	compiler := uint64(alignmentMeaningOf(p)) | uint64(p.Compiler)<<8 | uint64(u.longDoubleFormat())<<16
-	return mix(compiler, uint64(min(u.version, 3))|uint64(u.addressSize)<<8|uint64(u.origin.FirstIndex)<<16)
+	h := mix(compiler, uint64(min(u.version, 3))|uint64(u.addressSize)<<8|uint64(u.origin.FirstIndex)<<16)
+	return mixFlags(h, describesAtLinkTime(p))
 }
 
 func (u *unit) hashParameters(h uint64, function *entry) uint64 {

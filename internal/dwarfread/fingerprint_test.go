@@ -1,6 +1,7 @@
 package dwarfread
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -36,9 +37,11 @@ void All::g(int, ...) {}
 thread_local Mode variable;
 `
 
-// scanAll scans files with one scanner, and reports whether all were sound.
-func scanAll(files ...*File) (model.Harvest, bool) {
-	s := NewScanner(context.Background(), Options{Target: model.FindTarget("x86_64-linux"), Symbols: true})
+func scanAll(files ...*File) (model.Harvest, bool) { return scanAllFor("x86_64-linux", files...) }
+
+// scanAllFor scans files with one scanner, and reports whether all were sound.
+func scanAllFor(target string, files ...*File) (model.Harvest, bool) {
+	s := NewScanner(context.Background(), Options{Target: model.FindTarget(target), Symbols: true})
 	for _, file := range files {
 		if _, err := s.Scan(file); err != nil {
 			return model.Harvest{}, false
@@ -103,5 +106,58 @@ func TestTheFingerprintCoversAllThatIdentityDoes(t *testing.T) {
 			oracle.Run(t, dir, append(strings.Fields(compiler), "-w", "-g", "-fPIC", "-shared", "-o", "all.so", source)...)
 			checkFingerprints(t, dir+"/all.so")
 		})
+	}
+}
+
+// linkRivals builds a library from two units, in which one line of source reads differently.
+func linkRivals(t *testing.T, compiler, source, one, other string) *File {
+	dir := t.TempDir()
+	command := append(strings.Fields(compiler), "-g", "-fPIC", "-shared", "-nostdlib", "-o", "rivals.so")
+	oracle.Write(t, dir, "shared.h", source)
+	for name, rival := range map[string]string{"one": one, "other": other} {
+		unit := "#define UNIT " + name + "\n#define RIVAL " + rival + "\n#include \"shared.h\"\n"
+		command = append(command, oracle.Write(t, dir, name+".cpp", unit))
+	}
+	oracle.Run(t, dir, command...)
+	return sectionsOf(t, dir+"/rivals.so")
+}
+
+// On ARM, GCC gives constructors and destructors a result.
+func TestClassesThatArePassedDifferentlyStayApart(t *testing.T) {
+	for target, compiler := range map[string]string{"x86_64-linux": "g++", "arm-none": "arm-none-eabi-g++"} {
+		for _, member := range []string{"~S();", "S(const S &);"} {
+			t.Run(target+" "+member, func(t *testing.T) {
+				file := linkRivals(t, compiler, "struct S { int i; RIVAL };\nint UNIT(S *s) { return s->i; }", "S(int);", member)
+				found, _ := scanAllFor(target, file)
+				var identity model.Identity
+				if len(found.Records) != 2 || identity.Equal(found.Records[0], found.Records[1]) {
+					t.Errorf("%d records; want two that differ", len(found.Records))
+				}
+			})
+		}
+	}
+}
+
+func TestAFunctionIsNoCopyOfAVariable(t *testing.T) {
+	source := "extern \"C\" int RIVAL;\nint UNIT() { return RIVAL + 1; }"
+	found, _ := scanAll(linkRivals(t, "g++ -O2", source, "rival", "rival()"))
+	for _, kind := range []model.EntityKind{model.Function, model.Variable} {
+		if !slices.ContainsFunc(found.Entities, func(e *model.Entity) bool { return e.Name == "rival" && e.Kind == kind }) {
+			t.Errorf("the %s is lost", kind)
+		}
+	}
+}
+
+// What GCC describes at link time may lack bases, so it cannot stand for a full description.
+func TestAClassDescribedAtLinkTimeSwallowsNoOther(t *testing.T) {
+	const source = "struct S { RIVAL }; S UNIT;"
+	const members = "virtual void f() {} int i;"
+	full, atLinkTime := linkRivals(t, "g++", source, members, members), new(File)
+	*atLinkTime = *full
+	atLinkTime.Str.Data = bytes.Clone(full.Str.Data)
+	_, producer, _ := bytes.Cut(atLinkTime.Str.Data, []byte("GNU "))
+	copy(producer, "GIMPLE 12.2 ")
+	if lost, isSound := swallowed(atLinkTime, full); lost != "" || !isSound {
+		t.Errorf("the %s is taken for a copy", lost)
 	}
 }

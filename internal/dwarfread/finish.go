@@ -18,7 +18,7 @@ func (s *Scanner) Finish() model.Harvest {
 	units := make([][]model.UnitSet, len(s.workers))
 	parallel.For(len(s.workers), 1, func(i int) { units[i] = s.workers[i].unitsByFind() })
 
-	g := gatherer{Harvest: model.Harvest{Records: s.all}}
+	g := gatherer{Harvest: model.Harvest{Records: s.settleRecords()}}
 	for i, w := range s.workers {
 		for number, f := range w.finds {
 			switch users := units[i][number]; {
@@ -36,12 +36,26 @@ func (s *Scanner) Finish() model.Harvest {
 	return g.Harvest
 }
 
+// settleRecords returns one record for each fingerprint, which is the same whichever worker
+// came to it first.
+func (s *Scanner) settleRecords() []*model.Record {
+	records := make([]*model.Record, 0, s.records.table.count)
+	for _, built := range s.copies {
+		if shared := s.records.table.get(built.key); shared.best == built.Record {
+			*shared.Record = *shared.best
+			records = append(records, shared.Record)
+		}
+	}
+	return records
+}
+
 // gatherer keeps one of the entities that several workers have built.
 type gatherer struct {
 	model.Harvest
 	entities printTable[*model.Entity]
 }
 
+// addEntity keeps the copy from the first unit in input order.
 func (g *gatherer) addEntity(f find, users model.UnitSet) {
 	kept := g.entities.get(f.key)
 	if kept == nil {

@@ -8,6 +8,9 @@ type format struct {
 	bigEndian   bool
 	withSymbols bool // functions and variables are wanted
 	withStatics bool
+	// constructorsReturnThis is a rule of ARM's C++ ABI, for destructors too. GCC then gives
+	// them a result, as it does any other method.
+	constructorsReturnThis bool
 }
 
 // storage is how a form's bytes are laid down.
@@ -154,7 +157,8 @@ func (c *cursor) read(e encoding, f format) (uint64, class) {
 			length = c.uint(int(e.width))
 		}
 		start := c.pos
-		if c.skip(length); !c.bad {
+		c.skip(length)
+		if !c.bad {
 			return uint64(start)<<32 | length, e.class
 		}
 	case storedImplicit:

@@ -10,15 +10,14 @@ import (
 type setting uint8
 
 const (
-	inType setting = 1 << iota
-	// inMethod is in one that has a bearing on what its class is equal to: it is virtual, or
-	// has no result and so may be a constructor.
-	inMethod
-	inVirtual
+	inRecord setting = 1 << iota
+	inEnum
+	inArray
+	inSignature // of a function type or a virtual method
+	inMethod    // one that is not virtual, and may be a constructor or a destructor
 	elsewhere
 
-	inOutline = inType | inMethod | inVirtual
-	anywhere  = inOutline | elsewhere
+	anywhere = elsewhere<<1 - 1
 )
 
 // place is what lies around some entries.
@@ -30,10 +29,11 @@ type place struct {
 
 // plan is what the index does with the entries of one abbreviation.
 type plan struct {
-	notedIn, decodedIn setting
-	partIn             setting // where they are parts of the type around them
-	// opens is the setting of their children, or zero for their own. A method has that only
-	// if it is a part.
+	notedIn   setting // where the index does more than step over them
+	decodedIn setting // where it needs their values
+	partIn    setting // where they are parts of the type around them
+	// opens is the setting of their children, or zero if that is the same as their own. The
+	// children of a method that is no part lie elsewhere.
 	opens setting
 	// jumps is set if the children can hold no type, and the entry points to its sibling.
 	jumps  bool
@@ -41,21 +41,43 @@ type plan struct {
 	seed   uint64 // hashes the tag, and which values there are
 }
 
-func (a *abbrev) planIndexing() {
-	switch {
-	case a.tag == dwarf.TagSubprogram && a.holds(slotVirtual):
-		a.partIn, a.opens = inType, inVirtual
-	case a.tag == dwarf.TagSubprogram && !a.holds(slotType):
-		a.partIn, a.opens = inType, inMethod
-	case a.role == rolePart && !isTemplateParameter(a.tag):
-		a.partIn = inOutline
-	case a.tag == dwarf.TagSubrangeType:
-		a.partIn, a.opens = inType, inType
-	case a.role >= roleRecord:
-		a.opens = inType
-	case a.role >= roleImport || a.role == roleBarren || a.tag == dwarf.TagLexDwarfBlock:
-		a.opens = elsewhere
+// settings tells where entries are parts, and what their children lie in. A type has only the
+// parts that its builder reads. Others could lead back to it, as the methods of a Rust enum do.
+func (a *abbrev) settings(f format) (partIn, opens setting) {
+	switch a.tag {
+	case dwarf.TagStructType, dwarf.TagClassType, dwarf.TagUnionType:
+		return 0, inRecord
+	case dwarf.TagMember, dwarf.TagInheritance:
+		return inRecord, 0
+	case dwarf.TagSubprogram:
+		if a.holds(slotVirtual) {
+			return inRecord, inSignature
+		}
+		if !a.holds(slotType) || f.constructorsReturnThis {
+			return inRecord, inMethod
+		}
+	case dwarf.TagSubroutineType:
+		return 0, inSignature
+	case dwarf.TagFormalParameter, dwarf.TagUnspecifiedParameters:
+		return inSignature | inMethod, 0
+	case dwarf.TagEnumerationType:
+		return 0, inEnum
+	case dwarf.TagEnumerator:
+		return inEnum, 0
+	case dwarf.TagArrayType:
+		return 0, inArray
+	case dwarf.TagSubrangeType:
+		return inArray, elsewhere
+	default:
 	}
+	if a.role >= roleImport || a.role == roleBarren || a.tag == dwarf.TagLexDwarfBlock {
+		return 0, elsewhere
+	}
+	return 0, 0
+}
+
+func (a *abbrev) planIndexing(f format) {
+	a.partIn, a.opens = a.settings(f)
 	a.jumps = a.role == roleBarren && a.children && a.fields[slotSibling].class == classUnitRef
 	a.decodedIn = a.partIn
 	if !a.hasFields || a.jumps || a.role >= roleRecord {
@@ -113,7 +135,8 @@ func (u *unit) note(e *entry) int {
 		}
 		u.outlineType(u.enter(e.abbrev, e.offset, e.next, true), e)
 	case e.partIn&u.here.setting != 0:
-		if isPart := u.outlinePart(e); e.children || e.role >= roleImport {
+		isPart := u.outlinePart(e)
+		if e.children || e.role >= roleImport {
 			u.enter(e.abbrev, e.offset, e.next, isPart)
 		}
 	case e.jumps && u.holdsAfter(e.next, e.value(slotSibling)):
@@ -125,6 +148,7 @@ func (u *unit) note(e *entry) int {
 }
 
 // enter gives an entry its node, if it is to have one, and opens the list of its children.
+// They can be parts only if the entry is outlined: it is a type, or a part of one.
 func (u *unit) enter(a *abbrev, start, end int, isOutlined bool) (n *node) {
 	within := u.here
 	if a.role >= roleImport {
@@ -165,8 +189,8 @@ func (u *unit) holdsAfter(pos int, offset uint64) bool {
 	return offset > uint64(pos) && offset <= uint64(len(u.data))
 }
 
-// outlineType fills the node of a type from its entry. It is kept out of index, as outlinePart
-// is: the compiler inlines nothing more into a function that has grown large.
+// outlineType fills the node of a type from its entry. Inlining it or outlinePart would make
+// index so large that the compiler stops inlining the small steps of that loop.
 //
 //go:noinline
 func (u *unit) outlineType(n *node, e *entry) {
@@ -205,10 +229,9 @@ func (u *unit) outlinePart(e *entry) bool {
 			return false
 		}
 		v = byReference
-	case u.here.setting != inType:
-		if u.here.setting == inMethod && e.flag(slotArtificial) {
-			return false // only of a virtual function does it matter whether "this" is const
-		}
+	case u.here.setting == inMethod && e.flag(slotArtificial):
+		return false // only of a virtual function does it matter whether "this" is const
+	case u.here.setting&(inMethod|inSignature) != 0:
 		v = byReference
 	case isStaticMember(e):
 		return false

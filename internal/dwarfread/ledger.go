@@ -1,8 +1,6 @@
 package dwarfread
 
-import (
-	"github.com/structlens/structlens/model"
-)
+import "github.com/structlens/structlens/model"
 
 // ledger lists the records and entities that one worker has met, and in which units.
 type ledger struct {
@@ -13,16 +11,17 @@ type ledger struct {
 	credits []credit
 }
 
-// sighting is all that a further copy of a find needs, in one cache line: most are copies.
+// sighting is what a worker looks up when it meets a find again, as it mostly does. It is
+// kept apart from the find, so that the tables stay small.
 type sighting struct {
 	from   *model.Unit // the first in which it was met; nil if it was in none
-	number int32       // among the finds
+	number int32       // its index in the ledger's finds
 	// isTracked is set if somebody will ask which units have it.
 	isTracked bool
 }
 
-// stands reports whether something was built from a unit that a copy in another gives no
-// cause to replace. Keeping the first unit's copy makes the result the same on every run.
+// stands reports whether what was built from one unit is to be kept over a copy in another.
+// Keeping the copy of the first unit in input order makes the result the same on every run.
 func stands(from, other *model.Unit) bool {
 	return from != nil && model.CompareUnits(from, other) <= 0
 }

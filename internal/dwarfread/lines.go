@@ -109,7 +109,8 @@ func (u *unit) sourceFile(number int64) *sourceFile {
 }
 
 func (u *unit) internFile(dir folder, f *fileName) *sourceFile {
-	key := mix(dir.hash, xxh3.Hash(f.name)) | 1
+	// Units may have been built from different versions of one file.
+	key := mix(dir.hash+xxh3.Hash(f.md5), xxh3.Hash(f.name)) | 1
 	if file := u.worker.files.get(key); file != nil {
 		return file
 	}

@@ -60,10 +60,10 @@ type nodeIndex struct {
 	links  []link
 	starts []uint64
 	before []int32 // for each word of starts that has a bit, the nodes before it
-	// These serve while it is being made: what lies around the current entry, and around each
-	// open list of children.
-	here  place
-	outer []place
+
+	// These are used only while the index is being made.
+	here  place   // of the current entry
+	outer []place // of the parent of each open list of children
 }
 
 // reset empties the index for a unit of some bytes, and keeps its memory.

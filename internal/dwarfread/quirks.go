@@ -21,7 +21,7 @@ func allowForProducer(r *model.Record, e *entry) {
 		hideMembers(r) // GCC writes the typedef of a transparent union as a union with none
 	case decl.Producer.Compiler == model.Clang && r.Anonymous:
 		doubtRepeatedCaptures(r)
-	case decl.Language == model.CPlusPlus && strings.HasPrefix(decl.Producer.Text, "GNU GIMPLE"):
+	case decl.Language == model.CPlusPlus && describesAtLinkTime(decl.Producer):
 		allowForLinkTimeLoss(r)
 	}
 }
@@ -60,6 +60,8 @@ func doubtRepeatedCaptures(r *model.Record) {
 		}
 	}
 }
+
+func describesAtLinkTime(p *model.Producer) bool { return strings.HasPrefix(p.Text, "GNU GIMPLE") }
 
 // allowForLinkTimeLoss serves a class that GCC describes only at link time, as it
 // does for PE. It then leaves out bases, and the template arguments in names.

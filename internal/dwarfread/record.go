@@ -31,17 +31,28 @@ func alignmentMeaningOf(p *model.Producer) alignmentMeaning {
 	}
 }
 
-// builtRecord is a record, with the unit that it was read from.
+// builtRecord is the record with some fingerprint.
 type builtRecord struct {
+	// Record is the copy that was built first in time. Types refer to it, so in the end it
+	// takes over the contents of the best.
 	*model.Record
+	// best is the copy from the first unit in input order, and from is that unit.
+	best *model.Record
 	from *model.Unit
+}
+
+// recordCopy is one building of a record.
+type recordCopy struct {
+	*model.Record
+	key uint64
 }
 
 // buildRecord returns no record for a declaration. Workers share the others, so that each is
 // built about once.
 func (w *worker) buildRecord(r ref, e *entry) builtRecord {
 	// A record of variable size is as good as declared.
-	if _, sized := e.constant(slotByteSize); e.flag(slotDeclaration) || !sized {
+	_, sized := e.constant(slotByteSize)
+	if e.flag(slotDeclaration) || !sized {
 		return builtRecord{}
 	}
 	key := r.fingerprint(byValue)
@@ -53,7 +64,7 @@ func (w *worker) buildRecord(r ref, e *entry) builtRecord {
 	if record == nil || w.err != nil {
 		return builtRecord{}
 	}
-	return w.scanner.publish(key, builtRecord{record, r.origin})
+	return w.scanner.publish(recordCopy{record, key}, r.origin)
 }
 
 type recordBuilder struct {

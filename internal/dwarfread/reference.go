@@ -99,7 +99,8 @@ func (u *unit) locate(to reference) (*unit, uint64) {
 	if kind == classUnitRef {
 		return u, value
 	}
-	if own := value - uint64(u.key.offset); kind == classSectionRef && u.key.section == infoSection && own < uint64(len(u.data)) {
+	own := value - uint64(u.key.offset)
+	if kind == classSectionRef && u.key.section == infoSection && own < uint64(len(u.data)) {
 		return u, own
 	}
 	if kind == classSupRef {

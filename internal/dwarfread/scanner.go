@@ -30,9 +30,7 @@ type Scanner struct {
 	names   sharedTable[qualified]
 	types   sharedTable[*model.Type]
 	records sharedTable[builtRecord]
-	// all holds those records, and the copies that they have replaced: other
-	// records may still refer to these.
-	all []*model.Record
+	copies  []recordCopy // of those records, in the order in which they were built
 }
 
 // Options say what a Scanner reads.
@@ -171,13 +169,15 @@ func (l *lossLog) add(at unitKey, err error, units int) {
 }
 
 // publish shares a record, unless another worker has meanwhile shared one that stands.
-func (s *Scanner) publish(key uint64, built builtRecord) builtRecord {
+func (s *Scanner) publish(built recordCopy, from *model.Unit) builtRecord {
 	s.records.Lock()
 	defer s.records.Unlock()
-	if known := s.records.table.get(key); stands(known.from, built.from) {
+	known := s.records.table.get(built.key)
+	if stands(known.from, from) {
 		return known
 	}
-	s.records.table.set(key, built)
-	s.all = append(s.all, built.Record)
-	return built
+	shared := builtRecord{Record: cmp.Or(known.Record, built.Record), best: built.Record, from: from}
+	s.records.table.set(built.key, shared)
+	s.copies = append(s.copies, built)
+	return shared
 }

@@ -2,12 +2,16 @@ package dwarfread
 
 import (
 	"context"
+	"crypto/md5" //nolint:gosec // DWARF 5 names this checksum
 	"debug/dwarf"
 	"debug/elf"
 	"encoding/binary"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/structlens/structlens/internal/fixture/oracle"
 	"github.com/structlens/structlens/model"
 )
 
@@ -25,6 +29,9 @@ const (
 	codeArray
 	codeRange
 	codeIndirectMember
+	codeEnum
+	codeMethod
+	codeParameter
 )
 
 var handMadeAbbrevs = []byte{
@@ -36,6 +43,9 @@ var handMadeAbbrevs = []byte{
 	codeArray, byte(dwarf.TagArrayType), 1, byte(dwarf.AttrType), formRef4, 0, 0,
 	codeRange, byte(dwarf.TagSubrangeType), 0, byte(dwarf.AttrCount), formData8, 0, 0,
 	codeIndirectMember, byte(dwarf.TagMember), 0, byte(dwarf.AttrName), formIndirect, byte(dwarf.AttrType), formIndirect, byte(dwarf.AttrDataMemberLoc), formIndirect, 0, 0,
+	codeEnum, byte(dwarf.TagEnumerationType), 1, byte(dwarf.AttrName), formString, byte(dwarf.AttrByteSize), formData1, 0, 0,
+	codeMethod, byte(dwarf.TagSubprogram), 1, byte(dwarf.AttrName), formString, 0, 0,
+	codeParameter, byte(dwarf.TagFormalParameter), 0, byte(dwarf.AttrType), formRef4, 0, 0,
 	0,
 }
 
@@ -83,6 +93,59 @@ func TestADamagedUnitIsNamedAndTheOthersAreKept(t *testing.T) {
 		records, err := scanInfo(append(unit, goodUnit...))
 		if err == nil || !strings.Contains(err.Error(), want) || len(records) != 1 || records[0].Name != "s" {
 			t.Errorf("want %q and one record; got %v and %d", want, err, len(records))
+		}
+	}
+}
+
+// The entries are in the form that rustc gives to "impl e { fn f(self) {} }".
+func TestAnEnumMayHaveMethodsThatTakeIt(t *testing.T) {
+	records, err := scanInfo(handMade(
+		codeEnum, 'e', 0, 1, codeMethod, 'f', 0, codeParameter, bodyAt, 0, 0, 0, 0, 0,
+		codeStruct, 's', 0, 1, codeMember, 'm', 0, bodyAt, 0, 0, 0, 0, 0))
+	if err != nil || len(records) != 1 || records[0].Decl.Members[0].Type.Kind != model.KindEnum {
+		t.Error(records, err)
+	}
+}
+
+// Workers come to units in any order. Here one comes to the later unit first.
+func TestTypesLeadToTheRecordOfTheFirstUnit(t *testing.T) {
+	earlier, later := sectionsOf(t, oracle.Fixture("bin/demo")), sectionsOf(t, oracle.Fixture("bin/demo"))
+	earlier.Path, later.Path = "a", "b"
+	alone, _ := scanAll(earlier)
+	both, _ := scanAll(later, earlier)
+	if len(alone.Records) == 0 || len(both.Records) != len(alone.Records) {
+		t.Fatalf("%d records of one file, and %d with its copy", len(alone.Records), len(both.Records))
+	}
+	for _, r := range both.Records {
+		if r.Units.First().Input != earlier.Path {
+			t.Errorf("%s is credited to %s", r.Name, r.Units.First().Input)
+		}
+		for part := range r.Decl.Parts() {
+			if !slices.Contains(both.Records, part) {
+				t.Errorf("%s holds a copy of %s that was dropped", r.Name, part.Name)
+			}
+		}
+	}
+}
+
+func TestEachUnitKeepsItsChecksumOfAHeader(t *testing.T) {
+	dir, sums := t.TempDir(), map[model.Bytes]string{}
+	for size, name := range map[model.Bytes]string{1: "old", 2: "new"} {
+		header := fmt.Sprintf("struct s { char text[%d]; };", size)
+		sum := md5.Sum([]byte(header)) //nolint:gosec // see the import
+		sums[size] = string(sum[:])
+		oracle.Write(t, dir, "s.h", header)
+		oracle.Write(t, dir, name+".c", "#include \"s.h\"\nstruct s "+name+";")
+		oracle.Run(t, dir, "clang-19", "-gdwarf-5", "-fPIC", "-c", name+".c")
+	}
+	oracle.Run(t, dir, "clang-19", "-shared", "-o", "both.so", "old.o", "new.o")
+	records, err := scan(sectionsOf(t, dir+"/both.so"))
+	if err != nil || len(records) != 2 {
+		t.Fatal(records, err)
+	}
+	for _, r := range records {
+		if got, want := r.Site().MD5, sums[r.Layout.Size]; got != want {
+			t.Errorf("the record of %d bytes has the checksum %x; want %x", r.Layout.Size, got, want)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package dwarfread
 
-import (
-	"sync"
-)
+import "sync"
 
 // printTable maps fingerprints, which are never zero and already well mixed, to
 // values. It is looked up once for every record of every unit, where the second

@@ -47,6 +47,7 @@ func (u *unit) open(w *worker, s *source, h header, tableFor func(abbrevKey) *ab
 	share := s.contributions[h.key]
 	*u = unit{header: h, nodeIndex: u.nodeIndex, source: s, worker: w}
 	u.withSymbols, u.withStatics = w.scanner.Symbols, w.scanner.Statics
+	u.constructorsReturnThis = strings.HasPrefix(w.scanner.Target.Arch, "arm")
 	key := abbrevKey{s, h.abbrevOffset + share.abbrev, u.format}
 	u.abbrevs = tableFor(key)
 	if err := u.abbrevs.parse(key); err != nil {
