@@ -68,7 +68,8 @@ func (r *reader) pairDefinitions() {
 		hash := xxh3.Hash(head.key)
 		g, known := byKey[hash]
 		if !known {
-			g, groups = int32(len(groups)), append(groups, namesakes{})
+			g = int32(len(groups))
+			groups = append(groups, namesakes{})
 			byKey[hash] = g
 		}
 		d.first[i-firstIndex] = typeIndex(g + 1) // until the group is complete

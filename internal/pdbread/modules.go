@@ -22,6 +22,12 @@ type module struct {
 	code            model.Bytes
 }
 
+// records returns the module's symbol records that lie before an offset in its stream.
+func (m *module) records(end int) stream {
+	const signatureSize = 4
+	return streamOf(m.symbols.slice(signatureSize, end))
+}
+
 // contribution is a part of a section that one module supplied.
 type contribution struct {
 	address
@@ -43,7 +49,7 @@ func (p *PDB) readModules(r *reader) {
 		m := &module{unit: r.addUnit(c.cstring()), symbolsSize: int(le.Uint32(fixed[symbolsSizeAt:])), hasLines: le.Uint64(fixed[linesSizesAt:]) != 0}
 		m.object, m.library = m.unit.Name, prose.PrintablePath(c.cstring())
 		m.unit.Merged = isLinkTimeObject(m.object)
-		c.take(len(c.rest) % 4)
+		c.take(len(c.rest) % 4) // entries are aligned
 		r.modules = append(r.modules, m)
 		// The build record comes there too, or else last. A module that cannot be
 		// read merely stays nameless.
@@ -52,7 +58,7 @@ func (p *PDB) readModules(r *reader) {
 		if r.Symbols || r.Statics {
 			wanted = m.symbolsSize
 		}
-		r.readSymbols(streamOf(m.symbols.slice(4, wanted)), m.unit)
+		r.readSymbols(m.records(wanted), m.unit)
 		if m.symbolsSize > wanted {
 			r.readSymbols(streamOf(m.symbols.slice(m.symbolsSize-buildSymbolSize, m.symbolsSize)), m.unit)
 		}
@@ -72,19 +78,20 @@ func isLinkTimeObject(name string) bool {
 
 func (r *reader) readContributions(table []byte) {
 	const withCOFFSection = 0xeffe0000 + 20140516
+	const sectionAt, offsetAt, sizeAt, flagsAt, moduleAt = 0, 4, 8, 12, 16
 	c, size := cursor{rest: table}, 28
 	if c.u32() == withCOFFSection {
 		size += 4
 	}
 	for len(c.rest) >= size {
 		entry := c.take(size)
-		number := int(le.Uint16(entry[16:]))
-		if number >= len(r.modules) {
+		number, length := int(le.Uint16(entry[moduleAt:])), le.Uint32(entry[sizeAt:])
+		if number >= len(r.modules) || length == 0 {
 			continue
 		}
-		added := contribution{address{le.Uint32(entry[4:]), le.Uint16(entry)}, le.Uint32(entry[8:]), r.modules[number]}
+		added := contribution{address{le.Uint32(entry[offsetAt:]), le.Uint16(entry[sectionAt:])}, length, r.modules[number]}
 		r.contributions = append(r.contributions, added)
-		if le.Uint32(entry[12:])&pe.IMAGE_SCN_CNT_CODE != 0 {
+		if le.Uint32(entry[flagsAt:])&pe.IMAGE_SCN_CNT_CODE != 0 {
 			added.module.code += model.Bytes(added.size)
 		}
 	}
@@ -97,15 +104,15 @@ func (a address) compare(b address) int {
 
 // unitAt returns the unit that supplied an address, or nil.
 func (r *reader) unitAt(at address) *model.Unit {
-	for i := sort.Search(len(r.contributions), func(i int) bool { return r.contributions[i].compare(at) > 0 }) - 1; i >= 0; i-- {
-		if found := r.contributions[i]; found.size > 0 {
-			if found.section != at.section || at.offset-found.offset >= found.size {
-				break
-			}
-			return found.module.unit
-		}
+	after := sort.Search(len(r.contributions), func(i int) bool { return r.contributions[i].compare(at) > 0 })
+	if after == 0 {
+		return nil
 	}
-	return nil
+	found := r.contributions[after-1]
+	if found.section != at.section || at.offset-found.offset >= found.size {
+		return nil
+	}
+	return found.module.unit
 }
 
 // measureCode goes by the line tables. An object without debug info still names its compiler.
@@ -118,7 +125,8 @@ func (r *reader) measureCode() {
 			r.Code.Described += m.code
 		default:
 			r.Code.Undescribed += m.code
-			r.undescribed[m.unit], missing = true, append(missing, m)
+			r.undescribed[m.unit] = true
+			missing = append(missing, m)
 		}
 	}
 	slices.SortStableFunc(missing, func(a, b *module) int { return cmp.Compare(b.code, a.code) })
@@ -139,7 +147,7 @@ func (m *module) isToolchains() bool {
 func (r *reader) findLineTablesOnly() {
 	for _, m := range r.modules {
 		_, says := r.saysHasTypes[m.unit]
-		if !says && m.unit.Producer.Compiler == model.Clang && r.lacksParameters(streamOf(m.symbols.slice(4, m.symbolsSize))) {
+		if !says && m.unit.Producer.Compiler == model.Clang && r.lacksParameters(m.records(m.symbolsSize)) {
 			r.saysHasTypes[m.unit] = false
 		}
 	}

@@ -33,7 +33,7 @@ func openContainer(data []byte) (*container, error) {
 	m := &container{data: data, blockSize: int(c.u32())}
 	c.take(4) // the free block map
 	blockCount, directorySize := int64(c.u32()), int(c.u32())
-	c.take(4)
+	c.take(4) // unused
 	switch {
 	case c.bad:
 		return nil, errTruncated

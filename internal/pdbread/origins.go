@@ -50,6 +50,13 @@ func (r *reader) addPlace(site model.Site, unit *model.Unit) uint32 {
 	return uint32(len(r.places) - 1)
 }
 
+// fileName returns the name at an offset in the PDB's table of them, or "".
+func (r *reader) fileName(offset uint32) string {
+	c := cursor{rest: r.fileNames}
+	c.take(int(offset))
+	return prose.PrintablePath(c.cstring())
+}
+
 // readOrigins goes through the ID records for those that place a type.
 func (r *reader) readOrigins() {
 	type placeKey struct {
@@ -67,15 +74,16 @@ func (r *reader) readOrigins() {
 			continue
 		}
 		_, c := r.ids.record(firstIndex + typeIndex(i))
-		index, key, line, unit := c.index(), placeKey{kind: kind, file: c.u32()}, c.u32(), r.usual
-		if module := c.u16(); kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) && r.units[module-1].Producer.Text != "" {
+		index, key, line, module := c.index(), placeKey{kind: kind, file: c.u32()}, c.u32(), c.u16()
+		unit := r.usual
+		if kind == leafModuleSourceLine && module >= 1 && int(module) <= len(r.units) && r.units[module-1].Producer.Text != "" {
 			key.module, unit = module, r.units[module-1]
 		}
 		number, known := places[key]
 		if !known {
 			file := fileKey{r.idString(typeIndex(key.file)), unit.Dir}
 			if kind == leafModuleSourceLine {
-				file.name = prose.PrintablePath((&cursor{rest: r.fileNames[min(uint(key.file), uint(len(r.fileNames))):]}).cstring())
+				file.name = r.fileName(key.file)
 			}
 			if _, known := sites[file]; !known {
 				sites[file] = model.SiteOf(file.name, file.dir)

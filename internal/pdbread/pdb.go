@@ -55,12 +55,15 @@ func Open(data []byte) (*PDB, error) {
 	p.findNames(&c)
 	p.readFeatures(&c)
 
+	const ageAt, symbolsStreamAt, modulesSizeAt, contributionsSizeAt, machineAt = 8, 20, 24, 28, 58
 	p.debug, err = m.stream(streamDebug)
 	if debug := p.debug.slice(0, debugHeaderSize); len(debug) == debugHeaderSize {
 		// This age is the one that the binary records; the other counts every write.
-		p.Age, p.symbolsStream, p.Machine = le.Uint32(debug[8:]), int(le.Uint16(debug[20:])), le.Uint16(debug[58:])
-		p.modulesEnd = debugHeaderSize + int(le.Uint32(debug[24:]))
-		p.contributionsEnd = p.modulesEnd + int(le.Uint32(debug[28:]))
+		p.Age = le.Uint32(debug[ageAt:])
+		p.symbolsStream = int(le.Uint16(debug[symbolsStreamAt:]))
+		p.Machine = le.Uint16(debug[machineAt:])
+		p.modulesEnd = debugHeaderSize + int(le.Uint32(debug[modulesSizeAt:]))
+		p.contributionsEnd = p.modulesEnd + int(le.Uint32(debug[contributionsSizeAt:]))
 	}
 	return p, err
 }
@@ -73,7 +76,8 @@ func (p *PDB) findNames(c *cursor) {
 	c.take(4 * int(c.u32())) // which buckets are in use
 	c.take(4 * int(c.u32())) // and which deleted
 	for ; count > 0 && !c.bad; count-- {
-		if name, stream := int(c.u32()), int(c.u32()); stream >= 0 && uint(name) < uint(len(names)) && bytes.HasPrefix(names[name:], []byte("/names\x00")) {
+		name, stream := int(c.u32()), int(c.u32())
+		if stream >= 0 && uint(name) < uint(len(names)) && bytes.HasPrefix(names[name:], []byte("/names\x00")) {
 			p.namesStream = stream
 		}
 	}
@@ -103,10 +107,11 @@ func (p *PDB) Read(ctx context.Context, options Options) (*Result, error) {
 			return nil, err
 		}
 	}
+	types, ids, names, globals := streams[0], streams[1], streams[2], streams[3]
 	const namesHeader = 12
-	r.fileNames = streams[2].slice(namesHeader, math.MaxInt)
+	r.fileNames = names.slice(namesHeader, math.MaxInt)
 	var typesOK, idsOK bool
-	err := r.each(func() { r.types, typesOK = indexStream(streams[0]) }, func() { r.ids, idsOK = indexStream(streams[1]) })
+	err := r.each(func() { r.types, typesOK = indexStream(types) }, func() { r.ids, idsOK = indexStream(ids) })
 	switch {
 	case err != nil:
 		return nil, err
@@ -115,10 +120,10 @@ func (p *PDB) Read(ctx context.Context, options Options) (*Result, error) {
 	case !idsOK:
 		return nil, errors.New("its ID stream is damaged")
 	}
-	r.globals = streams[3]
+	r.globals = globals
 	return r.finish(func() {
 		p.readModules(r)
-		r.readSymbols(streams[3], nil)
+		r.readSymbols(globals, nil)
 	})
 }
 
@@ -180,12 +185,14 @@ func (o *Object) readSymbols(r *reader) {
 	unit := r.addUnit([]byte(r.Path))
 	for _, section := range o.Symbols {
 		c := cursor{rest: section}
-		for c.take(4); len(c.rest) >= 8; {
+		c.take(4) // signature
+		for len(c.rest) >= 8 {
 			kind, size := c.u32(), int(c.u32())
-			if contents := c.take(size); kind == subsectionSymbols {
+			contents := c.take(size)
+			if kind == subsectionSymbols {
 				r.readSymbols(streamOf(contents), unit)
 			}
-			c.take(min(-size&3, len(c.rest)))
+			c.take(min(-size&3, len(c.rest))) // subsections are aligned
 		}
 	}
 }

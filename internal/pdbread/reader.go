@@ -91,7 +91,8 @@ type damage struct {
 }
 
 func (d *damage) fail(at typeIndex, problem string) {
-	if d.failures++; d.err == nil {
+	d.failures++
+	if d.err == nil {
 		d.err = fmt.Errorf("type %#x: %s", uint32(at), problem)
 	}
 }
@@ -122,7 +123,12 @@ func (r *reader) each(jobs ...func()) error {
 
 // finish builds the types, once they are indexed.
 func (r *reader) finish(readSymbols func()) (*Result, error) {
-	if err := r.each(r.pairDefinitions, func() { readSymbols(); r.chooseUsualUnit(); r.readOrigins() }); err != nil {
+	readUnits := func() {
+		readSymbols()
+		r.chooseUsualUnit()
+		r.readOrigins()
+	}
+	if err := r.each(r.pairDefinitions, readUnits); err != nil {
 		return nil, err
 	}
 	r.findUsers()

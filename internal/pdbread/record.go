@@ -50,10 +50,9 @@ func (r *builder) record(i typeIndex, head *tagged, name string) *model.Record {
 	}
 
 	failures := r.failures
-	b := recordBuilder{builder: r, index: i, record: record, members: r.spare[:0]}
+	b := recordBuilder{builder: r, index: i, record: record, className: model.BareName(name), members: r.spare[:0]}
 	r.spare = nil // a member's own record may be read meanwhile
 	defer func() { r.spare = b.members }()
-	b.className = model.BareName(name)
 	b.inRange(head.size)
 	r.eachField(head.fields, b.addField)
 	if r.failures > failures {
@@ -191,9 +190,9 @@ func (b *recordBuilder) takesOwnClass(function typeIndex) bool {
 	_, list := b.types.record(c.index())
 	count := list.u32()
 	kind, pointer := b.types.record(list.index())
-	target, mode := pointer.index(), pointer.u32()>>5&7
+	target, mode := pointer.index(), pointerKind(pointer.u32())
 	if inner, modifier := b.types.record(target); inner == leafModifier {
 		target = modifier.index()
 	}
-	return count == 1 && kind == leafPointer && (pointerKinds[mode] == model.KindReference || pointerKinds[mode] == model.KindRValueReference) && target == class
+	return count == 1 && kind == leafPointer && (mode == model.KindReference || mode == model.KindRValueReference) && target == class
 }

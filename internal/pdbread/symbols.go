@@ -126,7 +126,8 @@ func (r *reader) readFunction(c *cursor, kind uint16, unit *model.Unit) {
 	c.take(24) // links to other records, and lengths of its code
 	s := symbol{kind: model.Function, of: c.index(), at: address{c.u32(), c.u16()}, unit: unit}
 	c.take(1) // flags
-	s.name, s.external = c.cstring(), kind == symbolGlobalFunction || kind == symbolGlobalFunctionID
+	s.name = c.cstring()
+	s.external = kind == symbolGlobalFunction || kind == symbolGlobalFunctionID
 	if kind == symbolLocalFunctionID || kind == symbolGlobalFunctionID {
 		_, id := r.ids.record(s.of)
 		id.take(4) // its scope
@@ -141,11 +142,12 @@ func (r *reader) readFunction(c *cursor, kind uint16, unit *model.Unit) {
 func (r *builder) addEntity(s symbol) {
 	e := &model.Entity{Kind: s.kind, Name: plainName(s.name), Type: r.typeOf(s.of, byValue), External: s.external, ThreadLocal: s.threadLocal}
 	e.Units.Add(cmp.Or(s.unit, r.usual))
-	if s.kind != model.Typedef {
+	switch {
+	case s.kind != model.Typedef:
 		e.Defined, e.Symbol, e.Method = true, r.mangledName(s), r.takesThis(s.of)
-	} else if e.Name == e.Type.Underlying().Name || isAnonymous(e.Name) {
+	case e.Name == e.Type.Underlying().Name || isAnonymous(e.Name):
 		return
-	} else {
+	default:
 		e.Type = &model.Type{Kind: model.KindTypedef, Name: e.Name, Elem: e.Type}
 	}
 	r.found.Entities = append(r.found.Entities, e)

@@ -48,7 +48,9 @@ func indexRecords(s stream, start, count int) (table typeTable, ok bool) {
 	table = typeTable{s, make([]uint32, 0, count), make([]uint16, 0, count)}
 	end := start
 	for kind, place := range s.records(start) {
-		table.starts, table.kinds, end = append(table.starts, uint32(place.start)), append(table.kinds, kind), place.end
+		table.starts = append(table.starts, uint32(place.start))
+		table.kinds = append(table.kinds, kind)
+		end = place.end
 	}
 	return table, s.size-end < recordHeadSize
 }

@@ -66,9 +66,10 @@ func (r *builder) build(i typeIndex, kind uint16, c *cursor, v view) *model.Type
 	}
 	switch kind {
 	case leafModifier:
+		const isConst, isVolatile = 1, 2
 		t := r.typeOf(c.index(), v)
 		modifiers := c.u16()
-		return qualified(t, modifiers&1 != 0, modifiers&2 != 0)
+		return qualified(t, modifiers&isConst != 0, modifiers&isVolatile != 0)
 	case leafPointer:
 		return r.pointer(c)
 	case leafArray:
@@ -96,11 +97,14 @@ var pointerKinds = [8]model.Kind{
 	model.KindPointer, model.KindPointer, model.KindPointer, // not in use
 }
 
+func pointerKind(attributes uint32) model.Kind { return pointerKinds[attributes>>5&7] }
+
 func (r *builder) pointer(c *cursor) *model.Type {
 	const kind32, kind64 = 0x0a, 0x0c
+	const isVolatile, isConst = 0x200, 0x400
 	t := &model.Type{Elem: r.typeOf(c.index(), byReference)}
 	attributes := c.u32()
-	t.Kind = pointerKinds[attributes>>5&7]
+	t.Kind = pointerKind(attributes)
 	t.Size = model.Bytes(attributes >> 13 & 0x3f)
 	switch {
 	case t.Kind == model.KindMemberPointer:
@@ -112,7 +116,7 @@ func (r *builder) pointer(c *cursor) *model.Type {
 	case t.Size == 0:
 		t.Size = r.Pointer
 	}
-	return qualified(t, attributes&0x400 != 0, attributes&0x200 != 0)
+	return qualified(t, attributes&isConst != 0, attributes&isVolatile != 0)
 }
 
 // array works out the number of elements, as CodeView gives the size in bytes.
@@ -154,7 +158,7 @@ func (r *builder) sizeOf(i typeIndex) (size model.Bytes, sure bool) {
 		case kind == leafModifier:
 			i = c.index()
 		case kind == leafArray:
-			c.take(8)
+			c.take(8) // the types of its elements and its subscript
 			return model.Bytes(c.numeric()), true
 		default:
 			return r.typeOf(i, byReference).RecordedSize(), true
@@ -182,7 +186,8 @@ func (r *builder) function(kind uint16, c *cursor) *model.Type {
 	}
 	c.take(3) // attributes and count
 	listKind, list := r.types.record(c.index())
-	for list.take(4); listKind == leafArguments && len(list.rest) >= 4; {
+	list.take(4) // their count
+	for listKind == leafArguments && len(list.rest) >= 4 {
 		if argument := list.index(); argument == 0 {
 			t.Variadic = len(t.Params) > 0
 		} else {

@@ -20,9 +20,9 @@ func (r *reader) readCompiler(c *cursor, kind uint16, unit *model.Unit) {
 	language := c.u32() & 0xff
 	c.take(2) // machine
 	major, minor := c.u16(), c.u16()
-	c.take(8)
+	c.take(8) // its build number, and the back end's version
 	if kind == symbolCompile3 {
-		c.take(4)
+		c.take(4) // both versions have a fourth part
 	}
 	text := prose.Printable(string(c.cstring()))
 	switch language {
@@ -65,7 +65,7 @@ func (r *reader) readBuild(id typeIndex, unit *model.Unit) {
 
 func (r *reader) idString(id typeIndex) string {
 	_, c := r.ids.record(id)
-	c.take(4)
+	c.take(4) // a list of substrings
 	return prose.PrintablePath(c.cstring())
 }
 

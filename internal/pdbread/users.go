@@ -23,7 +23,7 @@ func (r *reader) findUsers() {
 	r.users = map[typeIndex][]*model.Unit{}
 	r.findFirstUsers()
 	for _, m := range r.modules {
-		r.findUsersIn(streamOf(m.symbols.slice(4, m.symbolsSize)), m.unit)
+		r.findUsersIn(m.records(m.symbolsSize), m.unit)
 	}
 	r.findUsersIn(r.globals, nil)
 	for i, units := range r.users {

@@ -64,7 +64,8 @@ func (r *builder) vbptrPaths(class *model.Record) (paths []vbptrPath) {
 			p.primary = p.primary && shares
 			paths = append(paths, p)
 		}
-		hasPrimary, seen[inner] = hasPrimary || shares, seen[inner] || base.Virtual
+		hasPrimary = hasPrimary || shares
+		seen[inner] = seen[inner] || base.Virtual
 		for _, v := range inner.Layout.VirtualBases {
 			seen[v.Type.Record] = true
 		}
@@ -82,7 +83,8 @@ func disambiguate(paths []vbptrPath) (changed bool) {
 		p := &paths[i]
 		twin := func(other vbptrPath) bool { return slices.Equal(other.named, p.named) }
 		if p.next != nil && (slices.ContainsFunc(before[:i], twin) || slices.ContainsFunc(before[i+1:], twin)) {
-			p.named, p.next, changed = append(slices.Clip(p.named), p.next), nil, true
+			p.named = append(slices.Clip(p.named), p.next)
+			p.next, changed = nil, true
 		}
 	}
 	return changed
@@ -129,7 +131,8 @@ func manglePath(keys []string) string {
 			if i := slices.Index(earlier, name); i >= 0 && i < maxBackReferences {
 				path += strconv.Itoa(i)
 			} else {
-				path, earlier = path+name+"@", append(earlier, name)
+				path += name + "@"
+				earlier = append(earlier, name)
 			}
 		}
 		path += "@"

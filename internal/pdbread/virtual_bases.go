@@ -42,10 +42,12 @@ func (b *recordBuilder) addVirtualBases(head *tagged) {
 	b.keys[r] = string(head.key)
 	table := b.mainTable()
 	for i, base := range b.virtualBases {
-		if base.slot > 0 && base.slot < int64(len(table)/4) && base.class.Record != nil {
-			if offset := model.Bytes(base.vbptr + int64(int32(le.Uint32(table[4*base.slot:])))); offset >= 0 && offset <= r.Layout.Size {
-				r.Layout.VirtualBases[i].Offset, r.Layout.VirtualBases[i].FromTable = offset, true
-			}
+		if base.slot <= 0 || base.slot >= int64(len(table)/4) || base.class.Record == nil {
+			continue
+		}
+		fromVBPtr := int32(le.Uint32(table[4*base.slot:]))
+		if offset := model.Bytes(base.vbptr + int64(fromVBPtr)); offset >= 0 && offset <= r.Layout.Size {
+			r.Layout.VirtualBases[i].Offset, r.Layout.VirtualBases[i].FromTable = offset, true
 		}
 	}
 }
@@ -90,7 +92,8 @@ func (b *recordBuilder) inheritVirtualBases() (shared bool) {
 		for slices.ContainsFunc(listed, func(v virtualBase) bool { return v.slot == free }) {
 			free++
 		}
-		base.vbptr, base.slot, free = listed[0].vbptr, free, free+1
+		base.vbptr, base.slot = listed[0].vbptr, free
+		free++
 	}
 	for _, base := range listed { // those behind a base that is only declared
 		b.listVirtualBase(base)
