@@ -9,7 +9,8 @@ import (
 // enumerators finds the names of an enum's values.
 type enumerators struct {
 	names map[uint64]string // the first of each value
-	// flags has the bit of each enumerator, if none has several and they are no mere 0, 1, 2.
+	// flags has the bits of all enumerators, if each is zero or a single bit. It is zero for
+	// any other enum, and for one that only counts 0, 1, 2.
 	flags uint64
 }
 
@@ -21,7 +22,8 @@ func newEnumerators(enum *model.Enum) *enumerators {
 		if e.names[value] == "" {
 			e.names[value] = enumerator.Name
 		}
-		e.flags, areFlags = e.flags|value, areFlags && bits.OnesCount64(value) <= 1
+		e.flags |= value
+		areFlags = areFlags && bits.OnesCount64(value) <= 1
 	}
 	if !areFlags || e.flags < 4 {
 		e.flags = 0

@@ -82,7 +82,8 @@ func appendBinary(out []byte, all *big.Int, exponentBits, storedBits int, stores
 	top := new(big.Int).Rsh(all, uint(storedBits))
 	significand := new(big.Int).Sub(all, new(big.Int).Lsh(top, uint(storedBits)))
 	highest := 1<<exponentBits - 1
-	exponent, sign := int(top.Uint64()&uint64(highest)), 1-2*int(top.Bit(exponentBits))
+	exponent := int(top.Uint64() & uint64(highest))
+	sign := 1 - 2*int(top.Bit(exponentBits)) // 1 or -1
 	fractionBits := storedBits
 	if storesLead {
 		fractionBits--

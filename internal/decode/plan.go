@@ -102,7 +102,10 @@ type planner struct {
 // NewPlan plans for a complete object.
 func NewPlan(layouts *model.Flattener, r *model.Record, target *model.Target, order Order) (*Plan, error) {
 	if order == TargetOrder {
-		order = map[bool]Order{false: Little, true: Big}[target.BigEndian]
+		order = Little
+		if target.BigEndian {
+			order = Big
+		}
 	}
 	size := r.Layout.Size
 	if size > MaxRecordSize {
@@ -124,18 +127,21 @@ func NewPlan(layouts *model.Flattener, r *model.Record, target *model.Target, or
 // flexibleTail plans the elements of a last member that is declared without any.
 func (p *planner) flexibleTail(r *model.Record, root *Node) *Node {
 	members := r.Decl.Members
-	if len(members) == 0 || r.Decl.Kind == model.Union || !members[len(members)-1].Type.IsFlexible() {
+	if len(members) == 0 || r.Decl.Kind == model.Union {
 		return nil
 	}
-	array, tail := members[len(members)-1].Type.Underlying(), root.Fields[len(root.Fields)-1]
+	last := &members[len(members)-1]
+	if !last.Type.IsFlexible() {
+		return nil
+	}
+	array, tail := last.Type.Underlying(), root.Fields[len(root.Fields)-1]
 	stride := array.Elem.RecordedSize()
-	if tail.Name != members[len(members)-1].Label() || stride <= 0 || stride > MaxRecordSize {
+	if tail.Name != last.Label() || stride <= 0 || stride > MaxRecordSize {
 		return nil
 	}
 	p.size = tail.Offset + stride.Bits()
-	name := tail.Name
 	*tail = *p.array(array.Elem, 1, model.Span{Offset: tail.Offset, Size: stride.Bits()})
-	tail.Name, tail.Count, tail.Size = name, 0, 0
+	tail.Name, tail.Count, tail.Size = last.Label(), 0, 0
 	return tail
 }
 
@@ -151,7 +157,8 @@ func (p *planner) fields(r *model.Record, at model.Bits, complete bool) (nodes [
 		for _, span := range p.Object(r).Unknown {
 			start := model.AlignUp(span.Offset, 8)
 			node := p.node(Raw, model.Span{Offset: at + start, Size: max(span.End()&^7-start, 0)})
-			node.Name, nodes = "(unknown)", append(nodes, node)
+			node.Name = "(unknown)"
+			nodes = append(nodes, node)
 		}
 	}
 	return nodes

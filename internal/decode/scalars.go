@@ -23,7 +23,8 @@ func (p *planner) number(kind Kind, span model.Span, declared model.ByteOrder) *
 func (p *planner) scalar(t *model.Type, span model.Span) *Node {
 	kind := kindOf(t, span.Size)
 	node := p.number(kind, span, t.Order)
-	node.Signed, node.Format = kind != Pointer && kind != Boolean && isSigned(t), t.Format
+	node.Signed = kind != Pointer && kind != Boolean && isSigned(t)
+	node.Format = t.Format
 	if kind == Enum {
 		if p.enums[t.Enum] == nil {
 			p.enums[t.Enum] = newEnumerators(t.Enum)

@@ -33,23 +33,23 @@ type Range struct {
 	Count int64
 }
 
-// ShortError says that the data ended too soon.
-type ShortError struct {
-	Offset     int64 // of the record that is not whole
-	Has, Needs int
-	// InArray is set if that is an element of a flexible array.
-	InArray bool
+// shortError says that the data ended too soon.
+type shortError struct {
+	offset     int64 // of the record that is not whole
+	has, needs int
+	// inArray is set if that is an element of a flexible array.
+	inArray bool
 }
 
-func (e *ShortError) Error() string {
+func (e *shortError) Error() string {
 	what := "a record"
-	if e.InArray {
+	if e.inArray {
 		what = "an element of the flexible array"
 	}
-	if e.Has == 0 {
-		return fmt.Sprintf("there is no data at offset %d, where %s of %s should start", e.Offset, what, prose.Count(e.Needs, "byte"))
+	if e.has == 0 {
+		return fmt.Sprintf("there is no data at offset %d, where %s of %s should start", e.offset, what, prose.Count(e.needs, "byte"))
 	}
-	return fmt.Sprintf("the data ends with %s at offset %d, and %s takes %d", prose.Count(e.Has, "byte"), e.Offset, what, e.Needs)
+	return fmt.Sprintf("the data ends with %s at offset %d, and %s takes %d", prose.Count(e.has, "byte"), e.offset, what, e.needs)
 }
 
 // Stream hands each whole record to a sink, holding one at a time.
@@ -63,6 +63,7 @@ func (plan *Plan) Stream(input io.Reader, wanted Range, sink Sink) error {
 	return plan.streamFixed(input, wanted, sink)
 }
 
+// skip leaves it to the next read to notice that the data has ended.
 func skip(input io.Reader, count int64) error {
 	if seeker, ok := input.(io.Seeker); ok {
 		if _, err := seeker.Seek(count, io.SeekCurrent); err == nil {
@@ -95,12 +96,13 @@ func (plan *Plan) streamFixed(input io.Reader, wanted Range, sink Sink) error {
 		case len(data) == 0 && wanted.Count == 0 && done > 0:
 			return nil
 		default:
-			return &ShortError{Offset: record.Offset, Has: len(data), Needs: plan.Size}
+			return &shortError{offset: record.Offset, has: len(data), needs: plan.Size}
 		}
-		if done == 0 {
+		if done == 0 { // not before, as a large record may have no data
 			runs, scratch = paddingOf(plan), make([]byte, plan.Size)
 		}
-		record.Data, record.DirtyPadding = data, runs.appendDirty(record.DirtyPadding[:0], data, scratch)
+		record.Data = data
+		record.DirtyPadding = runs.appendDirty(record.DirtyPadding[:0], data, scratch)
 		sink.Add(&record)
 		record.Offset += int64(plan.Size)
 		_, _ = buffered.Discard(plan.Size) // they have just been peeked at
@@ -117,7 +119,7 @@ func (plan *Plan) streamFlexible(input io.Reader, offset int64, sink Sink) error
 	case len(data) > MaxRecordSize:
 		return fmt.Errorf("its flexible array would take more than %d bytes; give --count", MaxRecordSize)
 	case len(data) < max(plan.Size, 1):
-		return &ShortError{Offset: offset, Has: len(data), Needs: max(plan.Size, plan.tail.Stride)}
+		return &shortError{offset: offset, has: len(data), needs: max(plan.Size, plan.tail.Stride)}
 	}
 	tail, start := plan.tail, int(plan.tail.Offset.Floor())
 	tail.Count = (len(data) - start) / tail.Stride
@@ -125,7 +127,7 @@ func (plan *Plan) streamFlexible(input io.Reader, offset int64, sink Sink) error
 	plan.Size = max(plan.Size, int(tail.End().Floor()))
 	sink.Add(&Instance{offset, data[:plan.Size], paddingOf(plan).appendDirty(nil, data, make([]byte, plan.Size))})
 	if left := len(data) - plan.Size; left > 0 {
-		return &ShortError{Offset: offset + int64(plan.Size), Has: left, Needs: tail.Stride, InArray: true}
+		return &shortError{offset: offset + int64(plan.Size), has: left, needs: tail.Stride, inArray: true}
 	}
 	return nil
 }

@@ -33,6 +33,7 @@ var shapes = [...]shape{
 	13: {refers: true, each: 2, at: 1, count: 1}, // prototype
 	14: {refers: true, once: 1},                  // variable
 	15: {each: 3, count: 1},                      // section
+	16: {},                                       // float
 	17: {refers: true, once: 1},                  // declaration tag
 	18: {refers: true},                           // type tag
 	19: {listed: true, each: 3},                  // 64-bit enum
@@ -53,16 +54,21 @@ func (s Section) outlines() (all []outline) {
 	_, _ = binary.Decode(s.types, s.order, words) // they fit
 	all = make([]outline, 0, len(words)/headWords)
 	store := make([]uint32, 0, len(words))
-	for len(words) >= headWords && int(words[1]>>24&0x1f) < len(shapes) {
-		shape, start := shapes[words[1]>>24&0x1f], len(store)
-		end := min(headWords+shape.once+shape.each*int(words[1]&0xffff), len(words))
+	for len(words) >= headWords {
+		kind, items := int(words[1]>>24&0x1f), int(words[1]&0xffff)
+		if kind >= len(shapes) {
+			break // the decoder will refuse it
+		}
+		shape, start := shapes[kind], len(store)
+		end := min(headWords+shape.once+shape.each*items, len(words))
 		for at := headWords + shape.at; at+shape.count <= end; at += max(shape.once, shape.each, 1) {
 			store = append(store, words[at:at+shape.count]...)
 		}
 		if shape.refers {
 			store = append(store, words[2])
 		}
-		all, words = append(all, outline{store[start:], shape.listed}), words[end:]
+		all = append(all, outline{store[start:], shape.listed})
+		words = words[end:]
 	}
 	return all
 }

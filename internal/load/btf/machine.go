@@ -38,7 +38,10 @@ func (t *Table) Machine() *model.Target {
 			registers = memberNames(own, 2)
 		}
 	}
-	variant := pointer / 8 * 2
+	variant := 0 // as in kernels
+	if pointer == 8 {
+		variant = 2
+	}
 	if t.bigEndian {
 		variant++
 	}

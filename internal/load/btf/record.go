@@ -26,7 +26,8 @@ func (r *reader) startRecord(of btf.Type, t *model.Type, name string) *model.Typ
 		t.Record.Decl.Kind = model.Union
 	}
 	r.used[of] = true
-	r.bodies, r.found.Records = append(r.bodies, body{of: of}), append(r.found.Records, t.Record)
+	r.bodies = append(r.bodies, body{of: of})
+	r.found.Records = append(r.found.Records, t.Record)
 	return t
 }
 

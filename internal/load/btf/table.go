@@ -120,7 +120,8 @@ func (t *Table) decode(s Section, base *btf.Spec, first btf.TypeID, whole bool) 
 	if err := checkChains(types, uint32(first), roots); err != nil {
 		return err
 	}
-	t.bigEndian, t.end = s.order == binary.BigEndian, first+btf.TypeID(len(types))
+	t.bigEndian = s.order == binary.BigEndian
+	t.end = first + btf.TypeID(len(types))
 	t.spec, err = btf.LoadSplitSpecFromReader(bytes.NewReader(s.data), base)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ package compile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,12 @@ func (e *Error) Error() string {
 
 // Cause returns the first line that reports an error.
 func (e *Error) Cause() string {
-	return e.Message[max(slices.IndexFunc(e.Message, func(line string) bool { return strings.Contains(line, "error: ") }), 0)]
+	for _, line := range e.Message {
+		if strings.Contains(line, "error: ") {
+			return line
+		}
+	}
+	return e.Message[0]
 }
 
 // Source compiles the file at a path, whose contents are given.
@@ -100,9 +106,7 @@ func (j job) run(ctx context.Context) (*Object, error) {
 		if err == nil {
 			return object, nil
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return nil, first
 }

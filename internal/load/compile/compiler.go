@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -86,7 +87,7 @@ var targetLine = regexp.MustCompile(`(?m)^Target: (\S+)`)
 // identify asks a compiler what it is. One that does not say is taken for GCC, and
 // speaks for itself when it is run.
 func identify(ctx context.Context, command ...string) compiler {
-	ask := exec.CommandContext(ctx, command[0], append(command[1:len(command):len(command)], "-v")...)
+	ask := exec.CommandContext(ctx, command[0], append(slices.Clone(command[1:]), "-v")...)
 	ask.Env = append(os.Environ(), "LC_ALL=C")
 	answer, _ := ask.CombinedOutput()
 	c := compiler{command: command, clang: model.ParseProducer(string(answer)).Compiler == model.Clang}

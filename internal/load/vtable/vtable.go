@@ -118,7 +118,8 @@ func Apply(tables []Table, records []*model.Record, pointer model.Bytes) {
 	for _, r := range records {
 		if h := hierarchyOf(r, hierarchies); h.virtual || h.open {
 			name := model.CanonicalName(r.Name)
-			wanted[name], anyOpen = append(wanted[name], r), anyOpen || h.open
+			wanted[name] = append(wanted[name], r)
+			anyOpen = anyOpen || h.open
 		}
 	}
 	type key struct{ input, class string }
@@ -188,7 +189,7 @@ func (p *placer) place(class *model.Record, at model.Bytes) {
 			continue
 		}
 		word := p.points[at] + int(base.Slot/p.pointer)
-		if base.Slot == 0 || word < 0 || p.layout.VirtualBase(base.Type) != nil {
+		if base.Slot == 0 || word < 0 || word >= len(p.words) || p.layout.VirtualBase(base.Type) != nil {
 			continue
 		}
 		if offset := at + model.Bytes(p.words[word]); offset >= 0 && offset <= model.MaxSize {
