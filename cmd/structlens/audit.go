@@ -76,7 +76,7 @@ func (c *auditCommand) run(cmd *cobra.Command, paths []string) error {
 		Inputs: in.inputs(), Order: c.order, Filtered: c.filter.IsSet(), Top: int(c.top),
 		// Whoever names a type or a file wants to see it.
 		System:  c.system || len(c.filter.Names)+len(c.filter.DeclaredIn) > 0,
-		Command: func(verb string, t *compare.Type) string { return c.suggest(cmd, paths, verb, t) },
+		Command: func(t *compare.Type) string { return c.suggest(cmd, paths, t) },
 	}
 	for _, auditor := range in.auditors {
 		auditor.CacheLine = c.output.view.CacheLine
@@ -119,9 +119,9 @@ func (c *auditCommand) readCounts() ([]counts.Row, error) {
 
 func (c *auditCommand) inCounts(err error) error { return &load.InputError{Path: c.counts, Err: err} }
 
-// suggest returns a command line about one type, with the path that holds it.
-func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, verb string, t *compare.Type) string {
-	words := []string{cmd.Root().Name(), verb, pathOf(t.Units.First(), paths), t.VariantName}
+// suggest returns the command line that shows one type, with the path that holds it.
+func (c *auditCommand) suggest(cmd *cobra.Command, paths []string, t *compare.Type) string {
+	words := []string{cmd.Root().Name(), "show", pathOf(t.Units.First(), paths), t.VariantName}
 	for _, dir := range c.input.options.DebugDirs {
 		words = append(words, "--debug-dir", dir)
 	}

@@ -31,8 +31,8 @@ type Audit struct {
 	Top int
 	// System includes system types in the text's ranking.
 	System bool
-	// Command starts the command line that is suggested next: "structlens show app".
-	Command func(verb string, t *compare.Type) string
+	// Command returns the command line that is suggested next: "structlens show app Session".
+	Command func(*compare.Type) string
 }
 
 // Text writes a summary that fits a screen.
@@ -46,7 +46,7 @@ func (a *Audit) Text(w io.Writer, style Style) error {
 	p.memory(a, listed)
 	if len(listed) > 0 {
 		p.line()
-		next := a.Command("show", listed[0])
+		next := a.Command(listed[0])
 		if listed[0].Saving > 0 {
 			next += " --reorder"
 		}
@@ -94,10 +94,10 @@ func lacksAClass(t *compare.Type) bool { return len(t.Caveats().Undefined) > 0 }
 
 func (p *page) findingSummary(a *Audit) {
 	const listed = 6
-	findings := compare.Findings(a.Types, compare.Warning)
 	if len(a.Types) == 0 {
 		return
 	}
+	findings := compare.Findings(a.Types, compare.Warning)
 	if len(findings) == 0 {
 		p.line("No errors or warnings.")
 		return
@@ -211,7 +211,7 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 		{"padding", true, func(t *compare.Type) string { return bytesAndBits(t.Waste()) }},
 		{"+aligned", aligned, func(t *compare.Type) string { return orDash(t.AlignedPadding) }},
 		{"nested", a.Order == compare.ByNested, func(t *compare.Type) string { return bytesAndBits(t.Object.Nested) }},
-		{"size", true, func(t *compare.Type) string { return fmt.Sprint(t.Layout.Size) }},
+		{"size", true, func(t *compare.Type) string { return digits(t.Layout.Size) }},
 	}, func(c column) bool { return !c.shown })
 
 	var header []string
@@ -243,11 +243,4 @@ func (p *page) typeTable(types []*compare.Type, a *Audit) {
 		rows = append(rows, row[:len(header)])
 	}
 	p.table(header, rows, right...)
-}
-
-func orDash(b model.Bits) string {
-	if b == 0 {
-		return "-"
-	}
-	return bytesAndBits(b)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/check"
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/internal/prose"
 	"github.com/structlens/structlens/model"
 )
@@ -117,10 +117,7 @@ func (c *Check) PolicySummary() (summary string, evidence []Fact) {
 	if c.Ignored > 0 {
 		summary += ", " + prose.Count(c.Ignored, "finding") + " ignored"
 	}
-	byEvidence := map[check.Evidence][]check.Held{}
-	for _, held := range c.Held {
-		byEvidence[held.Evidence] = append(byEvidence[held.Evidence], held)
-	}
+	byEvidence := lists.GroupBy(c.Held, func(held check.Held) check.Evidence { return held.Evidence })
 	for _, kind := range []check.Evidence{check.Proven, check.Declared, check.Consistent, check.Predicted} {
 		if list := byEvidence[kind]; len(list) > 0 {
 			name := func(held check.Held) string { return held.Type + " (" + requirementText(held.Requirement) + ")" }
@@ -128,58 +125,4 @@ func (c *Check) PolicySummary() (summary string, evidence []Fact) {
 		}
 	}
 	return summary + ".", evidence
-}
-
-type gapJSON struct {
-	Kind     check.GapKind `json:"kind"`
-	Count    int           `json:"count"`
-	Text     string        `json:"message"`
-	Examples []string      `json:"examples"`
-	Remedy   string        `json:"remedy"`
-}
-
-type coverageJSON struct {
-	Types            int         `json:"types"`
-	Units            int         `json:"units"`
-	UnitsWithSources int         `json:"units_with_sources"`
-	SourceFiles      int         `json:"source_files"`
-	Preprocessed     int         `json:"units_preprocessed"`
-	CodeBytes        model.Bytes `json:"code_bytes"`
-	DescribedBytes   model.Bytes `json:"code_bytes_with_debug_info"`
-	Gaps             []gapJSON   `json:"gaps"`
-}
-
-type heldJSON struct {
-	Rule     compare.Rule   `json:"rule"`
-	Type     string         `json:"type"`
-	Evidence check.Evidence `json:"evidence,omitempty"`
-	Text     string         `json:"required"`
-}
-
-func (c *Check) coverageJSON() coverageJSON {
-	out := coverageJSON{
-		Types: c.Coverage.Types, Units: c.Coverage.Units, UnitsWithSources: c.Coverage.UnitsWithSources, SourceFiles: c.Coverage.SourceFiles,
-		Preprocessed: c.Coverage.PreprocessedUnits, CodeBytes: c.Coverage.CodeBytes, DescribedBytes: c.Coverage.DescribedBytes, Gaps: []gapJSON{},
-	}
-	for _, gap := range c.Coverage.Gaps {
-		what, remedy := gapWords(gap)
-		out.Gaps = append(out.Gaps, gapJSON{gap.Kind, gap.Count, what, gap.Examples, remedy})
-	}
-	return out
-}
-
-// JSON writes the findings, the coverage, and what the policy got.
-func (c *Check) JSON(w io.Writer) error {
-	doc := newDocument(w)
-	addList(doc, "files", filesJSON(c.Programs))
-	addList(doc, "findings", findingsJSON(c.Findings, CheckMessage))
-	addValue(doc, "coverage", c.coverageJSON())
-	addValue(doc, "partial", c.Partial)
-	addValue(doc, "ignored", c.Ignored)
-	doc.open("policy")
-	for _, held := range c.Held {
-		addElement(doc, heldJSON{held.Rule(), held.Type, held.Evidence, requirementText(held.Requirement)})
-	}
-	doc.shut()
-	return doc.close()
 }

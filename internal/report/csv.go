@@ -43,8 +43,6 @@ func (a *Audit) CSV(w io.Writer) error {
 	return out.Error()
 }
 
-func digits[T ~int64](n T) string { return strconv.FormatInt(int64(n), 10) }
-
 // inertCell keeps a spreadsheet from running text from a binary as a formula.
 func inertCell(s string) string {
 	if trimmed := strings.TrimLeft(s, " "); trimmed != "" && strings.IndexByte("=+-@", trimmed[0]) >= 0 {

@@ -92,7 +92,8 @@ func (j *recordJSON) Add(record *decode.Instance) {
 	if j.begun {
 		j.write(",")
 	}
-	j.record, j.stale, j.begun = record, j.stale[:0], true
+	j.begun = true
+	j.record, j.stale = record, j.stale[:0]
 	j.write(`{"offset":`)
 	j.out = strconv.AppendInt(j.out, record.Offset, 10)
 	j.write(`,"value":`)

@@ -116,7 +116,7 @@ func paddingSummary(t *compare.Type) string {
 		holes--
 	}
 	if holes > 0 {
-		parts = append(parts, prose.Bits((t.Object.Padding()-tail))+" in "+prose.Count(holes, "hole"))
+		parts = append(parts, prose.Bits(t.Object.Padding()-tail)+" in "+prose.Count(holes, "hole"))
 	}
 	if tail > 0 {
 		parts = append(parts, prose.Bits(tail)+" at the end")

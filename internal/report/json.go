@@ -196,14 +196,10 @@ func (j *JSON) Add(d *Detail) {
 	}
 	t.Variables = each(d.Variables, variableToJSON)
 	t.addSlots(d)
-	for _, step := range d.Steps {
-		t.Steps = append(t.Steps, stepJSON(step))
-	}
+	t.Steps = each(d.Steps, func(step compare.Step) stepJSON { return stepJSON(step) })
 	if d.Reordered != nil {
 		t.Reordered = &reorderJSON{Size: d.Reordered.Shape.Size, Declaration: Declaration(d)}
-		for i := range d.Reordered.Decl.Members {
-			t.Reordered.Members = append(t.Reordered.Members, d.Reordered.Decl.Members[i].Name)
-		}
+		t.Reordered.Members = each(d.Reordered.Decl.Members, func(m model.Member) string { return m.Name })
 	}
 	if d.Offset != model.Unknown {
 		t.AtOffset, t.AtElement = []fieldJSON{}, d.Element

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/structlens/structlens/internal/prose"
-	"github.com/structlens/structlens/model"
 )
 
 // each converts all items of a list.
@@ -15,11 +14,6 @@ func each[T, U any](items []T, convert func(T) U) (converted []U) {
 		converted = append(converted, convert(item))
 	}
 	return converted
-}
-
-// numbers writes sizes in prose: "1, 2 or 4".
-func numbers(sizes []model.Bytes, conjunction string) string {
-	return prose.Join(prose.Digits(sizes), conjunction)
 }
 
 // listSome names the first items of a list, and counts the rest.

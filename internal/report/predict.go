@@ -41,21 +41,21 @@ func (s *Show) AddComparisons(comparisons []Comparison) {
 	tables := make([]string, len(comparisons))
 	parallel.For(len(tables), parallel.Neighbours, func(i int) { tables[i] = s.fieldTable(comparisons[i].titles(), comparisons[i].Columns) })
 	for i, c := range comparisons {
-		s.comparison(c.Columns, c.Agreement, tables[i])
+		s.comparison(c, tables[i])
 	}
 }
 
-func (s *Show) comparison(columns []*Detail, agreement compare.Agreement, table string) {
-	p, first := s.page, columns[0]
+func (s *Show) comparison(c Comparison, table string) {
+	p, columns, first := s.page, c.Columns, c.Columns[0]
 	s.separate()
-	same, moved := !agreement.LayoutDiffers, agreement.Slots
+	same, moved := !c.LayoutDiffers, c.Slots
 	answer := p.paint("the layout differs", text.FgRed)
 	if same && moved != nil {
 		answer = p.paint("the same layout in every column, but the virtual slots differ", text.FgRed)
 	} else if same {
 		answer = p.paint("the same layout in every column", text.FgGreen)
 	}
-	if agreement.InDoubt {
+	if c.InDoubt {
 		answer += p.paint(", as far as the binary tells", text.FgYellow)
 	}
 	p.line(p.paint(first.Decl.Kind.String()+" "+first.Name, text.Bold), ": ", answer)
@@ -86,11 +86,7 @@ func (s *Show) comparison(columns []*Detail, agreement compare.Agreement, table 
 }
 
 // fieldTable draws layouts of one type side by side.
-func (s *Show) fieldTable(titles []string, columns []*Detail) string {
-	header, right := []string{"offset+size"}, []int{}
-	for i, title := range titles {
-		header, right = append(header, title+"  "), append(right, i+1)
-	}
+func (s *Show) fieldTable(columnTitles []string, columns []*Detail) string {
 	rows := s.fieldRows(columns)
 	total := func(title string, value func(*Detail) string) {
 		rows = append(rows, s.markedRow(title, columns, value))
@@ -105,7 +101,7 @@ func (s *Show) fieldTable(titles []string, columns []*Detail) string {
 		total("alignment", func(d *Detail) string { return s.number(d.Layout.Align) })
 	}
 	total("padding", func(d *Detail) string { return s.size(d.Object.Padding(), false) })
-	return s.page.drawTable(header, rows, right...)
+	return s.page.drawComparison("offset+size", columnTitles, rows)
 }
 
 // fieldRows lists each field that any column has. Hidden pointers differ
@@ -146,14 +142,28 @@ func fieldTitle(field model.Field, width int) string {
 func (s *Show) markedRow(title string, columns []*Detail, value func(*Detail) string) []string {
 	row, first := []string{title}, value(columns[0])
 	for _, d := range columns {
-		switch cell := value(d); cell {
-		case first:
-			row = append(row, cmp.Or(cell, "none")+"  ")
-		case "":
-			row = append(row, s.page.paint("none *", text.FgRed))
-		default:
-			row = append(row, s.page.paint(cell+" *", text.FgRed))
-		}
+		cell := value(d)
+		row = append(row, s.page.marked(cell, cell != first))
 	}
 	return row
+}
+
+// marked writes a cell of a comparison, with a star if it differs from the first column's.
+func (p *page) marked(cell string, differs bool) string {
+	cell = cmp.Or(cell, "none")
+	if differs {
+		return p.paint(cell+" *", text.FgRed)
+	}
+	return cell + "  "
+}
+
+// drawComparison draws rows that have a title, and then a marked cell for each column.
+func (p *page) drawComparison(corner string, columnTitles []string, rows [][]string) string {
+	header := []string{corner}
+	var right []int
+	for i, title := range columnTitles {
+		header = append(header, title+"  ") // the room of a star
+		right = append(right, i+1)
+	}
+	return p.drawTable(header, rows, right...)
 }

@@ -4,7 +4,6 @@ package report
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/structlens/structlens/internal/compare"
 	"github.com/structlens/structlens/internal/compare/fit"
-	"github.com/structlens/structlens/model"
 )
 
 // Style is how text should look.
@@ -47,7 +45,10 @@ func (p *page) paint(s string, colors ...text.Color) string {
 	return text.Colors(colors).EscapeSeq() + s + text.EscapeReset
 }
 
-func (p *page) heading(s string) { p.line(); p.line(p.paint(s, text.Bold)) }
+func (p *page) heading(s string) {
+	p.line()
+	p.line(p.paint(s, text.Bold))
+}
 
 // paragraph writes prose under a hanging indent, wrapped to the terminal.
 func (p *page) paragraph(lead, body string) {
@@ -113,65 +114,8 @@ func cells(row []string) table.Row {
 	return converted
 }
 
-// fitName shortens a name to a width: first its template arguments from the
-// inside out, then its middle.
-func fitName(name string, width int) string {
-	if len(name) <= width || width <= 0 {
-		return name
-	}
-	const deepest = 4
-	for depth := deepest; depth >= 1 && len(name) > width; depth-- {
-		name = elideArguments(name, depth)
-	}
-	if runes := []rune(name); len(runes) > width {
-		head := (width - 1) / 3
-		return string(runes[:head]) + "…" + string(runes[len(runes)-(width-1-head):])
-	}
-	return name
-}
-
-// elideArguments replaces the template arguments at a depth with an ellipsis.
-func elideArguments(name string, limit int) string {
-	var out strings.Builder
-	depth := 0
-	for _, r := range name {
-		if r == '>' && depth > 0 {
-			depth--
-		}
-		if depth < limit {
-			out.WriteRune(r)
-		}
-		if r == '<' {
-			depth++
-			if depth == limit {
-				out.WriteRune('…')
-			}
-		}
-	}
-	return out.String()
-}
-
-// fitPath shortens a path to a width by dropping its first folders.
-func fitPath(path string, width int) string {
-	rest := path
-	for width > 0 && len(rest) > width-2 && len(path) > width && strings.Contains(rest, "/") {
-		_, rest, _ = strings.Cut(rest, "/")
-	}
-	if rest == path {
-		return path
-	}
-	return "…/" + rest
-}
-
-// bytesAndBits writes an amount for a column: "6", or "6+3b" with odd bits.
-func bytesAndBits(b model.Bits) string {
-	if b%8 == 0 {
-		return fmt.Sprint(b / 8)
-	}
-	return fmt.Sprintf("%d+%db", b/8, b%8)
-}
-
-// ShellQuote writes an argument so that a shell reads it back unchanged.
+// ShellQuote writes an argument so that a shell reads it back unchanged. It quotes the
+// whole, where package shellquote would put a backslash before each < and > of a template.
 func ShellQuote(argument string) string {
 	unsafe := func(r rune) bool { return r <= ' ' || strings.ContainsRune("!\"#$&'()*;<>?[\\]^`{|}~", r) }
 	if argument != "" && !strings.ContainsFunc(argument, unsafe) {

@@ -30,7 +30,7 @@ func (v View) number(n model.Bytes) string {
 	if v.Hex {
 		return "0x" + strconv.FormatInt(int64(n), 16)
 	}
-	return strconv.FormatInt(int64(n), 10)
+	return digits(n)
 }
 
 // offset writes a position as byte or byte:bit.
@@ -41,7 +41,7 @@ func (v View) offset(bits model.Bits) string {
 	case bits%8 == 0:
 		return v.number(bits.Floor())
 	default:
-		return v.number(bits.Floor()) + ":" + strconv.Itoa(int(bits%8))
+		return v.number(bits.Floor()) + ":" + digits(bits%8)
 	}
 }
 
@@ -50,11 +50,11 @@ func (v View) size(bits model.Bits, inBits bool) string {
 	case bits == model.Unknown:
 		return "?"
 	case inBits || bits < 8 && bits > 0:
-		return strconv.FormatInt(int64(bits), 10) + "b"
+		return digits(bits) + "b"
 	case bits%8 == 0:
 		return v.number(bits.Floor())
 	default:
-		return v.number(bits.Floor()) + "+" + strconv.Itoa(int(bits%8)) + "b"
+		return v.number(bits.Floor()) + "+" + digits(bits%8) + "b"
 	}
 }
 
@@ -63,6 +63,7 @@ func (v View) straddles(row *model.Row) bool {
 	return row.Row == model.RowField && row.Kind == model.FieldMember && row.Size <= v.CacheLine.Bits() && row.Crosses(v.CacheLine)
 }
 
+// draw words one row. It counts in members those that have taken a letter.
 func (s *Show) draw(row *model.Row, members *int) (d drawnRow) {
 	d = drawnRow{key: ' ', offset: s.offset(row.Offset), size: s.size(row.Size, row.Member != nil && row.Member.BitField)}
 	switch {
@@ -184,7 +185,7 @@ func (s *Show) rows(d *Detail) []byte {
 	for i := range drawn {
 		if at := d.Rows[i].Offset / s.CacheLine.Bits(); at > line && d.Rows[i].Offset < d.Layout.Size.Bits() {
 			line = at
-			p.line(spaces(4+offsetWidth), p.paint("--- cache line "+strconv.FormatInt(int64(line), 10)+", from "+s.offset(line*s.CacheLine.Bits())+" ---", text.Faint))
+			p.line(spaces(4+offsetWidth), p.paint("--- cache line "+digits(line)+", from "+s.offset(line*s.CacheLine.Bits())+" ---", text.Faint))
 		}
 		write(&drawn[i])
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,24 +72,16 @@ const guessedSlots = "the debug info lists overloads together; if other virtual 
 // movedSlots writes a table of the virtual functions whose slots differ.
 func (s *Show) movedSlots(d *compare.SlotDifferences) {
 	p := s.page
-	header, right := []string{"virtual slot"}, []int{}
-	for i, t := range d.Layouts {
-		header = append(header, t.Target.Name+"  ")
-		right = append(right, i+1)
-	}
-	p.line()
-	p.table(header, each(d.Moved, func(m *compare.MovedSlot) []string {
+	titles := each(d.Layouts, func(t *compare.Type) string { return t.Target.Name })
+	rows := each(d.Moved, func(m *compare.MovedSlot) []string {
 		row := []string{fitName(m.Class+"::"+m.Function.Label(), p.Width/3)}
 		for _, places := range m.Places {
-			cell := cmp.Or(strings.Join(each(places, s.slotPlace), ", "), "none")
-			if slices.Equal(places, m.Places[0]) {
-				row = append(row, cell+"  ")
-			} else {
-				row = append(row, p.paint(cell+" *", text.FgRed))
-			}
+			row = append(row, p.marked(strings.Join(each(places, s.slotPlace), ", "), !slices.Equal(places, m.Places[0])))
 		}
 		return row
-	}), right...)
+	})
+	p.line()
+	p.line(p.drawComparison("virtual slot", titles, rows))
 	if d.Guessed {
 		p.paragraph("  "+p.paint("?", text.FgYellow)+" ", guessedSlots)
 	}
@@ -109,68 +100,4 @@ func SlotSupplier(slot slots.Slot) string {
 		return ""
 	}
 	return slot.Class.Name
-}
-
-type slotJSON struct {
-	Index      *int   `json:"slot"`
-	Function   string `json:"function,omitempty"`
-	Class      string `json:"class,omitempty"`
-	Destructor string `json:"destructor,omitempty"`
-	Pure       bool   `json:"pure,omitempty"`
-}
-
-type vtableJSON struct {
-	Offset  *model.Bits `json:"bit_offset"`
-	For     string      `json:"for"`
-	Slots   []slotJSON  `json:"slots"`
-	Partial bool        `json:"partial,omitempty"`
-}
-
-func vtablesJSON(tables *slots.Tables) []vtableJSON {
-	return orEmpty(each(tables.List, func(table slots.Table) vtableJSON {
-		return vtableJSON{orNull(new(table.Offset.Bits())), table.For.Name, orEmpty(each(table.Slots, slotToJSON)), table.Partial}
-	}))
-}
-
-func slotToJSON(slot slots.Slot) slotJSON {
-	out := slotJSON{Class: SlotSupplier(slot), Destructor: [...]string{"", "complete", "deleting"}[slot.Role]}
-	if slot.Index != model.Unknown {
-		out.Index = &slot.Index
-	}
-	if slot.Function != nil {
-		out.Function, out.Pure = slot.Function.Label(), slot.Function.Pure
-	}
-	return out
-}
-
-type slotPlaceJSON struct {
-	Index int    `json:"slot"`
-	Base  string `json:"for,omitempty"`
-}
-
-type movedSlotJSON struct {
-	Function  string          `json:"function"`
-	Class     string          `json:"class"`
-	Observed  []slotPlaceJSON `json:"observed"`
-	Predicted []slotPlaceJSON `json:"predicted"`
-}
-
-func movedSlotToJSON(m *compare.MovedSlot) movedSlotJSON {
-	places := func(list []compare.SlotPlace) []slotPlaceJSON {
-		return orEmpty(each(list, func(p compare.SlotPlace) slotPlaceJSON { return slotPlaceJSON(p) }))
-	}
-	return movedSlotJSON{m.Function.Label(), m.Class, places(m.Places[0]), places(m.Places[1])}
-}
-
-func (t *typeJSON) addSlots(d *Detail) {
-	guessed := false
-	if d.VTables != nil {
-		t.VTables, t.UnseenVirtuals, guessed = vtablesJSON(d.VTables), d.VTables.Unseen, d.VTables.Guessed
-	}
-	if d.MovedSlots != nil {
-		t.MovedSlots, guessed = each(d.MovedSlots.Moved, movedSlotToJSON), d.MovedSlots.Guessed
-	}
-	if guessed {
-		t.Uncertain = append(t.Uncertain, guessedSlots)
-	}
 }

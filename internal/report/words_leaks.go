@@ -115,16 +115,6 @@ func (c *Check) writeVictims(p *page, f compare.Finding) {
 	}
 }
 
-type victimJSON struct {
-	Type     string `json:"type"`
-	Location string `json:"location"`
-	Message  string `json:"message"`
-}
-
-func victimsJSON(f compare.Finding) []victimJSON {
-	return each(check.VictimsOf(f.Problem), func(v check.Victim) victimJSON { return victimJSON{v.Type, v.Site.String(), VictimText(v)} })
-}
-
 func packValueText(d check.Directive) string {
 	if d.Value == 0 {
 		return "pack value"

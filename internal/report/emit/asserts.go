@@ -50,10 +50,10 @@ type pinner struct {
 	speech
 	auditor *compare.Auditor
 	bounds  *compare.AlignmentBounds
-	// public and private collect the assertions that need access, and those that do not.
+	// private collects the assertions about what may not be accessible, and public the others.
 	public, private writer
-	key             string
-	aliases         int
+	key             string // starts the names that the file declares
+	aliases         int    // how many typedefs it has declared
 }
 
 // Asserts writes static assertions for the records of a selection, and for those that they
@@ -213,22 +213,24 @@ func (s *subject) pinMembers(r *model.Record, path string, start model.Bits, isP
 	words := speechOf(r.Decl.Language)
 	for i := range r.Decl.Members {
 		m, offset := &r.Decl.Members[i], start+r.Layout.Members[i].Offset
-		if s.members++; s.members > maxPinnedMembers {
+		s.members++
+		if s.members > maxPinnedMembers {
 			return
 		}
-		kind, isHidden := m.Type.Underlying().Kind, isPrivate || isHidden(*m)
+		kind := m.Type.Underlying().Kind
+		needsAccess := isPrivate || isHidden(*m)
 		switch {
 		case m.Name == "":
 		case m.BitField, kind == model.KindReference, kind == model.KindRValueReference, !words.isIdentifier(m.Name):
 			s.unchecked = append(s.unchecked, path+m.Name)
 			continue
-		case isHidden:
+		case needsAccess:
 			s.pinPrivately("__builtin_offsetof("+s.name+", "+path+m.Name+")", number(offset.Floor()))
 		default:
 			s.public.assertOffset(s.name, path+m.Name, offset)
 		}
 		if further, ok := pathInto(m); ok && m.Type.Stored() != nil && (m.Name == "" || m.Type.Stored().Anonymous) {
-			s.pinMembers(m.Type.Stored(), path+further, offset, isHidden)
+			s.pinMembers(m.Type.Stored(), path+further, offset, needsAccess)
 		}
 	}
 }

@@ -67,7 +67,8 @@ func (g *gatherer) gather(chosen Selection) {
 		g.lowerVirtuals(it)
 	}
 	for _, it := range g.items {
-		if parent := g.enclosing(it.original); it.parent == nil && it.node.Kind != model.KindTypedef && parent != nil && parent.class != nil {
+		parent := g.enclosing(it.original)
+		if it.parent == nil && it.node.Kind != model.KindTypedef && parent != nil && parent.class != nil {
 			it.parent = parent
 		}
 	}

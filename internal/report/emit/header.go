@@ -78,7 +78,8 @@ func Header(out io.Writer, chosen Selection) (padded []*model.Record, err error)
 	middle, end := "\n"+assertionMacros+"\n\n", "\n"+assertionsEnd+"\n\n#endif\n"
 	if h.checker != "" {
 		w.line("\nstruct ", h.checker, ";")
-		middle, end = middle+"struct "+h.checker+" {\n", "};\n"+end
+		middle += "struct " + h.checker + " {\n"
+		end = "};\n" + end
 	}
 	pieces := slices.Concat(verbatim(string(w.text)), inChunks(steps, h.declareAll), verbatim(middle), inChunks(steps, h.assertAll), verbatim(end))
 	return padded, writePieces(out, g.Target, pieces)

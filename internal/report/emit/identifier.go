@@ -100,7 +100,8 @@ func standIn(name string) string {
 		}
 		rest = rest[end:]
 		// The scopes of an argument say less than its own name.
-		if isScope := depth > 0 && strings.HasPrefix(rest, "::"); word != "" && !isScope {
+		isScope := depth > 0 && strings.HasPrefix(rest, "::")
+		if word != "" && !isScope {
 			words = append(words, word)
 			length += len(word) + 1
 		}

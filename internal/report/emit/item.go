@@ -46,6 +46,25 @@ type item struct {
 
 func (it *item) isRecord() bool { return it.node.Kind == model.KindRecord }
 
+func (it *item) keyword() string {
+	switch it.node.Kind {
+	case model.KindRecord:
+		return it.kind.String()
+	case model.KindEnum:
+		return "enum"
+	default:
+		return ""
+	}
+}
+
+// bases returns none unless the header defines the item as a record.
+func (it *item) bases() []model.Base {
+	if it.class == nil {
+		return nil
+	}
+	return it.class.decl.Bases
+}
+
 // class is the definition of a record.
 type class struct {
 	body

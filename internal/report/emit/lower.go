@@ -238,10 +238,9 @@ func (g *gatherer) lowerSignature(t *model.Type) *model.Type {
 var nullPointer = &model.Type{Kind: model.KindScalar, Name: "decltype(nullptr)"}
 
 func (g *gatherer) lowerTypedef(t *model.Type, at place) *model.Type {
-	if _, isKnown := g.lowered[t]; isKnown {
-		return g.remember(t, nil)
-	}
-	switch {
+	switch _, isKnown := g.lowered[t]; {
+	case isKnown: // spares the tests below
+		return g.remember(t, g.declareTypedef)
 	case t.Elem == nil:
 		return g.unknown(t)
 	case t.Name == nullPointer.Name && g.isCPlusPlus:

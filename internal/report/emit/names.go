@@ -227,8 +227,8 @@ func (n *namer) qualify(items []*item) {
 func (n *namer) noteHiddenBases(items []*item) {
 	var hidden []*item
 	for _, it := range items {
-		for i := 0; it.class != nil && i < len(it.class.decl.Bases); i++ {
-			if base := it.class.decl.Bases[i]; base.Access != model.Public {
+		for _, base := range it.bases() {
+			if base.Access != model.Public {
 				hidden = append(hidden, n.byNode[base.Type])
 			}
 		}
@@ -240,19 +240,10 @@ func (n *namer) noteHiddenBases(items []*item) {
 
 func (g *gatherer) basesOf(it *item) iter.Seq[*item] {
 	return func(yield func(*item) bool) {
-		for i := 0; it.class != nil && i < len(it.class.decl.Bases) && yield(g.byNode[it.class.decl.Bases[i].Type]); {
-			i++
+		for _, base := range it.bases() {
+			if !yield(g.byNode[base.Type]) {
+				return
+			}
 		}
-	}
-}
-
-func (it *item) keyword() string {
-	switch it.node.Kind {
-	case model.KindRecord:
-		return it.kind.String()
-	case model.KindEnum:
-		return "enum"
-	default:
-		return ""
 	}
 }

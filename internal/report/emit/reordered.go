@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/reorder"
@@ -36,11 +37,9 @@ func reminders(r *model.Record, decl *model.Declaration, isOutermost bool) func(
 		if len(decl.Virtuals) > 0 || decl.Special != 0 {
 			w.line("/* member functions as before */")
 		}
-		for i := 0; isOutermost && i < len(decl.Members); i++ {
-			if strings.Contains(decl.Members[i].Type.String(), r.Name+"::") {
-				w.line("/* nested types as before */")
-				break
-			}
+		hasNestedType := func(m model.Member) bool { return strings.Contains(m.Type.String(), r.Name+"::") }
+		if isOutermost && slices.ContainsFunc(decl.Members, hasNestedType) {
+			w.line("/* nested types as before */")
 		}
 		if isOutermost && decl.Language == model.CPlusPlus {
 			w.line("/* keep any initialiser, mutable or noexcept: debug info has none */")
@@ -114,7 +113,9 @@ func (p *paster) paste(t *model.Type) *model.Type {
 	}
 	copied := *t
 	p.pasted[t] = &copied
-	copied.Name, copied.Keyword, copied.Elem, copied.Class, copied.Params = inert(t.Name), inert(t.Keyword), p.paste(t.Elem), p.paste(t.Class), nil
+	copied.Name, copied.Keyword = inert(t.Name), inert(t.Keyword)
+	copied.Elem, copied.Class = p.paste(t.Elem), p.paste(t.Class)
+	copied.Params = nil
 	for _, param := range t.Params {
 		copied.Params = append(copied.Params, p.paste(param))
 	}

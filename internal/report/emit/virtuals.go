@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -48,11 +49,10 @@ func orderBySlot(virtuals []model.Virtual) {
 
 // reverseOverloads allows for Microsoft's rule that the last of them takes the first slot.
 func (c *class) reverseOverloads() {
-	for start, end := 0, 0; start < len(c.virtuals); start = end {
-		for end < len(c.virtuals) && c.decl.Virtuals[end].Name == c.decl.Virtuals[start].Name {
-			end++
-		}
-		slices.Reverse(c.virtuals[start:end])
+	rest := c.virtuals
+	for overloads := range lists.Runs(c.decl.Virtuals, func(a, b model.Virtual) bool { return a.Name == b.Name }) {
+		slices.Reverse(rest[:len(overloads)])
+		rest = rest[len(overloads):]
 	}
 }
 

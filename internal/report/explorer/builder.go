@@ -65,7 +65,8 @@ func (b *builder) add(s subject, tag string, amounts ...model.Bits) *entry {
 	}
 	b.Types = append(b.Types, e)
 	b.subjects = append(b.subjects, s)
-	b.byRecord[s.Record], b.byName[s.Name] = id, append(b.byName[s.Name], id)
+	b.byRecord[s.Record] = id
+	b.byName[s.Name] = append(b.byName[s.Name], id)
 	if s.older != nil {
 		b.byRecord[s.older.Record] = id
 	}

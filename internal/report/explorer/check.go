@@ -25,14 +25,16 @@ func Check(w io.Writer, result *report.Check, auditors []*compare.Auditor, view 
 	}
 	if result.PolicyPath != "" {
 		summary, evidence := result.PolicySummary()
-		b.Facts = b.appendFacts(append(b.Facts, b.fact("policy", summary)), evidence)
+		b.Facts = append(b.Facts, b.fact("policy", summary))
+		b.Facts = b.appendFacts(b.Facts, evidence)
 	}
 	b.addRanking(blamedFirst(auditors, result.Findings))
 	b.bySeverity()
 	for _, f := range result.Findings {
 		if problem, isConflict := f.Problem.(check.Conflict); isConflict {
 			key := b.nextFindingKey()
-			b.addProblem(f, report.CheckMessage(f), b.addRivals(key, &problem, f.Records)).View = key
+			about := b.addRivals(key, &problem, f.Records)
+			b.addProblem(f, report.CheckMessage(f), about).View = key
 		} else if victims := check.VictimsOf(f.Problem); victims != nil {
 			b.addLeak(f, victims)
 		} else {

@@ -27,7 +27,8 @@ func Compat(w io.Writer, result *report.Compat, older, newer []*compare.Auditor,
 	for _, effect := range compat.Effects {
 		b.Tags = append(b.Tags, effectTags[effect])
 	}
-	b.Tags, b.Badges = append(b.Tags, tagAccepted), []string{badgeRoot}
+	b.Tags = append(b.Tags, tagAccepted)
+	b.Badges = []string{badgeRoot}
 
 	uncut := *result
 	uncut.All = true

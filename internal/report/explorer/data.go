@@ -147,7 +147,8 @@ func (t *textTable) add(s string) text {
 	index, known := t.indexes[s]
 	if !known {
 		index = text(len(t.list))
-		t.list, t.indexes[s] = append(t.list, s), index
+		t.indexes[s] = index
+		t.list = append(t.list, s)
 	}
 	return index
 }

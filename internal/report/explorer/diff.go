@@ -35,7 +35,8 @@ func Diff(w io.Writer, result *report.Diff, older, newer []*compare.Auditor, vie
 	unfolded := *result
 	unfolded.System = true
 	b.addNotes(unfolded.Notes(wholeName))
-	b.Groups, b.Badges = []string{groupRoots, groupHarmless, groupNotCompared, groupAccepted, groupSystem}, []string{badgeRoot, tagAccepted}
+	b.Groups = []string{groupRoots, groupHarmless, groupNotCompared, groupAccepted, groupSystem}
+	b.Badges = []string{badgeRoot, tagAccepted}
 	for _, kind := range slices.Concat(diff.Kinds, []diff.Kind{unchanged}) {
 		b.Tags = append(b.Tags, string(kind))
 	}
@@ -129,7 +130,8 @@ func (b *builder) relate(c *diff.Change, ids map[*diff.Change]entryID) {
 	e, linked := b.Types[ids[c]], map[entryID]bool{}
 	for _, related := range slices.Concat(c.Parts, c.Roots, c.Dependents) {
 		if id, listed := ids[related]; listed && !linked[id] {
-			e.Related, linked[id] = append(e.Related, id), true
+			linked[id] = true
+			e.Related = append(e.Related, id)
 		}
 	}
 }

@@ -69,7 +69,8 @@ func (b *builder) adoptEnum(id entryID, c *diff.Change) {
 
 // describeChangedEnum lists the old and new value of each enumerator.
 func (b *builder) describeChangedEnum(e *entry, s subject) {
-	e.Facts = b.appendFacts(append(e.Facts, b.fact("size", prose.Bytes(s.Layout.Size))), report.Origins(s.Type))
+	e.Facts = append(e.Facts, b.fact("size", prose.Bytes(s.Layout.Size)))
+	e.Facts = b.appendFacts(e.Facts, report.Origins(s.Type))
 	oldValues, oldNames := valuesOf(s.change.Old)
 	newValues, newNames := valuesOf(s.change.New)
 	marks := enumeratorMarks(s.change)
@@ -94,7 +95,8 @@ func valuesOf(side *compare.Type) (values map[string]string, names []string) {
 	enum := enumIn(side)
 	values = map[string]string{}
 	for _, e := range enum.Enum.Enumerators {
-		values[e.Name], names = valueText(enum, e), append(names, e.Name)
+		values[e.Name] = valueText(enum, e)
+		names = append(names, e.Name)
 	}
 	return values, names
 }

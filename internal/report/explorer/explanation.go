@@ -58,7 +58,8 @@ func (x explanation) note(detail diff.Detail) {
 	}
 	switch d := detail.(type) {
 	case diff.MemberRenamed:
-		x.newNames[d.Old], x.renamed[outermost(d.Old)], x.renamed[outermost(d.New)] = d.New, true, true
+		x.newNames[d.Old] = d.New
+		x.renamed[outermost(d.Old)], x.renamed[outermost(d.New)] = true, true
 		x.notePath(d.New)
 	case diff.MemberAdded:
 		x.notePath(d.Declared)

@@ -66,7 +66,8 @@ func markDifferences(older, newer []model.Row, change *diff.Change) (oldMarks, n
 			name := nameOf(&newer[i], false)
 			if queue := waiting[name]; newMarks[i] == markNew && len(queue) > 0 {
 				newMarks[i] = x.markPair(&older[queue[0]], &newer[i])
-				oldMarks[queue[0]], waiting[name] = newMarks[i], queue[1:]
+				oldMarks[queue[0]] = newMarks[i]
+				waiting[name] = queue[1:]
 			}
 		}
 	}
