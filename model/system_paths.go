@@ -1,6 +1,7 @@
 package model
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -51,15 +52,19 @@ func IsSystemPath(file string) bool {
 }
 
 // runtimeSources mark the source files of the compilers' own libraries, and of the C
-// libraries' startup code.
+// libraries' startup code. A mark is long where a user's folder may have the short name.
 var runtimeSources = []string{
-	"/libstdc++-v3/", "/libgcc/", "/libcxx/", "/libcxxabi/", "/compiler-rt/", "/mingw-w64-libraries/", "/winpthreads/",
-	"/newlib/", "/libgloss/", "/csu/", "/crt/crt1.c", "/crt/Scrt1.c", "/crt/rcrt1.c",
+	"/libstdc++-v3/", "/libgcc/", "/libcxx/src/", "/libcxxabi/src/", "/compiler-rt/", "/mingw-w64-libraries/", "/winpthreads/",
+	"/newlib/libc/", "/newlib/libm/", "/libgloss/", "/lib/csu/", "/crt/crt1.c", "/crt/Scrt1.c", "/crt/rcrt1.c",
 }
+
+// glibcStartup are the units that glibc builds in its folder csu, and adds to every program.
+var glibcStartup = []string{"start.S", "crti.S", "crtn.S", "init.c", "abi-note.c", "abi-note.S", "elf-init.c", "static-reloc.c", "gmon-start.c"}
 
 // IsRuntime reports whether a unit is the toolchain's own, which the linker has added.
 func (u *Unit) IsRuntime() bool {
-	file := u.MainFile().Path()
 	anywhere := "/" + u.Dir + "/" + u.Name // glibc builds "../sysdeps/start.S" in csu
-	return IsSystemPath(file) || slices.ContainsFunc(runtimeSources, func(mark string) bool { return strings.Contains(anywhere, mark) })
+	has := func(mark string) bool { return strings.Contains(anywhere, mark) }
+	isStartup := has("/csu/") && slices.Contains(glibcStartup, path.Base(u.Name))
+	return isStartup || IsSystemPath(u.MainFile().Path()) || slices.ContainsFunc(runtimeSources, has)
 }

@@ -36,3 +36,25 @@ func TestSystemHeadersAreToldFromAProjectsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestTheToolchainsUnitsAreToldFromAProjectsOwn(t *testing.T) {
+	for _, c := range []struct {
+		dir, name string
+		want      bool
+	}{
+		{"./csu", "../sysdeps/x86_64/start.S", true},
+		{"/usr/src/debug/glibc-2.38/csu", "abi-note.c", true},
+		{"/usr/obj/amd64/lib/csu/amd64", "/usr/src/lib/csu/amd64/crt1_c.c", true},
+		{"/build/arm-none-eabi/thumb/newlib", "../../src/newlib/libc/stdlib/exit.c", true},
+		{"/build/runtimes", "/llvm/libcxx/src/string.cpp", true},
+
+		{"/home/csu/app", "main.c", false},
+		{"/home/csu", "main.c", false},
+		{"/home/me/newlib", "api.c", false},
+		{"/home/me/bindings/libcxx", "api.cpp", false},
+	} {
+		if u := (Unit{Dir: c.dir, Name: c.name}); u.IsRuntime() != c.want {
+			t.Errorf("%s in %s: want %v", c.name, c.dir, c.want)
+		}
+	}
+}

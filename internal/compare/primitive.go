@@ -56,14 +56,19 @@ func primitiveOf(t *model.Type) Primitive {
 	return NoPrimitive
 }
 
+// innerNamespaces are those in which libraries keep each of their versions.
+var innerNamespaces = []struct{ library, start string }{{"std::", "__"}, {"absl::", "lts_"}, {"absl::", "debian"}}
+
 func primitiveNamed(name string) Primitive {
 	template, _, isInstance := strings.Cut(name, "<")
 	if isInstance && !strings.HasSuffix(name, ">") {
 		return NoPrimitive // a type within the instance
 	}
-	if inner, ok := strings.CutPrefix(template, "std::__"); ok {
-		_, own, _ := strings.Cut(inner, "::")
-		template = "std::" + own
+	for _, versioned := range innerNamespaces {
+		if rest, ok := strings.CutPrefix(template, versioned.library+versioned.start); ok {
+			_, own, _ := strings.Cut(rest, "::")
+			return primitives[versioned.library+own]
+		}
 	}
 	return primitives[template]
 }
