@@ -219,7 +219,7 @@ func (r *reader) prototype(from *btf.FuncProto) *model.Type {
 	t := &model.Type{Kind: model.KindFunction, Elem: r.typeOf(from.Return, byReference)}
 	for _, parameter := range from.Params {
 		if _, isEllipsis := parameter.Type.(*btf.Void); isEllipsis {
-			t.Variadic = true
+			t.Variadic = len(t.Params) > 0 // alone, it only says that C gave no prototype
 		} else {
 			t.Params = append(t.Params, r.typeOf(parameter.Type, byReference))
 		}

@@ -135,9 +135,11 @@ func (r *reader) parseParameters(l *line, t *model.Type) {
 	if !l.skip("(") {
 		l.fail("a function has no parameter list")
 	}
-	for ; !l.skip(")") && *l.err == nil; l.skip(",") {
-		t.Variadic = l.skip("...")
-		if !t.Variadic {
+	for !l.skip(")") && *l.err == nil {
+		l.skip(",")
+		if l.skip("...") {
+			t.Variadic = len(t.Params) > 0 // alone, it only says that C gave no prototype
+		} else {
 			t.Params = append(t.Params, r.parseType(l, false))
 		}
 	}

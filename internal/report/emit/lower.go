@@ -225,11 +225,7 @@ func (g *gatherer) lowerSignature(t *model.Type) *model.Type {
 		}
 	}
 	g.parameters += len(t.Params)
-	switch {
-	case len(t.Params) > 0 || g.isCPlusPlus:
-	case t.Variadic:
-		f.Variadic = false
-	default:
+	if len(t.Params) == 0 && !g.isCPlusPlus {
 		f.Params = noParameters
 	}
 	return f
