@@ -107,7 +107,7 @@ func (r *reader) integer(from *btf.Int) *model.Type {
 		return &model.Type{Kind: model.KindOpaque, Name: name}
 	}
 	// An encoder that knows no floats writes them as integers.
-	if model.ScalarNamed(name, true) != model.FixedFloat {
+	if isFloatName(name) {
 		return r.float(from.Name, from.Size)
 	}
 	t := model.IntegerNamed(name, model.Bytes(from.Size), model.Unsigned)
@@ -120,6 +120,11 @@ func (r *reader) integer(from *btf.Int) *model.Type {
 		t.Scalar = model.Bool
 	}
 	return t
+}
+
+func isFloatName(name string) bool {
+	name = strings.TrimPrefix(name, "complex ")
+	return model.ScalarNamed(name, true) != model.FixedFloat || strings.HasPrefix(name, "_Float") || name == "__float128"
 }
 
 func (r *reader) array(elem *model.Type, count int64) *model.Type {
