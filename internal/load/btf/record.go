@@ -83,6 +83,10 @@ func (r *reader) readMember(record *model.Record, members []btf.Member, i int) {
 		const longestScope = 4096
 		m.Type = r.copyOf(from.Type, record.Name[:min(len(record.Name), longestScope)]+"::(type of member "+strconv.Itoa(i+1)+")")
 	}
+	// pahole writes void for a type that it does not know, such as an atomic one.
+	if elem, _ := m.Type.Element(); elem.Kind == model.KindVoid {
+		m.Type = opaque
+	}
 	place.Offset, place.Size = model.Bits(from.Offset), model.Unknown
 	size := m.Type.RecordedSize().Bits()
 	if m.Width > 0 {

@@ -91,14 +91,21 @@ func unordered(t *model.Type) *model.Type {
 
 func (r *reader) float(recorded string, bytes uint32) *model.Type {
 	name, size := model.PlainScalarName(prose.Printable(recorded)), model.Bytes(bytes)
-	longDouble := model.LongDoubleFormat(r.Target, r.Unit.Producer)
 	if size == 0 {
 		return &model.Type{Kind: model.KindOpaque, Name: name}
 	}
 	if part, isComplex := strings.CutPrefix(name, "complex "); isComplex {
-		return model.ComplexOf(model.FloatNamed(part, size/2, longDouble))
+		return model.ComplexOf(model.FloatNamed(part, size/2, r.longDoubleFormat(size/2)))
 	}
-	return model.FloatNamed(name, size, longDouble)
+	return model.FloatNamed(name, size, r.longDoubleFormat(size))
+}
+
+// longDoubleFormat is unknown for another size than the target's: that target was a guess.
+func (r *reader) longDoubleFormat(size model.Bytes) model.FloatFormat {
+	if size != r.Target.LongDouble {
+		return model.UnknownFormat
+	}
+	return r.Target.LongDoubleFormat
 }
 
 func (r *reader) integer(from *btf.Int) *model.Type {
