@@ -17,6 +17,7 @@ type binder struct {
 	// functions share their parts, so each is visited once; or once for each unit, if
 	// its meaning depends on that.
 	functions map[boundFunction]*model.Type
+	meanings  map[string]*meanings // of the names met so far
 }
 
 type boundFunction struct {
@@ -25,7 +26,7 @@ type boundFunction struct {
 }
 
 func (l *linker) bind(records []*model.Record, found model.Harvest) {
-	b := binder{linker: l, functions: map[boundFunction]*model.Type{}}
+	b := binder{linker: l, functions: map[boundFunction]*model.Type{}, meanings: map[string]*meanings{}}
 	for _, r := range records {
 		b.unit = r.Units.First()
 		for slot := range r.TypeSlots() {
@@ -90,31 +91,68 @@ func (b *binder) bindFunction(t *model.Type) *model.Type {
 // bindName takes the only definition of a name. Of several it takes the unit's own,
 // or else the only one in the same binary.
 func (b *binder) bindName(t *model.Type) *model.Type {
+	m := b.meanings[t.Name]
+	if m == nil {
+		m = meaningsOf(b.byName[t.Name])
+		b.meanings[t.Name] = m
+	}
+	if m.byUnit == nil {
+		t.Record = m.everywhere
+		return t
+	}
+	b.choices++
+	if b.unit == nil {
+		return t
+	}
+	definition := cmp.Or(m.byUnit[b.unit], m.byInput[b.unit.Input])
+	if definition == nil {
+		return t
+	}
+	bound := *t
+	bound.Record = definition
+	return &bound
+}
+
+// meanings tells which definition a name stands for.
+type meanings struct {
+	// everywhere is the only definition, or nil. It counts if there are no maps.
+	everywhere *model.Record
+	// These hold nil for a unit or an input that has several.
+	byUnit  map[*model.Unit]*model.Record
+	byInput map[string]*model.Record
+}
+
+func meaningsOf(namesakes []*candidate) *meanings {
 	var definitions []*model.Record
-	for _, c := range b.byName[t.Name] {
+	for _, c := range namesakes {
 		if c.merged == c.Record && !c.Anonymous {
 			definitions = append(definitions, c.Record)
 		}
 	}
 	if len(definitions) == 0 {
-		return t
+		return &meanings{}
 	}
 	if len(definitions) == 1 && !definitions[0].Local {
-		t.Record = definitions[0]
-		return t
+		return &meanings{everywhere: definitions[0]}
 	}
-	b.choices++
-	for _, isNear := range []func(*model.Record) bool{
-		func(r *model.Record) bool { return r.Units.Has(b.unit) },
-		func(r *model.Record) bool { return !r.Local && b.unit != nil && isDefinedIn(r, b.unit.Input) },
-	} {
-		if i := slices.IndexFunc(definitions, isNear); i >= 0 && !slices.ContainsFunc(definitions[i+1:], isNear) {
-			bound := *t
-			bound.Record = definitions[i]
-			return &bound
+	m := &meanings{byUnit: map[*model.Unit]*model.Record{}, byInput: map[string]*model.Record{}}
+	for _, r := range definitions {
+		for _, u := range r.Units.Sorted() {
+			claim(m.byUnit, u, r)
+			if !r.Local {
+				claim(m.byInput, u.Input, r)
+			}
 		}
 	}
-	return t
+	return m
+}
+
+// claim gives a place to a record, or to none if another has claimed it too.
+func claim[Place comparable](owners map[Place]*model.Record, place Place, r *model.Record) {
+	if owner, isClaimed := owners[place]; isClaimed && owner != r {
+		r = nil
+	}
+	owners[place] = r
 }
 
 func isDefinedIn(r *model.Record, input string) bool {
