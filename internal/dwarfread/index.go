@@ -210,11 +210,19 @@ func (u *unit) outlineType(n *node, e *entry) {
 	if u.origin.Language != model.C && u.isTemplate(e) {
 		n.traits |= isTemplate
 	}
+	if u.origin.Language == model.C && u.liesInFunction(n) {
+		n.traits |= isInFunction
+		n.digest++
+	}
 	if e.flag(slotDeclaration) {
 		n.traits |= isDeclaration
 	} else {
 		n.digest = mix(n.digest, u.ownSite(e).hash())
 	}
+}
+
+func (u *unit) liesInFunction(n *node) bool {
+	return n.parent != noNode && (u.nodes[n.parent].role == roleScope || u.nodes[n.parent].is(isInFunction))
 }
 
 // outlinePart adds a member, a base, a method, a parameter, an enumerator or a dimension to

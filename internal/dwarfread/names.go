@@ -134,12 +134,7 @@ func keywordOf(tag dwarf.Tag) string {
 // in a function or an anonymous namespace, or is a template of such a type.
 func (r ref) isLocal(name string) bool {
 	if r.origin.Language == model.C {
-		for scope := r.parent(); !scope.isVoid(); scope = scope.parent() {
-			if scope.node().role == roleScope {
-				return true
-			}
-		}
-		return false
+		return r.node().is(isInFunction)
 	}
 	return model.IsLocalName(name)
 }

@@ -33,7 +33,8 @@ const (
 	hasOrigin        // it completes another entry, or stands for one
 	isStub           // it only stands for a type in a type unit
 	isDeclaration
-	isTemplate // an instance of one
+	isTemplate   // an instance of one
+	isInFunction // a record of C, whose name does not tell that
 	// isOpen is set while a record is being hashed, and isSelfReferent for an anonymous
 	// one that a pointer in it leads back to.
 	isOpen

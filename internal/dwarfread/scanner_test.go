@@ -107,6 +107,18 @@ func TestAnEnumMayHaveMethodsThatTakeIt(t *testing.T) {
 	}
 }
 
+func TestACStructIsLocalAtAnyDepthInAFunction(t *testing.T) {
+	nest := []byte{codeStruct, 'a', 0, 1, codeStruct, 'b', 0, 1, 0, 0}
+	records, err := scanInfo(handMade(slices.Concat(nest, []byte{codeMethod, 'f', 0}, nest, []byte{0})...))
+	var local []bool
+	for _, r := range records {
+		local = append(local, r.Local)
+	}
+	if err != nil || !slices.Equal(local, []bool{false, false, true, true}) {
+		t.Error(local, err)
+	}
+}
+
 // Workers come to units in any order. Here one comes to the later unit first.
 func TestTypesLeadToTheRecordOfTheFirstUnit(t *testing.T) {
 	earlier, later := sectionsOf(t, oracle.Fixture("bin/demo")), sectionsOf(t, oracle.Fixture("bin/demo"))
