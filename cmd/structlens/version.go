@@ -3,7 +3,7 @@ package main
 import "runtime/debug"
 
 // release is the first heading of the changelog.
-const release = "0.4.0"
+const release = "0.4.1"
 
 // version tells the release, and the commit if the build was made in a checkout.
 func version() string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -81,7 +82,7 @@ func (l *loader) readLonePDB(in input, data []byte) error {
 	case in.found && (target == nil || hasBinaryBeside(in.path, pdb)):
 		return fmt.Errorf("%w: it is read with its binary", ErrNotBinary)
 	case target == nil:
-		return fmt.Errorf("it is a compiler's PDB, which does not name its machine; give the linked binary's PDB, or --abi")
+		return errors.New("it is a compiler's PDB, which does not name its machine; give the linked binary's PDB, or --abi")
 	}
 	return l.take(in, codeViewReader{loader: l, source: pdb, target: target, file: in.file("PDB")}, nil)
 }
