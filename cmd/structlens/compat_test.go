@@ -3,9 +3,10 @@ package main
 import "testing"
 
 const (
-	onELF      = "gcc clang"
-	takesS     = "int f(struct S *s) { return s != 0; }"
-	takesValue = "int f(struct S s) { return sizeof s; }"
+	onELF          = "gcc clang"
+	takesS         = "int f(struct S *s) { return s != 0; }"
+	alignedTypedef = "struct S { int a[8]; }; typedef struct S T «|__attribute__((aligned(32)))»;"
+	takesValue     = "int f(struct S s) { return sizeof s; }"
 )
 
 func TestCompatFindsBreaks(t *testing.T) {
@@ -45,14 +46,19 @@ func TestCompatFindsBreaks(t *testing.T) {
 		{name: "explicit instance", cpp: true, header: "template <class T> struct B { T «a, b|b, a»; T get() { return a; } };", source: "template struct B<int>;", only: onELF},
 		{name: "instance gone", cpp: true, header: "template <class T> T twice(T x) { return 2 * x; }", source: "template int twice(int); «template long twice(long);|»", only: onELF},
 		{name: "source named as a header", source: "struct S { int «a, b|b, a»; };" + takesS, flags: "--headers *.c"},
+		{name: "typedef aligned", header: alignedTypedef, source: "int f(T *p) { return *p->a; }", only: onELF, says: `(?s)T: .*from 4 to 32.*f → T.*1 break`},
+		{name: "scalar's typedef aligned", header: "typedef float V «|__attribute__((aligned(16)))»; struct S { V *v; };", source: takesS, only: onELF, says: "S::v → V"},
+		{name: "ref-qualifier", cpp: true, header: "struct S { int f() «|&»; };", source: "int S::f() «|&» { return 1; }", only: onELF, says: `new is S::f\(\) &`},
 
-		{name: "by address", cpp: true, header: "struct S { int a, b; «|~S() {}» };", source: takesValue, says: "by its address"},
-		{name: "by address through a member", cpp: true, header: "struct M { int a; «|~M() {}» }; struct S { M m; };", source: takesValue, says: "by its address"},
+		{name: "by address", cpp: true, header: "struct S { int a, b; «|~S() {}» };", source: takesValue, says: "no longer trivial for calls"},
+		{name: "by address through a member", cpp: true, header: "struct M { int a; «|~M() {}» }; struct S { M m; };", source: takesValue, says: "no longer trivial for calls"},
+		{name: "copied by its own rule", cpp: true, header: "struct S { int a; «|S(const S &);» };", source: "«|S::S(const S &) {}»" + takesValue, says: "trivial for calls"},
+		{name: "destructor gone", cpp: true, header: "struct S { int a; «~S() {}|» };", source: takesValue, only: "msvc", says: "now trivial for calls"},
 		{name: "no copies", cpp: true, header: "struct S { int a; «|S(const S &) = delete;» };", source: takesValue, except: "msvc", says: "by its address"},
 		{name: "other registers", header: "struct S { «int|float» x, y; };", source: takesValue},
 		{name: "branch takes registers", header: "struct S { union { float x; «|int bits;» }; };", source: takesValue, only: "gcc clang apple", says: "floating-point.*integer"},
 		{name: "reserve takes registers", header: "struct S { float x; «float reserved|int id»; };", source: takesValue, only: "gcc clang apple", says: "registers"},
-		{name: "returned in memory", cpp: true, header: "struct S { int a; «|S(int) {}» };", source: "S f(S *s) { return *s; }", only: "msvc", says: "now returned in memory"},
+		{name: "returned in memory", cpp: true, header: "struct S { int a; «|S(int);» };", source: "«|S::S(int) {}» S f(S *s) { return *s; }", only: "msvc", says: "now returned in memory"},
 	}
 	for i := range edits {
 		edits[i].status = statusFound
@@ -77,6 +83,12 @@ func TestCompatPassesWhatUsersDoNotNotice(t *testing.T) {
 		{name: "narrower member", cpp: true, header: "struct S { «|private:» int a; };", source: takesS, says: "(?s)built again.*now private"},
 		{name: "narrower method", cpp: true, header: "struct S { int a; «|private:» int f(); };", source: "int S::f() { return a; }", only: onItanium, says: "now private"},
 		{name: "defaulted destructor", cpp: true, header: "struct S { int a; «|~S() = default;» };", source: takesValue},
+		{name: "defaulted copy", cpp: true, header: "struct S { int a; «|S(const S &) = default;» };", source: takesValue, except: "msvc", says: "Compatible"},
+		{name: "defaulted copy in a PDB", cpp: true, header: "struct S { int a; «|S(const S &) = default;» };", source: takesValue, only: "msvc", says: "Not seen: whether a value of S", lacks: "Compatible"},
+		{name: "defaulted beside a constructor", cpp: true, header: "struct S { int a; S(int); «|~S() = default;» };", source: takesValue, only: "msvc"},
+		{name: "defaulted in a result", cpp: true, header: "struct S { int a; «|S() = default; ~S() = default;» };", source: "S f(S *s) { return *s; }", only: "msvc"},
+		{name: "aligned typedef unused", header: alignedTypedef, source: "static T t; int f(struct S *p) { return *p->a + t.a[0]++; }", only: onELF},
+		{name: "typedef's alignment spelled out", header: "typedef struct S { int a; } T «|__attribute__((aligned(4)))»;", source: "int f(T *p) { return p->a; }", only: onELF},
 		{name: "destructor behind a pointer", cpp: true, header: "struct S { int a; «|~S() {}» };", source: "int f(S *s) { return s->a; }"},
 		{
 			name: "interface that is only declared", cpp: true, header: "struct S { virtual int a() = 0; };", source: "int f(S *s) { return s->a(); }",

@@ -112,7 +112,7 @@ func (c *diffCommand) run(cmd *cobra.Command, arguments []string) error {
 		return err
 	}
 	builds, err := c.compare(cmd, paths, types)
-	if err == nil && builds.UsesMayPair { // seldom, and reading them takes as long as all else
+	if err == nil && builds.NeedsSymbols { // seldom, and reading them takes as long as all else
 		c.input.options.Symbols = true
 		builds, err = c.compare(cmd, paths, types)
 	}

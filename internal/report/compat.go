@@ -57,7 +57,7 @@ func (c *Compat) Verdict() string {
 		return "Not compatible: " + prose.Count(len(breaks), "break") + "."
 	case slices.ContainsFunc(c.Changes, func(change *compat.Change) bool { return change.Effect == compat.Breaks }):
 		return "No break but those accepted."
-	case len(c.UnseenExports)+len(c.UnseenTypes)+len(c.Stripped) > 0 || c.HeadersUnused:
+	case len(c.UnseenExports)+len(c.UnseenTypes)+len(c.UnseenPassing)+len(c.Stripped) > 0 || c.HeadersUnused:
 		return "No break in what was seen."
 	default:
 		return "Compatible."
@@ -89,6 +89,10 @@ func (c *Compat) Gaps(name func(string) string) (lines []string) {
 		lines = append(lines, prose.Count(n, "type")+" that a side only declares, in whole or in part: "+listSome(c.UnseenTypes, most, name)+
 			"; build with -femit-class-debug-always (GCC) or -fstandalone-debug (clang)")
 	}
+	if c.UnseenPassing != nil {
+		lines = append(lines, "whether a value of "+listSome(c.UnseenPassing, most, name)+
+			` is passed as before, since a side does not tell "= default" from a body`)
+	}
 	if c.HeadersUnused {
 		lines = append(lines, "any type in the files that --headers names, so all that lie behind a pointer count as private")
 	}
@@ -102,6 +106,9 @@ func (c *Compat) Notes(name func(string) string) (lines []string) {
 			return name(change.Subject) + " (" + path.Base(change.Site.File) + ")"
 		})
 		lines = append(lines, "Changed, but taken as private: "+names+". If users see such a file, name it with --headers.")
+	}
+	if c.PrivateVersions != nil {
+		lines = append(lines, "Left out as private: the exports of "+listSome(c.PrivateVersions, limit(c.All, 3), name)+".")
 	}
 	return append(lines, each(c.NothingToAccept, nothingToAcceptText)...)
 }
@@ -241,6 +248,6 @@ func (c *Compat) JSON(w io.Writer) error {
 	doc.shut()
 	addList(doc, "unseen_binaries", c.Stripped)
 	addList(doc, "unseen_exports", c.UnseenExports)
-	addList(doc, "unseen_types", c.UnseenTypes)
+	addList(doc, "unseen_types", slices.Concat(c.UnseenTypes, c.UnseenPassing))
 	return doc.close()
 }

@@ -23,6 +23,8 @@ func Reasons(reasons []diff.Reason) (lines []string) {
 
 var plainReasons = map[diff.PlainReason]string{
 	diff.MembersReordered: "the members are in another order",
+	diff.NowUnion:         "a struct has become a union",
+	diff.NoLongerUnion:    "a union has become a struct",
 	diff.PackedNonPODRule: "the packed attribute passes over members that are not POD under GCC and clang from 16, " +
 		"and packs them under earlier clang and on Apple systems",
 	diff.ClangABICompat: "or the packed attribute reaches members that are not POD in only one build, " +
@@ -188,6 +190,9 @@ func detailText(detail diff.Detail) string {
 	case diff.VirtualReplaced:
 		return "virtual " + retypedText(d.Old, d.New, d.Mismatch) + slotText(", in", d.Slot)
 	case diff.PassingChanged:
+		if d.Microsoft { // a destructor leaves an argument in its place, for the callee to destroy
+			return "it is " + now(!d.ByAddress) + " trivial for calls, so Microsoft's ABI passes, returns or destroys a value in another way"
+		}
 		return "it is " + now(!d.ByAddress) + " trivial for calls, so a value is " + now(d.ByAddress) + " passed and returned by its address"
 	case diff.MembersMoved:
 		if d.Count == 1 {

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,30 @@ func (r *release) usesHeaders() bool {
 	return slices.ContainsFunc(r.Records, func(record *model.Record) bool { return slices.ContainsFunc(record.Sites, r.offers) }) ||
 		slices.ContainsFunc(r.Entities, func(e *model.Entity) bool { return r.offers(e.Site) })
 }
+
+// privateVersion matches the symbol versions that a project keeps for its own programs,
+// such as GLIBC_PRIVATE, LIBDBUS_PRIVATE_1.14.10 and SUNWprivate_1.1.
+var privateVersion = regexp.MustCompile(`(?i)private|(^|_)internal($|[_.\d])`)
+
+// privateVersions returns none if all exports have one. Whoever compares such a library
+// is then among those for whom they are meant.
+func privateVersions(exports []model.Symbol) map[string]bool {
+	isPrivate, hasPublic := map[string]bool{}, false
+	for i := range exports {
+		version := exports[i].Version
+		if _, known := isPrivate[version]; !known {
+			isPrivate[version] = privateVersion.MatchString(version)
+			hasPublic = hasPublic || !isPrivate[version]
+		}
+	}
+	if !hasPublic {
+		return nil
+	}
+	return isPrivate
+}
+
+// privateHeader matches the end of a path such as "net_internal.h", "detail/pool.h" or "widget_p.h".
+var privateHeader = regexp.MustCompile(`(?i)((^|[/_.-])(internal|private|priv|impl|details?)([_.-][^/]*|/[^/]*)|_p\.\w+)$`)
 
 // usage tells which exports a program may depend on.
 type usage struct {
@@ -136,6 +161,9 @@ func (e *export) isStructor() bool {
 
 // isOffered reports whether a program may depend on an export.
 func (u *usage) isOffered(e *export) bool {
+	if e.hasPrivateVersion {
+		return false
+	}
 	if !isMangled(e.Name) {
 		return true
 	}

@@ -90,6 +90,11 @@ type Result struct {
 	UnseenExports []string
 	// UnseenTypes are reached, but a side only declares them or a part of them.
 	UnseenTypes []string
+	// UnseenPassing has the classes that are passed by value, and of which a side does not
+	// tell whether they are trivial.
+	UnseenPassing []string
+	// PrivateVersions are the symbol versions whose names say that they are not for users.
+	PrivateVersions []string
 	// HeadersUnused is set if headers were given, and no type or enum is declared in them.
 	HeadersUnused bool
 	// NothingToAccept has the acceptances that name no change.
@@ -193,7 +198,7 @@ func (r *Result) sort() {
 		return cmp.Or(slices.Index(Effects, a.Effect)-slices.Index(Effects, b.Effect), followsA-followsB, dependentsB-dependentsA,
 			slices.Index(Kinds, a.Kind)-slices.Index(Kinds, b.Kind), strings.Compare(a.Subject, b.Subject))
 	})
-	for _, names := range []*[]string{&r.UnseenExports, &r.UnseenTypes} {
+	for _, names := range []*[]string{&r.UnseenExports, &r.UnseenTypes, &r.UnseenPassing, &r.PrivateVersions} {
 		slices.Sort(*names)
 		*names = slices.Compact(*names)
 	}
@@ -208,8 +213,11 @@ type comparison struct {
 	queue        []step
 	met          map[meeting]bool
 	listed       map[*diff.Change]bool
-	enums        map[string]bool // that were compared
-	variables    map[string]bool // whose types were followed
+	enums        map[string]bool         // that were compared
+	variables    map[string]bool         // whose types were followed
+	realigned    map[string]*diff.Change // by the name of the typedef
+	// passedOtherwise holds the records whose passing is listed as a break.
+	passedOtherwise map[diff.Pair]bool
 	// folders hold the headers that declare a type which was reached.
 	folders map[string]bool
 }
@@ -220,7 +228,7 @@ func newComparison(comparer *diff.Comparer, headers []compare.PathPattern, resul
 	return &comparison{
 		Comparer: comparer, Result: result, older: sides[0], newer: sides[1],
 		met: map[meeting]bool{}, listed: map[*diff.Change]bool{}, enums: map[string]bool{}, folders: map[string]bool{},
-		variables: map[string]bool{},
+		variables: map[string]bool{}, realigned: map[string]*diff.Change{}, passedOtherwise: map[diff.Pair]bool{},
 	}
 }
 
@@ -230,6 +238,7 @@ func (c *comparison) run() {
 		c.add(&Change{Subject: from, Kind: KindTarget, Effect: Breaks, Details: []Detail{TargetGone{from}}})
 		return
 	}
+	c.watchTypedefs()
 	c.compareExports()
 	c.followTypes()
 	c.compareOfferedEnums()

@@ -6,7 +6,6 @@ import (
 
 	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/model"
-	"github.com/structlens/structlens/rules"
 )
 
 // compareSymbols does what can be done without debug info.
@@ -160,17 +159,9 @@ func isConst(t *model.Type) bool {
 // alignmentOf returns zero if it is not known. GCC repeats on a variable the alignment
 // of its type, and clang does not.
 func (r *release) alignmentOf(variable *model.Entity) model.Bytes {
-	producer := variable.Units.First().Producer
-	if !producer.RecordsAlignment(r.Target) || r.Target.NoRules {
+	ofType := diff.AlignmentOf(r.auditor, variable, variable.Type)
+	if ofType == 0 {
 		return 0
 	}
-	if record := variable.Type.Stored(); record != nil {
-		r.auditor.Type(record) // the engine learns how it is packed
-	}
-	trial := rules.Trial{Dialect: rules.DialectOf(producer, r.Target)}
-	extent, err := r.auditor.Solver().Engine.Measure(&trial, variable.Type)
-	if err != nil {
-		return 0
-	}
-	return max(variable.Align, extent.Align)
+	return max(variable.Align, ofType)
 }

@@ -3,11 +3,13 @@ package compat
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
 
@@ -94,6 +96,9 @@ func (c *comparison) compareExports() {
 		if now != nil {
 			now.paired = true
 		}
+		if old.hasPrivateVersion {
+			c.PrivateVersions = lists.AppendOnce(c.PrivateVersions, old.Version)
+		}
 		if !usage.isOffered(old) {
 			continue
 		}
@@ -172,17 +177,7 @@ func (c *comparison) reportGone(gone []*export, pairing *pairing, added map[stri
 			withoutTypeInfo = append(withoutTypeInfo, e.scope())
 			continue
 		}
-		detail := ExportGone{Declared: e.declaration()}
-		for _, successor := range added[e.label()] {
-			if successor.Name == e.Name {
-				detail.Successors = append(detail.Successors, successor.versioned())
-			} else if successor.declaration() == detail.Declared {
-				detail.Successors = append(detail.Successors, successor.Name)
-			} else {
-				detail.Successors = append(detail.Successors, successor.declaration())
-			}
-		}
-		c.add(changeOf(e, KindRemoved, Breaks, detail))
+		c.add(changeOf(e, KindRemoved, Breaks, describeGone(e, added[e.label()])))
 	}
 	if withoutTypeInfo != nil {
 		slices.Sort(withoutTypeInfo)
@@ -192,6 +187,27 @@ func (c *comparison) reportGone(gone []*export, pairing *pairing, added map[stri
 		exports := byVersion[version]
 		c.add(&Change{Subject: version, Kind: KindVersion, Effect: Breaks, ReachedBy: exports[:1], Details: []Detail{VersionGone{exports}}})
 	}
+}
+
+// describeGone tells each new namesake by the plainest thing in which it differs.
+func describeGone(e *export, namesakes []*export) ExportGone {
+	gone := ExportGone{Declared: e.declaration()}
+	for _, other := range namesakes {
+		successor := other.declaration()
+		switch {
+		case other.versioned() == e.versioned():
+			successor += " in " + path.Base(model.WithSlashes(other.Library.Path))
+		case other.Name == e.Name:
+			successor = other.versioned()
+		case successor != e.declaration():
+		case strings.HasPrefix(e.Name, "_Z") && strings.HasPrefix(other.Name, "_Z") && demangled(e.Name) != demangled(other.Name):
+			gone.Declared, successor = demangled(e.Name), demangled(other.Name) // an ABI tag or a ref-qualifier
+		default:
+			successor = other.Name
+		}
+		gone.Successors = append(gone.Successors, successor)
+	}
+	return gone
 }
 
 func (c *comparison) compareSONames() {

@@ -23,50 +23,76 @@ const (
 // what leaves every member in its place, and yet changes the call.
 func (c *comparison) comparePassing(s step) {
 	older, newer := s.Old.Record, s.New.Record
+	pair := diff.Pair{Old: older, New: newer}
 	if change := c.Records(older, newer); !s.Passed || change != nil && !change.Kind.IsHarmless() {
 		return
 	}
-	detail := c.passingDetail(s)
-	key := meeting{records: diff.Pair{Old: older, New: newer}, hidden: true, passed: true}
-	if detail != nil && !c.met[key] {
-		c.met[key] = true
+	detail, isSeen := c.passingDetail(s)
+	if !isSeen {
+		c.UnseenPassing = append(c.UnseenPassing, newer.Name)
+	}
+	if detail != nil && !c.passedOtherwise[pair] {
+		c.passedOtherwise[pair] = true
 		c.add(&Change{Subject: newer.Name, Kind: KindPassing, Effect: Breaks, Site: newer.Site(), ReachedBy: s.from.to(older.Name), Details: []Detail{detail}})
 	}
 }
 
-func (c *comparison) passingDetail(s step) Detail {
+// passingDetail returns nil if nothing shows a change. That is not seen if just one side tells.
+func (c *comparison) passingDetail(s step) (_ Detail, isSeen bool) {
 	older, newer, target := s.Old.Record, s.New.Record, c.older.Target
-	// Windows on x64 passes what does not fit a register by its address in any case.
+	// Windows on x64 passes what does not fit a register by its address in any case. Under
+	// Microsoft's ABI the callee must still know whether to destroy an argument.
 	isLarge := target.Windows() && target.Arch == "x86_64" && (older.Layout.Size > 8 || !older.Layout.Size.IsAlignment())
-	if isLarge && !target.Microsoft() || isLarge && s.Returned {
-		return nil
+	if isLarge && (s.Returned || !target.Microsoft()) {
+		return nil, true
 	}
-	if change, found := c.Passing(older, newer); found {
-		return PassingChanged(change)
+	switch before, after := c.Passing(diff.Pair{Old: older, New: newer}); {
+	case before == model.ByAddress && after == model.ByAddress:
+		return nil, true
+	case before == after:
+	case before == model.UnknownPassing || after == model.UnknownPassing:
+		return nil, false
+	default:
+		return PassingChanged{ByAddress: after == model.ByAddress, Microsoft: target.Microsoft()}, true
 	}
-	if c.PassingOf(older) == model.ByAddress {
-		return nil
+	if target.Microsoft() && s.Returned && older.Layout.Size <= 2*target.Pointer {
+		switch before, after := c.older.returnOf(older), c.newer.returnOf(newer); {
+		case before == after:
+		case before == model.UnknownPassing || after == model.UnknownPassing:
+			return nil, false
+		default:
+			return ReturnChanged{InMemory: after == model.ByAddress}, true
+		}
 	}
-	if target.Microsoft() && s.Returned && older.Layout.Size <= 2*target.Pointer && isPlainResult(older) != isPlainResult(newer) {
-		return ReturnChanged{InMemory: isPlainResult(older)}
-	}
+	return c.compareRegisters(older, newer), true
+}
+
+func (c *comparison) compareRegisters(older, newer *model.Record) Detail {
 	if c.Records(older, newer) == nil && !hasParts(older) {
 		return nil
 	}
 	before, after := registersOf(c.older.auditor, older), registersOf(c.newer.auditor, newer)
-	if before != nil && after != nil && !slices.Equal(before, after) {
-		return RegistersChanged{before, after}
+	if before == nil || after == nil || slices.Equal(before, after) {
+		return nil
 	}
-	return nil
+	return RegistersChanged{before, after}
 }
 
 func hasParts(r *model.Record) bool { return r.Decl.AnyPart(func(*model.Record) bool { return true }) }
 
-// isPlainResult reports whether Microsoft's ABI may return a class in a register.
-func isPlainResult(r *model.Record) bool {
+// returnOf tells whether Microsoft's ABI returns a small class in registers, or in memory.
+func (r *release) returnOf(class *model.Record) model.Passing {
 	const provided = model.ProvidedConstructor | model.ProvidedDestructor | model.ProvidedCopyAssignment
-	isHidden := func(m model.Member) bool { return m.Access != model.Public }
-	return r.Decl.Special&provided == 0 && len(r.Decl.Bases)+len(r.Layout.Pointers) == 0 && !slices.ContainsFunc(r.Decl.Members, isHidden)
+	d := &class.Decl
+	hasHidden := slices.ContainsFunc(d.Members, func(m model.Member) bool { return m.Access != model.Public })
+	switch {
+	case hasHidden, len(d.Bases)+len(class.Layout.Pointers) > 0, diff.SurelyProvided(r.Program, class)&provided != 0:
+		return model.ByAddress
+	case d.Special&provided != 0:
+		return model.UnknownPassing
+	default:
+		return model.ByValue
+	}
 }
 
 // scalar is a part of a value that has no parts of its own.

@@ -26,7 +26,7 @@ func (t *trail) to(subject string) []string {
 	return names
 }
 
-// step is a pair of records or enums that is yet to be compared.
+// step is a pair of records, enums or watched typedefs that is yet to be compared.
 type step struct {
 	diff.Use
 	from *trail
@@ -35,8 +35,16 @@ type step struct {
 // meeting tells apart the ways of meeting a pair that need work of their own.
 type meeting struct {
 	records                  diff.Pair
-	enums                    [2]*model.Type
+	others                   [2]*model.Type
 	hidden, passed, returned bool
+}
+
+// watchTypedefs finds those that have another alignment, which no record shows.
+func (c *comparison) watchTypedefs() {
+	c.walker.Watched = map[string]bool{}
+	for _, pair := range c.RealignedTypedefs() {
+		c.walker.Watched[pair.Old.Name], c.realigned[pair.Old.Name] = true, c.Typedef(pair)
+	}
 }
 
 func (c *comparison) follow(m diff.Meanings, older, newer *model.Type, from *trail) {
@@ -48,7 +56,7 @@ func (c *comparison) follow(m diff.Meanings, older, newer *model.Type, from *tra
 func (c *comparison) meet(s step) {
 	key := meeting{records: diff.Pair{Old: s.Old.Record, New: s.New.Record}, hidden: c.isHidden(s.Use), passed: s.Passed, returned: s.Returned}
 	if s.Old.Record == nil || s.New.Record == nil {
-		key.enums = [2]*model.Type{s.Old, s.New}
+		key.others = [2]*model.Type{s.Old, s.New}
 	}
 	if !c.met[key] {
 		c.met[key], c.queue = true, append(c.queue, s)
@@ -81,6 +89,9 @@ func (c *comparison) followTypes() {
 		s := c.queue[i]
 		pair := diff.Pair{Old: s.Old.Record, New: s.New.Record}
 		switch {
+		case s.Old.Kind == model.KindTypedef:
+			change := c.realigned[s.Old.Name]
+			c.list(change, s.from, !c.older.seesSite(change.Old.Site()))
 		case c.isHidden(s.Use):
 			hidden = append(hidden, s)
 		case s.Old.Kind == model.KindEnum:
@@ -202,9 +213,15 @@ func (c *comparison) compareOfferedEnums() {
 	}
 }
 
-// seemsPublic judges an enum that no export reaches by the company that it keeps, unless
-// the public headers are known.
+// seemsPublic judges an enum that no export reaches by the name of its header and the
+// company that it keeps, unless the public headers are known.
 func (c *comparison) seemsPublic(enum *model.Entity) bool {
+	if len(c.older.headers) > 0 {
+		return true
+	}
+	if privateHeader.MatchString(enum.Site.Path()) {
+		return false
+	}
 	folder := path.Dir(enum.Site.Path())
-	return len(c.older.headers) > 0 || len(c.folders) == 0 || c.folders[folder] || slices.Contains(strings.Split(folder, "/"), "include")
+	return len(c.folders) == 0 || c.folders[folder] || slices.Contains(strings.Split(folder, "/"), "include")
 }

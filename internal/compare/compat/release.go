@@ -9,6 +9,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/structlens/structlens/internal/compare"
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/model"
 )
 
@@ -32,6 +33,8 @@ type export struct {
 	instance  string        // see instanceOf
 	scopeName *string       // once it is known
 	paired    bool          // the other side has it too
+	// hasPrivateVersion is set if the name of its version says that it is not for users.
+	hasPrivateVersion bool
 }
 
 // linkerSymbols are in every library that some linkers make, and no part of any.
@@ -45,9 +48,10 @@ func newRelease(auditor *compare.Auditor, headers []compare.PathPattern) *releas
 	r := &release{Program: p, auditor: auditor, audience: audience{headers, map[model.Site]fileKind{}}, byName: make(map[string][]*export, len(p.Exports))}
 	r.hasClasses = slices.ContainsFunc(p.Units, func(u *model.Unit) bool { return u.Language == model.CPlusPlus })
 	entities := indexEntities(p)
+	isPrivate := privateVersions(p.Exports)
 	for i := range p.Exports {
 		s := &p.Exports[i]
-		e := &export{Symbol: s, entity: entities.describing(s)}
+		e := &export{Symbol: s, entity: entities.describing(s), hasPrivateVersion: isPrivate[s.Version]}
 		e.instance = r.instanceOf(e)
 		if e.entity != nil || !slices.Contains(linkerSymbols, s.Name) {
 			r.exports, r.byName[s.Name] = append(r.exports, e), append(r.byName[s.Name], e)
@@ -65,7 +69,8 @@ func (r *release) countDescribed() (n int) {
 	return n
 }
 
-// Baseline returns a program without the functions and variables that it does not export.
+// Baseline returns a program without the functions and variables that it does not export,
+// except for those that alone show how Microsoft's ABI passes a class.
 func Baseline(p *model.Program) *model.Program {
 	entities, exported := indexEntities(p), map[*model.Entity]bool{}
 	for i := range p.Exports {
@@ -73,7 +78,8 @@ func Baseline(p *model.Program) *model.Program {
 	}
 	baseline := *p
 	baseline.Entities = slices.DeleteFunc(slices.Clone(p.Entities), func(e *model.Entity) bool {
-		return (e.Kind == model.Function || e.Kind == model.Variable) && !exported[e]
+		showsPassing := p.Target.Microsoft() && e.Defined && diff.SpecialOf(e) != 0
+		return (e.Kind == model.Function || e.Kind == model.Variable) && !exported[e] && !showsPassing
 	})
 	return &baseline
 }

@@ -71,9 +71,7 @@ func (c *Comparer) typedefAlignments(pair Pair) [2]model.Bytes {
 }
 
 func typedefAlignment(p *model.Program, r *model.Record) (align model.Bytes, isKnown bool) {
-	// Before DWARF 5, clang records none on a typedef.
-	producer := r.Decl.Producer
-	if !r.NamedByTypedef || !producer.RecordsAlignment(p.Target) || producer.Compiler == model.Clang && producer.HidesAtomic {
+	if !r.NamedByTypedef || !tellsTypedefAlignment(r.Decl.Producer, p.Target) {
 		return 0, false
 	}
 	for _, typedef := range p.Lookup(model.Typedef, r.Name) {

@@ -27,8 +27,9 @@ type Result struct {
 	CharacterSigns bool
 	// NothingToAccept has the acceptances that name no change.
 	NothingToAccept []Acceptance
-	// UsesMayPair is set if functions and variables might pair types that are left over.
-	UsesMayPair bool
+	// NeedsSymbols is set if functions and variables might pair types that are left over,
+	// or tell how a class is passed.
+	NeedsSymbols bool
 }
 
 // Count returns how many changes are of a kind.
@@ -77,7 +78,9 @@ func Builds(older, newer []*compare.Auditor, filter *compare.Filter, named ...Na
 	for _, c := range comparers {
 		c.compareRecords(filter, result)
 		c.compareEnums(filter, result)
+		c.compareTypedefs(filter, result)
 		result.CharacterSigns = result.CharacterSigns || c.characterSigns
+		result.NeedsSymbols = result.NeedsSymbols || c.needsBodies
 	}
 	if !filter.IsSet() {
 		result.listParts()
@@ -141,7 +144,7 @@ func (c *Comparer) compareRecords(filter *compare.Filter, result *Result) {
 		}
 	}
 	matches := c.match()
-	result.UsesMayPair = result.UsesMayPair || c.usesMayPair(matches)
+	result.NeedsSymbols = result.NeedsSymbols || c.usesMayPair(matches)
 	for _, m := range matches {
 		if filter.IsSet() && !wanted[m.Old] && !wanted[m.New] && !slices.Contains(c.named, m.Pair) {
 			continue
@@ -219,25 +222,36 @@ func (c *Comparer) compareEnums(filter *compare.Filter, result *Result) {
 	pairs := slices.DeleteFunc(c.Entities(model.Enumeration), func(pair EntityPair) bool {
 		return !isListed(pair.Old.Type) || !isListed(pair.New.Type)
 	})
-	if filter.IsSet() {
-		program := &model.Program{Target: c.newer.Program.Target}
-		for _, pair := range pairs {
-			program.Records = append(program.Records, standIn(pair.New))
-		}
-		model.NumberRecords(program.Records)
-		var chosen []EntityPair
-		for _, r := range compare.NewAuditor(program).Selected(filter) {
-			chosen = append(chosen, pairs[r.Number])
-		}
-		pairs = chosen
-	}
 	listed := map[*Change]bool{}
-	for _, pair := range pairs {
+	for _, pair := range c.selected(filter, pairs) {
 		result.ComparedEnums++
 		if change := c.Enums(pair.Old.Type, pair.New.Type); change != nil && !listed[change] {
 			listed[change], result.Changes = true, append(result.Changes, change)
 		}
 	}
+}
+
+func (c *Comparer) compareTypedefs(filter *compare.Filter, result *Result) {
+	for _, pair := range c.selected(filter, c.RealignedTypedefs()) {
+		result.Compared++
+		result.Changes = append(result.Changes, c.Typedef(pair))
+	}
+}
+
+// selected returns the enums or typedefs that pass a filter.
+func (c *Comparer) selected(filter *compare.Filter, pairs []EntityPair) (chosen []EntityPair) {
+	if !filter.IsSet() {
+		return pairs
+	}
+	program := &model.Program{Target: c.newer.Program.Target}
+	for _, pair := range pairs {
+		program.Records = append(program.Records, standIn(pair.New))
+	}
+	model.NumberRecords(program.Records)
+	for _, r := range compare.NewAuditor(program).Selected(filter) {
+		chosen = append(chosen, pairs[r.Number])
+	}
+	return chosen
 }
 
 func isSnapshot(a *compare.Auditor) bool {

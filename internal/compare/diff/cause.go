@@ -30,6 +30,7 @@ func (c *comparison) findCause() {
 		}
 	}
 	for _, pair := range c.holders {
+		c.compareKeywords(pair)
 		c.comparePacking(pair)
 		c.compareAttributes(pair)
 	}
@@ -58,6 +59,15 @@ func (c *comparison) findCause() {
 	}
 	if c.Cause == "" {
 		c.blameTheUnseen()
+	}
+}
+
+// compareKeywords finds a struct that has become a union, or the reverse. A member that
+// has only moved into an anonymous union, or out of one, is neither.
+func (c *comparison) compareKeywords(pair Pair) {
+	was, is := pair.Old.Decl.Kind == model.Union, pair.New.Decl.Kind == model.Union
+	if was != is && (pair == c.holders[0] || haveSameMemberNames(pair.Old, pair.New)) {
+		c.because(CauseMembers, when(is, NowUnion, NoLongerUnion))
 	}
 }
 

@@ -53,7 +53,7 @@ type (
 	// VirtualNowPure is a virtual function that has lost its body.
 	VirtualNowPure struct{ Signature string }
 	// PassingChanged is a class that has become trivial for calls, or has ceased to be.
-	PassingChanged struct{ ByAddress bool }
+	PassingChanged struct{ ByAddress, Microsoft bool }
 )
 
 // EnumeratorRenumbered is an enumerator with another value.

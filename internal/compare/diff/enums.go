@@ -105,10 +105,11 @@ func EnumEntity(p *model.Program, t *model.Type) *model.Entity {
 	return entity
 }
 
-func standIn(enum *model.Entity) *model.Record {
-	size := max(enum.Type.RecordedSize(), 0)
-	r := &model.Record{Name: EnumName(enum.Type), Units: enum.Units, Sites: []model.Site{enum.Site}}
-	r.Decl = model.Declaration{Members: []model.Member{{Name: "value", Type: enum.Type}}, Producer: &model.Producer{}}
+// standIn returns a record that has an enum or a typedef as its one member.
+func standIn(e *model.Entity) *model.Record {
+	size := max(e.Type.RecordedSize(), 0)
+	r := &model.Record{Name: EnumName(e.Type), Units: e.Units, Sites: []model.Site{e.Site}}
+	r.Decl = model.Declaration{Members: []model.Member{{Name: "value", Type: e.Type}}, Producer: &model.Producer{}}
 	r.Layout = model.Layout{Size: size, Members: []model.Placement{{Span: model.Span{Size: size.Bits()}}}}
 	return r
 }

@@ -349,23 +349,25 @@ func (c *Comparer) knows(side int, name string) bool {
 	group := instances{side, model.WithoutArguments(name)}
 	if c.names[group] == nil {
 		program, names := c.Programs()[side], map[string]bool{}
-		byStart := func(other string) int {
-			return strings.Compare(other[:min(len(other), len(group.template))], group.template)
-		}
 		add := func(other string) {
 			if model.WithoutArguments(other) == group.template {
 				names[c.key(other)] = true
 			}
 		}
-		for _, r := range model.EqualRange(program.Records, func(r *model.Record) int { return byStart(r.Name) }) {
+		for _, r := range model.EqualRange(program.Records, func(r *model.Record) int { return compareStart(r.Name, group.template) }) {
 			add(r.Name)
 		}
-		for _, d := range model.EqualRange(program.Undefined, func(d model.Declared) int { return byStart(d.Name) }) {
+		for _, d := range model.EqualRange(program.Undefined, func(d model.Declared) int { return compareStart(d.Name, group.template) }) {
 			add(d.Name)
 		}
 		c.names[group] = names
 	}
 	return c.names[group][c.key(name)]
+}
+
+// compareStart orders a name against all that have a prefix.
+func compareStart(name, prefix string) int {
+	return strings.Compare(name[:min(len(name), len(prefix))], prefix)
 }
 
 // instances stands for the records of a side whose names agree up to any "<".

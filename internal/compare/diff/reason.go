@@ -16,15 +16,17 @@ type PlainReason uint8
 
 // The plain reasons.
 const (
-	MembersReordered       PlainReason = iota
-	PackedNonPODRule                   // the compilers differ on packing members that are not POD
-	ClangABICompat                     // -fclang-abi-compat may differ, which is not recorded
-	OtherClassABI                      // one side follows Itanium, and the other Microsoft
-	MicrosoftBitFieldsOn               // only the new side lays out bit-fields as Microsoft does
-	MicrosoftBitFieldsOff              // only the old side does
-	OtherRules                         // the compiler or target differs, and no single rule stands out
-	NoVisibleReason                    // the declarations look the same
-	OnlyDeclaredInOldBuild             // so the type cannot be compared
+	MembersReordered PlainReason = iota
+	NowUnion                     // the record, or an anonymous one in it
+	NoLongerUnion
+	PackedNonPODRule       // the compilers differ on packing members that are not POD
+	ClangABICompat         // -fclang-abi-compat may differ, which is not recorded
+	OtherClassABI          // one side follows Itanium, and the other Microsoft
+	MicrosoftBitFieldsOn   // only the new side lays out bit-fields as Microsoft does
+	MicrosoftBitFieldsOff  // only the old side does
+	OtherRules             // the compiler or target differs, and no single rule stands out
+	NoVisibleReason        // the declarations look the same
+	OnlyDeclaredInOldBuild // so the type cannot be compared
 	OnlyDeclaredInNewBuild
 )
 

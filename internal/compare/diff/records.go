@@ -30,6 +30,8 @@ type Comparer struct {
 	layoutsOnly bool
 	// characterSigns is set once the targets have disagreed on the sign of a character.
 	characterSigns bool
+	// needsBodies is set once only the functions could tell how a class is passed.
+	needsBodies bool
 }
 
 // NewComparer returns a comparer. The two auditors may be the same.

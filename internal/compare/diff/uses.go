@@ -2,6 +2,7 @@ package diff
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/structlens/structlens/model"
 )
@@ -16,7 +17,11 @@ type Use struct {
 }
 
 // Walker follows pairs of types in step. It goes through each pair of function types once.
-type Walker struct{ seen map[[2]*model.Type]bool }
+type Walker struct {
+	// Watched names the typedefs that count as uses too.
+	Watched map[string]bool
+	seen    map[[2]*model.Type]bool
+}
 
 // Uses returns the records and enums that two types lead to, as far as they agree. It
 // does not look into a record.
@@ -26,6 +31,11 @@ func (w *Walker) Uses(m Meanings, older, newer *model.Type) []Use {
 
 func (w *Walker) appendUses(list []Use, m Meanings, use Use, sameTypedef bool) []Use {
 	sameTypedef = sameTypedef || sharesTypedef(use.Old, use.New)
+	for t := use.Old; len(w.Watched) > 0 && (t.Kind == model.KindTypedef || t.Kind == model.KindQualified); t = t.Elem {
+		if w.Watched[t.Name] && slices.Contains(typedefNames(use.New), t.Name) {
+			list = append(list, Use{Old: t, New: t})
+		}
+	}
 	a, b := bare(use.Old), bare(use.New)
 	if familyOf(a) != familyOf(b) {
 		return list
