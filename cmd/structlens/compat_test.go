@@ -48,6 +48,10 @@ func TestCompatFindsBreaks(t *testing.T) {
 		{name: "source named as a header", source: "struct S { int «a, b|b, a»; };" + takesS, flags: "--headers *.c"},
 		{name: "typedef aligned", header: alignedTypedef, source: "int f(T *p) { return *p->a; }", only: onELF, says: `(?s)T: .*from 4 to 32.*f → T.*1 break`},
 		{name: "scalar's typedef aligned", header: "typedef float V «|__attribute__((aligned(16)))»; struct S { V *v; };", source: takesS, only: onELF, says: "S::v → V"},
+		{
+			name: "exception", cpp: true, header: "#include <exception>\nstruct Base : std::exception {}; struct Failure : Base { int «line, code|code, line»; };",
+			source: "void f() { throw Failure(); }", only: onELF, says: "typeinfo for Failure → Failure",
+		},
 		{name: "ref-qualifier", cpp: true, header: "struct S { int f() «|&»; };", source: "int S::f() «|&» { return 1; }", only: onELF, says: `new is S::f\(\) &`},
 
 		{name: "by address", cpp: true, header: "struct S { int a, b; «|~S() {}» };", source: takesValue, says: "no longer trivial for calls"},
@@ -87,6 +91,10 @@ func TestCompatPassesWhatUsersDoNotNotice(t *testing.T) {
 		{name: "defaulted copy in a PDB", cpp: true, header: "struct S { int a; «|S(const S &) = default;» };", source: takesValue, only: "msvc", says: "Not seen: whether a value of S", lacks: "Compatible"},
 		{name: "defaulted beside a constructor", cpp: true, header: "struct S { int a; S(int); «|~S() = default;» };", source: takesValue, only: "msvc"},
 		{name: "defaulted in a result", cpp: true, header: "struct S { int a; «|S() = default; ~S() = default;» };", source: "S f(S *s) { return *s; }", only: "msvc"},
+		{
+			name: "exception of its own", cpp: true, header: "#include <exception>", only: onELF,
+			source: "struct Stop : std::exception { int «a, b|b, a»; }; void f() { try { throw Stop(); } catch (Stop &) {} }",
+		},
 		{name: "aligned typedef unused", header: alignedTypedef, source: "static T t; int f(struct S *p) { return *p->a + t.a[0]++; }", only: onELF},
 		{name: "typedef's alignment spelled out", header: "typedef struct S { int a; } T «|__attribute__((aligned(4)))»;", source: "int f(T *p) { return p->a; }", only: onELF},
 		{name: "destructor behind a pointer", cpp: true, header: "struct S { int a; «|~S() {}» };", source: "int f(S *s) { return s->a; }"},

@@ -26,6 +26,7 @@ func TestDiffSeesAnotherMeaningInTheSamePlace(t *testing.T) {
 		{name: "first member aligned", header: "struct S { «|_Alignas(16)» long long a; long long b; };", except: "msvc", says: "from 8 to 16"},
 		{name: "typedef aligned", header: "typedef struct { int a[4]; } T «|__attribute__((aligned(16)))»;", source: "T t;", only: onX87Linux, says: "from 4 to 16", lacks: "abi-rule"},
 		{name: "tag's typedef aligned", header: alignedTypedef, source: "T t;", only: onELF, says: `T: still 32 bytes \[alignment\].*\s+.*from 4 to 32`, lacks: "S:"},
+		{name: "member's typedef aligned", header: alignedTypedef + "struct H { T t; };", source: "struct H h;", only: onELF, says: "t is now aligned to 32", lacks: "abi-rule"},
 		{name: "aligned behind its typedef", header: "typedef struct «|__attribute__((aligned(32)))» S { int a[8]; } T;", source: "T t;", only: onELF, lacks: "T:"},
 		{name: "now a union", header: "typedef «struct|union» { int a, b; } T;", source: "T t;", says: "has become a union", lacks: "abi-rule"},
 		{name: "inner union", header: "struct S { «union|struct» { int a, b; } u; };", says: "has become a struct", lacks: "abi-rule"},

@@ -37,6 +37,11 @@ func (a audience) kindOf(site model.Site) fileKind {
 // offers reports whether a site lies in one of the library's own public headers.
 func (a audience) offers(site model.Site) bool { return a.kindOf(site).isOffered }
 
+// seemsOffered also heeds the name of a header, unless the public ones are known.
+func (a audience) seemsOffered(site model.Site) bool {
+	return a.offers(site) && (len(a.headers) > 0 || !privateHeader.MatchString(site.Path()))
+}
+
 // seesSite takes what has no site for visible: nothing shows that it is private.
 func (a audience) seesSite(site model.Site) bool {
 	return site.File == "" || a.offers(site) || a.kindOf(site).isSystem && site.InHeader()

@@ -213,9 +213,10 @@ type comparison struct {
 	queue        []step
 	met          map[meeting]bool
 	listed       map[*diff.Change]bool
-	enums        map[string]bool         // that were compared
-	variables    map[string]bool         // whose types were followed
-	realigned    map[string]*diff.Change // by the name of the typedef
+	enums        map[string]bool          // that were compared
+	variables    map[string]bool          // whose types were followed
+	entities     map[diff.EntityPair]bool // that were compared; a constructor has several exports
+	realigned    map[string]*diff.Change  // by the name of the typedef
 	// passedOtherwise holds the records whose passing is listed as a break.
 	passedOtherwise map[diff.Pair]bool
 	// folders hold the headers that declare a type which was reached.
@@ -228,7 +229,8 @@ func newComparison(comparer *diff.Comparer, headers []compare.PathPattern, resul
 	return &comparison{
 		Comparer: comparer, Result: result, older: sides[0], newer: sides[1],
 		met: map[meeting]bool{}, listed: map[*diff.Change]bool{}, enums: map[string]bool{}, folders: map[string]bool{},
-		variables: map[string]bool{}, realigned: map[string]*diff.Change{}, passedOtherwise: map[diff.Pair]bool{},
+		variables: map[string]bool{}, entities: map[diff.EntityPair]bool{},
+		realigned: map[string]*diff.Change{}, passedOtherwise: map[diff.Pair]bool{},
 	}
 }
 

@@ -1,10 +1,12 @@
 package compat
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/structlens/structlens/internal/compare/diff"
+	"github.com/structlens/structlens/internal/compare/slots"
 	"github.com/structlens/structlens/model"
 )
 
@@ -51,6 +53,28 @@ func (c *comparison) compareTables(old, now *export) {
 	if details != nil {
 		c.add(&Change{Subject: after.Name, Kind: KindType, Effect: Breaks, Site: after.Site(), ReachedBy: from.to(after.Name), Details: details})
 	}
+}
+
+// followException reaches a class that both releases may throw. No signature names it, and
+// if it is all inline, then its type info is the only trace of it among the exports.
+func (c *comparison) followException(old, now *export) {
+	if now == nil || !strings.HasPrefix(old.Name, "_ZTI") {
+		return
+	}
+	before, after := c.older.classOf(old), c.newer.classOf(now)
+	if before != nil && after != nil && c.older.seemsOffered(before.Site()) && isException(before) {
+		c.meet(step{diff.Use{Old: diff.TypeOf(before), New: diff.TypeOf(after)}, &trail{name: old.label()}})
+	}
+}
+
+var standardException = regexp.MustCompile(`^std::(\w+::)*(exception|\w+_error|bad_\w+|invalid_argument|out_of_range)$`)
+
+// isException reports whether a class derives from an exception of the standard library.
+func isException(class *model.Record) bool {
+	// The standard's own classes are mostly only declared, so their names must do.
+	isStandard := func(b model.Base) bool { return standardException.MatchString(b.Type.Underlying().Name) }
+	lineage := append(slices.Collect(slots.Ancestors(class)), class)
+	return slices.ContainsFunc(lineage, func(r *model.Record) bool { return r != nil && slices.ContainsFunc(r.Decl.Bases, isStandard) })
 }
 
 // functionAt names the function in a word of a class's vtable, or returns "".

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/structlens/structlens/internal/compare/diff"
 	"github.com/structlens/structlens/internal/lists"
 	"github.com/structlens/structlens/model"
 )
@@ -90,42 +91,42 @@ func (p *pairing) keepsBaseVariant(old *export) bool {
 func (c *comparison) compareExports() {
 	usage, pairing := newUsage(c.older), newPairing(c.older, c.newer)
 	var gone []*export
-	compared := map[[2]*model.Entity]bool{}
 	for _, old := range c.older.exports {
 		now := pairing.successorOf(old)
 		if now != nil {
 			now.paired = true
 		}
-		if old.hasPrivateVersion {
-			c.PrivateVersions = lists.AppendOnce(c.PrivateVersions, old.Version)
-		}
-		if !usage.isOffered(old) {
-			continue
-		}
-		c.Exports++
-		if now == nil {
-			if !pairing.keepsBaseVariant(old) {
-				gone = append(gone, old)
-			}
-			continue
-		}
-		entities := [2]*model.Entity{old.entity, now.entity}
 		switch {
-		case old.isTable():
-			c.compareTables(old, now)
-		case old.entity == nil || now.entity == nil:
-			c.UnseenExports = append(c.UnseenExports, old.label())
-			c.compareSymbols(old, now)
+		case old.hasPrivateVersion:
+			c.PrivateVersions = lists.AppendOnce(c.PrivateVersions, old.Version)
+		case !usage.isOffered(old):
+			c.followException(old, now)
+		case now != nil:
+			c.Exports++
+			c.compareExport(old, now)
 		default:
-			c.Described++
-			if !compared[entities] { // a constructor has several names
-				compared[entities] = true
-				c.compareEntities(old, now)
-			}
+			c.Exports++
+			gone = append(gone, old)
 		}
 	}
-	c.reportGone(gone, pairing, c.reportAdded())
+	c.reportGone(slices.DeleteFunc(gone, pairing.keepsBaseVariant), pairing, c.reportAdded())
 	c.compareSONames()
+}
+
+func (c *comparison) compareExport(old, now *export) {
+	switch {
+	case old.isTable():
+		c.compareTables(old, now)
+	case old.entity == nil || now.entity == nil:
+		c.UnseenExports = append(c.UnseenExports, old.label())
+		c.compareSymbols(old, now)
+	default:
+		c.Described++
+		if pair := (diff.EntityPair{Old: old.entity, New: now.entity}); !c.entities[pair] {
+			c.entities[pair] = true
+			c.compareEntities(old, now)
+		}
+	}
 }
 
 func changeOf(e *export, kind Kind, effect Effect, details ...Detail) *Change {

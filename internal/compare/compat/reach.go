@@ -216,12 +216,7 @@ func (c *comparison) compareOfferedEnums() {
 // seemsPublic judges an enum that no export reaches by the name of its header and the
 // company that it keeps, unless the public headers are known.
 func (c *comparison) seemsPublic(enum *model.Entity) bool {
-	if len(c.older.headers) > 0 {
-		return true
-	}
-	if privateHeader.MatchString(enum.Site.Path()) {
-		return false
-	}
 	folder := path.Dir(enum.Site.Path())
-	return len(c.folders) == 0 || c.folders[folder] || slices.Contains(strings.Split(folder, "/"), "include")
+	keepsPublicCompany := len(c.folders) == 0 || c.folders[folder] || slices.Contains(strings.Split(folder, "/"), "include")
+	return len(c.older.headers) > 0 || c.older.seemsOffered(enum.Site) && keepsPublicCompany
 }

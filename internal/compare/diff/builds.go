@@ -113,34 +113,39 @@ func Programs(auditors []*compare.Auditor) (programs []*model.Program) {
 }
 
 func addNamedPair(comparers []*Comparer, named NamedPair) error {
-	missing := named.Old
+	hasOld, isPaired := false, false
 	for _, c := range comparers {
 		older, newer := named.Old.Select(c.older.Program.Records), named.New.Select(c.newer.Program.Records)
-		if len(older) > 0 && missing != nil {
-			missing = when(len(newer) == 0, named.New, nil)
-		}
 		for _, found := range [][]*model.Record{older, newer} {
 			if len(found) > 0 && found[0].Name != found[len(found)-1].Name {
 				return fmt.Errorf("--pair %s=%s could mean %s or %s; give the full name", named.Old.Text, named.New.Text, found[0].Name, found[len(found)-1].Name)
 			}
 		}
-		for i := 0; i < max(len(older), len(newer)) && len(older) > 0 && len(newer) > 0; i++ {
+		hasOld = hasOld || len(older) > 0
+		if len(older) == 0 || len(newer) == 0 {
+			continue
+		}
+		isPaired = true
+		// The side with fewer variants repeats its last.
+		for i := range max(len(older), len(newer)) {
 			c.named = append(c.named, Pair{older[min(i, len(older)-1)], newer[min(i, len(newer)-1)]})
 		}
 	}
-	if missing != nil {
-		return fmt.Errorf("--pair: the %s build defines no type %s", when(missing == named.Old, "old", "new"), missing.Text)
+	switch {
+	case !hasOld:
+		return fmt.Errorf("--pair: the old build defines no type %s", named.Old.Text)
+	case !isPaired:
+		return fmt.Errorf("--pair: the new build defines no type %s", named.New.Text)
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (c *Comparer) compareRecords(filter *compare.Filter, result *Result) {
 	wanted := map[*model.Record]bool{}
-	for _, a := range []*compare.Auditor{c.older, c.newer} {
-		if filter.IsSet() {
-			for _, r := range a.Selected(filter) {
-				wanted[r] = true
-			}
+	if filter.IsSet() {
+		for _, r := range slices.Concat(c.older.Selected(filter), c.newer.Selected(filter)) {
+			wanted[r] = true
 		}
 	}
 	matches := c.match()

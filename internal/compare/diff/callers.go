@@ -37,38 +37,57 @@ func isReserved(name string) bool {
 // spendReserves leaves out the reserved members that have changed, and notes those that
 // lie in their place now.
 func (c *comparison) spendReserves(older, newer []leaf) (_, _ []leaf) {
-	before, after := lists.GroupBy(older, func(l leaf) string { return l.path }), lists.GroupBy(newer, func(l leaf) string { return l.path })
-	var spent []model.Span
-	var reserve *leaf // the last one, whose own members follow it
-	older = slices.DeleteFunc(older, func(l leaf) bool {
-		if reserve != nil && reserve.opened && isInside(l.path, reserve.path) {
+	older, spent, reserves := c.dropChangedReserves(older, newer)
+	existed := map[string]bool{}
+	for i := range older {
+		existed[older[i].path] = !reserves[older[i].path]
+	}
+	newer = slices.DeleteFunc(newer, func(l leaf) bool {
+		if existed[l.path] {
+			return false
+		}
+		if isReserved(l.Name) {
 			return true
 		}
-		now := after[l.path]
-		if l.Size == model.Unknown || !isReserved(l.Name) || len(now) == 1 && now[0].Span == l.Span && c.staysTheSame(&l, &now[0]) {
-			return false
-		}
-		reserve = &l
-		delete(before, l.path)
-		if last := len(spent) - 1; last >= 0 && spent[last].Offset <= l.Offset && l.Offset <= spent[last].End() {
-			spent[last].Size = max(spent[last].Size, l.End()-spent[last].Offset)
-		} else {
-			spent = append(spent, l.Span)
-		}
-		return true
-	})
-	newer = slices.DeleteFunc(newer, func(l leaf) bool {
-		isSpent := slices.ContainsFunc(spent, func(s model.Span) bool { return s.Offset <= l.Offset && l.End() <= s.End() })
-		if before[l.path] != nil && !isReserved(l.Name) || before[l.path] != nil && !isSpent {
-			return false
-		}
-		if isSpent && !isReserved(l.Name) && !l.isOnlyAName() {
+		liesInReserve := slices.ContainsFunc(spent, func(s model.Span) bool { return s.Offset <= l.Offset && l.End() <= s.End() })
+		if liesInReserve && !l.isOnlyAName() {
 			c.extended = true
 			c.detail(ReserveUsed(l.member()))
 		}
-		return isSpent && before[l.path] == nil || before[l.path] == nil && isReserved(l.Name)
+		return liesInReserve
 	})
 	return older, newer
+}
+
+// dropChangedReserves returns the other old members, the bytes that are free now, and the
+// paths of the members that held those.
+func (c *comparison) dropChangedReserves(older, newer []leaf) (kept []leaf, spent []model.Span, reserves map[string]bool) {
+	after := lists.GroupBy(newer, func(l leaf) string { return l.path })
+	reserves = map[string]bool{}
+	var last leaf // the latest reserve, whose own members follow it
+	for _, l := range older {
+		now := after[l.path]
+		switch {
+		case last.opened && isInside(l.path, last.path):
+		case l.Size == model.Unknown, !isReserved(l.Name), len(now) == 1 && now[0].Span == l.Span && c.staysTheSame(&l, &now[0]):
+			kept = append(kept, l)
+		default:
+			last, reserves[l.path] = l, true
+			spent = appendJoined(spent, l.Span)
+		}
+	}
+	return kept, spent, reserves
+}
+
+// appendJoined extends the last span instead, if the new one starts within it or at its end.
+func appendJoined(spans []model.Span, next model.Span) []model.Span {
+	if len(spans) > 0 {
+		if last := &spans[len(spans)-1]; last.Offset <= next.Offset && next.Offset <= last.End() {
+			last.Size = max(last.Size, next.End()-last.Offset)
+			return spans
+		}
+	}
+	return append(spans, next)
 }
 
 func isInside(path, outer string) bool {

@@ -159,7 +159,11 @@ func alignedMembers(a *compare.Auditor, r *fit.Reading) map[string]model.Bytes {
 		if err != nil {
 			continue
 		}
-		byTypedef := m.Type.Stored() == nil && x.Align != x.Natural
+		byTypedef := x.Align != x.Natural
+		if record := m.Type.Stored(); record != nil {
+			own, err := a.Solver().Engine.Measure(&r.Trial, TypeOf(record))
+			byTypedef = err == nil && x.Align != own.Align
+		}
 		if m.Align > x.Align || byTypedef {
 			found[m.Label()] = max(m.Align, x.Align)
 		}

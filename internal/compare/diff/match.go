@@ -85,7 +85,7 @@ func (c *Comparer) match() (matches []match) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(groups)) {
 		g := groups[key]
-		pairs, older, newer := c.PairVariants(g.records[0], g.records[1])
+		pairs, older, newer := c.pairVariants(g.records[0], g.records[1])
 		for _, pair := range pairs {
 			matches = append(matches, match{Pair: pair})
 		}

@@ -114,7 +114,7 @@ func (c *Comparer) pairLeftAnonymous(pairs []Pair) []Pair {
 	for side, program := range c.Programs() {
 		left[side] = slices.DeleteFunc(slices.Clone(program.Records), func(r *model.Record) bool { return paired[r] || !isLooseAnonymous(r) })
 	}
-	guesses, _, _ := c.PairVariants(left[oldSide], left[newSide])
+	guesses, _, _ := c.pairVariants(left[oldSide], left[newSide])
 	return append(pairs, slices.DeleteFunc(guesses, func(p Pair) bool {
 		return !shareFile(p.Old, p.New) || !areRelated(p.Old, p.New) || c.Records(p.Old, p.New) == nil
 	})...)

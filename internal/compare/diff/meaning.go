@@ -93,12 +93,17 @@ func recordsConventions(p *model.Producer) bool {
 	return p.Compiler == model.Clang || p.Compiler == model.MSVC
 }
 
-// bare strips what gives no byte another meaning.
+// bare strips what gives no byte another meaning: typedefs, qualifiers, _Atomic, and an
+// array around a single element.
 func bare(t *model.Type) *model.Type {
-	for t = t.Underlying(); t.Kind == model.KindAtomic || t.Kind == model.KindArray && t.Count == 1 && t.Elem.Underlying().Kind != model.KindArray; {
-		t = t.Elem.Underlying()
+	for {
+		t = t.Underlying()
+		holdsOne := t.Kind == model.KindArray && t.Count == 1 && t.Elem.Underlying().Kind != model.KindArray
+		if !holdsOne && t.Kind != model.KindAtomic {
+			return t
+		}
+		t = t.Elem
 	}
-	return t
 }
 
 // flattened returns an array of arrays as one array, and any other type as it is.

@@ -85,55 +85,75 @@ func (c *comparison) compareMembers() {
 		}
 	}
 	partners := c.pairMembers(older, newer)
-	kept := make([]bool, len(older))
+	c.compareNewMembers(older, newer, partners)
+	for i, isKept := range havePartners(len(older), partners) {
+		if !isKept {
+			c.reportRemoved(&older[i], newer)
+		}
+	}
+	if areReordered(older, newer, partners) {
+		c.own = append(c.own, CauseMembers)
+		c.Reasons = append(c.Reasons, MembersReordered)
+	}
+}
+
+// compareNewMembers tells, in the order of the new side, what is added, retyped or moved.
+func (c *comparison) compareNewMembers(older, newer []leaf, partners []int) {
 	keptUnions := map[*model.Record]bool{}
 	for i, partner := range partners {
-		if partner >= 0 && newer[i].union != nil {
+		if partner != noPartner && newer[i].union != nil {
 			keptUnions[newer[i].union] = true
 		}
 	}
 	var run MembersMoved
-	reordered, previous := false, -1
 	for i, partner := range partners {
-		b := &newer[i]
-		if partner < 0 {
+		if partner == noPartner {
 			c.endRun(&run)
-			c.reportAdded(b, keptUnions[b.union])
-			continue
+			c.reportAdded(&newer[i], keptUnions[newer[i].union])
+		} else {
+			c.compareMember(&older[partner], &newer[i], &run)
 		}
-		a := &older[partner]
-		by := b.Offset - a.Offset
-		kept[partner] = true
-		if by == 0 || !isReserved(b.Name) { // the name of a reserved member is often used again
-			reordered, previous = reordered || partner < previous && by != 0, partner
-		}
-		c.holders = appendHolder(c.holders, Pair{a.holder, b.holder})
-		if by != run.New-run.Old {
-			c.endRun(&run)
-		}
-		if d := c.compareTypes(a, b); d != nil {
-			c.endRun(&run)
-			c.detail(d)
-		}
-		if by == 0 {
-			continue
-		}
-		if run.Count == 0 {
-			run = MembersMoved{First: b.path, Old: a.Offset, New: b.Offset}
-		}
-		run.Last = b.path
-		run.Count++
 	}
 	c.endRun(&run)
-	for i := range older {
-		if !kept[i] {
-			c.reportRemoved(&older[i], newer)
+}
+
+// compareMember adds a member that has moved to the run, which ends at any other change.
+func (c *comparison) compareMember(a, b *leaf, run *MembersMoved) {
+	c.holders = appendHolder(c.holders, Pair{a.holder, b.holder})
+	if b.Offset-a.Offset != run.New-run.Old {
+		c.endRun(run)
+	}
+	if d := c.compareTypes(a, b); d != nil {
+		c.endRun(run)
+		c.detail(d)
+	}
+	if a.Offset == b.Offset {
+		return
+	}
+	if run.Count == 0 {
+		*run = MembersMoved{First: b.path, Old: a.Offset, New: b.Offset}
+	}
+	run.Last = b.path
+	run.Count++
+}
+
+// areReordered reports whether a member has moved behind one that used to follow it.
+func areReordered(older, newer []leaf, partners []int) bool {
+	previous := noPartner
+	for i, partner := range partners {
+		if partner == noPartner {
+			continue
 		}
+		hasMoved := older[partner].Offset != newer[i].Offset
+		if hasMoved && isReserved(newer[i].Name) {
+			continue // its name is often used again
+		}
+		if hasMoved && partner < previous {
+			return true
+		}
+		previous = partner
 	}
-	if reordered {
-		c.own = append(c.own, CauseMembers)
-		c.Reasons = append(c.Reasons, MembersReordered)
-	}
+	return false
 }
 
 // reportAdded takes a new branch of a union for harmless. If it does not fit, then
@@ -205,65 +225,4 @@ func (l *leaf) member() Member {
 		declared += fmt.Sprintf(" : %d", l.Width)
 	}
 	return Member{declared, l.Span}
-}
-
-// pairMembers returns, for each new member, its old self or -1: the one with
-// its name or, failing that, the one that had its place.
-func (c *comparison) pairMembers(older, newer []leaf) []int {
-	partners := pairByPath(older, newer)
-	// What holds a member may have gained or lost a name.
-	pairByPlace(older, newer, partners, func(a, b *leaf) bool { return a.Name == b.Name })
-	pairByPlace(older, newer, partners, func(a, b *leaf) bool { return a.Size == b.Size && a.opened == b.opened && c.staysTheSame(a, b) })
-	for i, partner := range partners {
-		if partner >= 0 && older[partner].path != newer[i].path {
-			c.renamed = true
-			c.detail(MemberRenamed{older[partner].path, newer[i].path})
-		}
-	}
-	return partners
-}
-
-func pairByPath(older, newer []leaf) []int {
-	byPath := make(map[string][]int, len(older))
-	for i := range older {
-		byPath[older[i].path] = append(byPath[older[i].path], i)
-	}
-	partners := make([]int, len(newer))
-	for i := range newer {
-		partners[i] = -1
-		if same := byPath[newer[i].path]; len(same) > 0 {
-			partners[i], byPath[newer[i].path] = same[0], same[1:]
-		}
-	}
-	return partners
-}
-
-// pairByPlace finds partners at the same offset for the members that have none.
-func pairByPlace(older, newer []leaf, partners []int, belong func(a, b *leaf) bool) {
-	if !slices.Contains(partners, -1) {
-		return
-	}
-	taken := make([]bool, len(older))
-	for _, partner := range partners {
-		if partner >= 0 {
-			taken[partner] = true
-		}
-	}
-	byPlace := map[model.Bits][]int{}
-	for i := range older {
-		if !taken[i] {
-			byPlace[older[i].Offset] = append(byPlace[older[i].Offset], i)
-		}
-	}
-	for i := range newer {
-		b := &newer[i]
-		if partners[i] >= 0 {
-			continue
-		}
-		there := byPlace[b.Offset]
-		if at := slices.IndexFunc(there[:min(len(there), maxRivals)], func(j int) bool { return belong(&older[j], b) }); at >= 0 {
-			partners[i] = there[at]
-			byPlace[b.Offset] = slices.Delete(there, at, at+1)
-		}
-	}
 }

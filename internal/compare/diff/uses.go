@@ -93,7 +93,7 @@ func (m Meanings) SharedParts(a, b *model.Record) iter.Seq[Part] {
 		partners := pairByPath(older, newer)
 		pairByPlace(older, newer, partners, func(x, y *leaf) bool { return x.opened == y.opened })
 		for i, partner := range partners {
-			if partner >= 0 && (!older[partner].opened || !newer[i].opened) {
+			if partner != noPartner && (!older[partner].opened || !newer[i].opened) {
 				x, y := &older[partner], &newer[i]
 				more = more && yield(Part{x.path, x.Type, y.Type, x.Access, y.Access})
 			}

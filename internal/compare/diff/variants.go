@@ -11,9 +11,6 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// maxRivals bounds the records that each is weighed against in one pass.
-const maxRivals = 64
-
 // likeness is what two records must have in common to be weighed at all.
 type likeness struct {
 	file, unit string
@@ -29,6 +26,8 @@ func outlineOf(r *model.Record) uint64 {
 	return xxh3.Hash(text)
 }
 
+func fullFile(r *model.Record) string { return r.Site().File }
+
 func baseFile(r *model.Record) string { return path.Base(r.Site().File) }
 
 func firstUnit(r *model.Record) string {
@@ -38,68 +37,55 @@ func firstUnit(r *model.Record) string {
 	return ""
 }
 
-// PairVariants pairs the types of one name, the surest first, and returns the rest.
-func (c *Comparer) PairVariants(older, newer []*model.Record) (pairs []Pair, _, _ []*model.Record) {
+// pairVariants pairs the types of one name, the surest first, and returns the rest.
+func (c *Comparer) pairVariants(older, newer []*model.Record) (pairs []Pair, oldRest, newRest []*model.Record) {
 	if len(older) == 0 || len(newer) == 0 {
 		return nil, older, newer
 	}
-	if len(older) == 1 && len(newer) == 1 && (!older[0].Local || shareFile(older[0], newer[0]) || sharedMembers(older[0], newer[0]) > 0) {
+	if len(older) == 1 && len(newer) == 1 && mayBeOne(older[0], newer[0]) {
 		return []Pair{{older[0], newer[0]}}, nil, nil
 	}
-	allOlder, allNewer := older, newer
-	older, newer = slices.Clone(older), slices.Clone(newer)
-	unchanged := func(a, b *model.Record) bool { return c.Records(a, b) == nil }
-	byOutline := func(r *model.Record) likeness { return likeness{outline: outlineOf(r)} }
-	byPath := func(r *model.Record) likeness { return likeness{file: r.Site().File} }
-	anyhow := func(*model.Record) likeness { return likeness{} }
-	for _, pass := range []struct {
-		key    func(*model.Record) likeness
-		belong func(a, b *model.Record) bool
-	}{
-		{func(r *model.Record) likeness { return likeness{file: baseFile(r), outline: c.identity.Hash(r)} }, unchanged},
-		{func(r *model.Record) likeness { return likeness{baseFile(r), firstUnit(r), outlineOf(r)} }, unchanged},
-		{func(r *model.Record) likeness { return likeness{file: r.Site().File, unit: firstUnit(r)} }, areRelated},
-		{func(r *model.Record) likeness { return likeness{file: baseFile(r), outline: outlineOf(r)} }, unchanged},
-		{byPath, areRelated},
-		{byOutline, unchanged},
-		{func(r *model.Record) likeness { return likeness{file: baseFile(r)} }, areRelated},
-		{byPath, func(a, _ *model.Record) bool { return !a.Local }},
-		{anyhow, func(a, b *model.Record) bool {
-			return !a.Local && (a.Decl.Language == model.CPlusPlus || haveSameMemberNames(a, b))
-		}},
-	} {
-		waiting, taken := lists.GroupBy(newer, pass.key), map[*model.Record]bool{}
-		older = slices.DeleteFunc(older, func(a *model.Record) bool {
-			key := pass.key(a)
-			rivals := waiting[key]
-			i := slices.IndexFunc(rivals[:min(len(rivals), maxRivals)], func(b *model.Record) bool { return pass.belong(a, b) })
-			if i >= 0 {
-				pairs, taken[rivals[i]] = append(pairs, Pair{a, rivals[i]}), true
-				copy(rivals[1:], rivals[:i])
-				waiting[key] = rivals[1:]
-			}
-			return i >= 0
-		})
-		newer = slices.DeleteFunc(newer, func(b *model.Record) bool { return taken[b] })
-	}
-	// What one build has as two variants may be one in the other, as in a snapshot of format 1.
-	hasTwin := func(pair func(other *model.Record) Pair, others []*model.Record) bool {
-		for _, other := range others[:min(len(others), maxRivals)] {
-			if p := pair(other); unchanged(p.Old, p.New) {
-				pairs = append(pairs, p)
-				return true
-			}
+	p := &pairing[*model.Record]{slices.Clone(older), slices.Clone(newer), func(a, b *model.Record) { pairs = append(pairs, Pair{a, b}) }}
+	pairBy(p, func(r *model.Record) likeness { return likeness{file: baseFile(r), outline: c.identity.Hash(r)} }, c.isUnchanged)
+	pairBy(p, func(r *model.Record) likeness { return likeness{baseFile(r), firstUnit(r), outlineOf(r)} }, c.isUnchanged)
+	pairBy(p, func(r *model.Record) likeness { return likeness{file: fullFile(r), unit: firstUnit(r)} }, areRelated)
+	pairBy(p, func(r *model.Record) likeness { return likeness{file: baseFile(r), outline: outlineOf(r)} }, c.isUnchanged)
+	pairBy(p, fullFile, areRelated)
+	pairBy(p, outlineOf, c.isUnchanged)
+	pairBy(p, baseFile, areRelated)
+	pairBy(p, fullFile, func(a, _ *model.Record) bool { return !a.Local })
+	pairBy(p, func(*model.Record) likeness { return likeness{} }, areOneByName)
+	c.pairTwins(p, older, newer)
+	return pairs, p.older, p.newer
+}
+
+// pairTwins lets what is left share a partner. What one build has as two variants may be
+// one in the other, as in a snapshot of format 1.
+func (c *Comparer) pairTwins(p *pairing[*model.Record], older, newer []*model.Record) {
+	arePaired := func(a, b *model.Record) bool {
+		isTwin := c.isUnchanged(a, b)
+		if isTwin {
+			p.found(a, b)
 		}
-		return false
+		return isTwin
 	}
-	before, after := lists.GroupBy(allOlder, outlineOf), lists.GroupBy(allNewer, outlineOf)
-	older = slices.DeleteFunc(older, func(a *model.Record) bool {
-		return hasTwin(func(b *model.Record) Pair { return Pair{a, b} }, after[outlineOf(a)])
+	before, after := lists.GroupBy(older, outlineOf), lists.GroupBy(newer, outlineOf)
+	p.older = slices.DeleteFunc(p.older, func(a *model.Record) bool {
+		return slices.ContainsFunc(nearest(after[outlineOf(a)]), func(b *model.Record) bool { return arePaired(a, b) })
 	})
-	newer = slices.DeleteFunc(newer, func(b *model.Record) bool {
-		return hasTwin(func(a *model.Record) Pair { return Pair{a, b} }, before[outlineOf(b)])
+	p.newer = slices.DeleteFunc(p.newer, func(b *model.Record) bool {
+		return slices.ContainsFunc(nearest(before[outlineOf(b)]), func(a *model.Record) bool { return arePaired(a, b) })
 	})
-	return pairs, older, newer
+}
+
+func (c *Comparer) isUnchanged(a, b *model.Record) bool { return c.Records(a, b) == nil }
+
+// mayBeOne judges two namesakes that have no rivals.
+func mayBeOne(a, b *model.Record) bool { return !a.Local || shareFile(a, b) || sharedMembers(a, b) > 0 }
+
+// areOneByName judges namesakes from different files. In C++ a name stands for one type.
+func areOneByName(a, b *model.Record) bool {
+	return !a.Local && (a.Decl.Language == model.CPlusPlus || haveSameMemberNames(a, b))
 }
 
 func shareFile(a, b *model.Record) bool { return baseFile(a) == baseFile(b) }

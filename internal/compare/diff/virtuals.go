@@ -13,47 +13,27 @@ type VirtualPair struct{ Old, New *model.Virtual }
 
 // pairVirtuals pairs the functions that two classes declare, the surest first, and
 // returns the rest.
-func (m Meanings) pairVirtuals(a, b *model.Record) (pairs []VirtualPair, older, newer []*model.Virtual) {
-	older, newer = virtualsOf(a), virtualsOf(b)
-	type identity struct {
+func (m Meanings) pairVirtuals(a, b *model.Record) (pairs []VirtualPair, removed, added []*model.Virtual) {
+	p := &pairing[*model.Virtual]{virtualsOf(a), virtualsOf(b), func(x, y *model.Virtual) { pairs = append(pairs, VirtualPair{x, y}) }}
+	always := func(_, _ *model.Virtual) bool { return true }
+	pairBy(p, func(v *model.Virtual) string { return m.key(v.Signature()) }, always)
+
+	// An override that comes or goes must not be taken for another function.
+	p.older = slices.DeleteFunc(p.older, func(v *model.Virtual) bool { return slots.IsInherited(a, v) })
+	p.newer = slices.DeleteFunc(p.newer, func(v *model.Virtual) bool { return slots.IsInherited(b, v) })
+
+	type namedSlot struct {
 		name string
 		slot int
 	}
-	name := func(v *model.Virtual) identity { return identity{name: m.key(v.Name)} }
-	always := func(_, _ *model.Virtual) bool { return true }
+	name := func(v *model.Virtual) string { return m.key(v.Name) }
 	sameSlots := m.older.Program.Target.Microsoft() == m.newer.Program.Target.Microsoft()
 	hasSlot := func(v, _ *model.Virtual) bool { return sameSlots && v.Slot != model.Unknown }
-	for i, pass := range []struct {
-		key    func(*model.Virtual) identity
-		belong func(a, b *model.Virtual) bool
-	}{
-		{func(v *model.Virtual) identity { return identity{name: m.key(v.Signature())} }, always},
-		{func(v *model.Virtual) identity { return identity{m.key(v.Name), v.Slot} }, hasSlot},
-		{name, m.sameParameters},
-		{name, always},
-		{func(v *model.Virtual) identity { return identity{slot: v.Slot} }, hasSlot},
-	} {
-		waiting := map[identity][]*model.Virtual{}
-		for _, v := range newer {
-			waiting[pass.key(v)] = append(waiting[pass.key(v)], v)
-		}
-		taken := map[*model.Virtual]bool{}
-		older = slices.DeleteFunc(older, func(v *model.Virtual) bool {
-			rivals := waiting[pass.key(v)]
-			at := slices.IndexFunc(rivals, func(rival *model.Virtual) bool { return !taken[rival] && pass.belong(v, rival) })
-			if at >= 0 {
-				pairs, taken[rivals[at]] = append(pairs, VirtualPair{v, rivals[at]}), true
-			}
-			return at >= 0
-		})
-		newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return taken[v] })
-		// An override that comes or goes must not be taken for another function.
-		if i == 0 {
-			older = slices.DeleteFunc(older, func(v *model.Virtual) bool { return slots.IsInherited(a, v) })
-			newer = slices.DeleteFunc(newer, func(v *model.Virtual) bool { return slots.IsInherited(b, v) })
-		}
-	}
-	return pairs, older, newer
+	pairBy(p, func(v *model.Virtual) namedSlot { return namedSlot{name(v), v.Slot} }, hasSlot)
+	pairBy(p, name, m.sameParameters)
+	pairBy(p, name, always)
+	pairBy(p, func(v *model.Virtual) int { return v.Slot }, hasSlot)
+	return pairs, p.older, p.newer
 }
 
 func virtualsOf(r *model.Record) (list []*model.Virtual) {

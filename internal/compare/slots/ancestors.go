@@ -7,12 +7,17 @@ import (
 	"github.com/structlens/structlens/model"
 )
 
-// ancestors yields the bases of a class at any depth, and nil for one that is only declared.
-func ancestors(r *model.Record) iter.Seq[*model.Record] {
+// Ancestors yields the bases of a class at any depth, and nil for one that is only declared.
+func Ancestors(r *model.Record) iter.Seq[*model.Record] {
 	bases := func(r *model.Record) iter.Seq[*model.Record] {
 		return func(yield func(*model.Record) bool) {
-			for i := 0; r != nil && i < len(r.Decl.Bases) && yield(r.Decl.Bases[i].Type.Record); {
-				i++
+			if r == nil {
+				return
+			}
+			for _, base := range r.Decl.Bases {
+				if !yield(base.Type.Record) {
+					return
+				}
 			}
 		}
 	}
@@ -21,7 +26,7 @@ func ancestors(r *model.Record) iter.Seq[*model.Record] {
 
 // anyAncestorDeclares reports whether a base at any depth has a virtual function that passes a test.
 func anyAncestorDeclares(class *model.Record, test func(model.Virtual) bool) bool {
-	for base := range ancestors(class) {
+	for base := range Ancestors(class) {
 		if base != nil && slices.ContainsFunc(base.Decl.Virtuals, test) {
 			return true
 		}
@@ -42,7 +47,7 @@ func IsInherited(class *model.Record, v *model.Virtual) bool {
 
 // MayInheritUnseen reports whether a class has a base whose virtual functions are not known.
 func MayInheritUnseen(class *model.Record) bool {
-	for base := range ancestors(class) {
+	for base := range Ancestors(class) {
 		if base == nil || HasUnlisted(base) {
 			return true
 		}
@@ -56,7 +61,7 @@ func HasUnlisted(r *model.Record) bool {
 }
 
 func derivesFrom(class, base *model.Record) bool {
-	for ancestor := range ancestors(class) {
+	for ancestor := range Ancestors(class) {
 		if ancestor == base {
 			return true
 		}
