@@ -101,7 +101,7 @@ func (c *comparison) followTypes() {
 		case !opened[pair]:
 			opened[pair] = true
 			c.compareRecords(pair, s.from)
-			fallthrough
+			c.comparePassing(s)
 		default:
 			c.comparePassing(s)
 		}

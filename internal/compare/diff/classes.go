@@ -9,47 +9,43 @@ import (
 )
 
 func (c *comparison) compareBases() {
-	isMember := func(f model.Field) bool { return !f.Kind.IsBase() }
-	older, newer := slices.DeleteFunc(c.Old.Fields(), isMember), slices.DeleteFunc(c.New.Fields(), isMember)
-	for _, alike := range []func(a, b model.Field) bool{
-		func(a, b model.Field) bool { return a.Kind == b.Kind && c.key(a.Name) == c.key(b.Name) },
-		// Compilers spell a template's arguments in their own ways.
-		func(a, b model.Field) bool {
-			return a.Kind == b.Kind && a.Offset == b.Offset && model.WithoutArguments(a.Name) == model.WithoutArguments(b.Name)
-		},
-		func(a, b model.Field) bool {
-			return a.Kind == b.Kind && model.WithoutArguments(a.Name) == model.WithoutArguments(b.Name)
-		},
-		c.isRenamedBase,
-	} {
-		older = slices.DeleteFunc(older, func(a model.Field) bool {
-			i := slices.IndexFunc(newer, func(b model.Field) bool { return alike(a, b) })
-			if i < 0 {
-				return false
-			}
-			c.compareBase(a, newer[i])
-			newer = slices.Delete(newer, i, i+1)
-			return true
-		})
-	}
-	c.reportBases(older, c.Old, false)
-	c.reportBases(newer, c.New, true)
+	p := &pairing[*model.Field]{basesOf(c.Old), basesOf(c.New), c.compareBase}
+	sameKind := func(a, b *model.Field) bool { return a.Kind == b.Kind }
+	pairBy(p, func(base *model.Field) string { return c.key(base.Name) }, sameKind)
+
+	// Compilers spell a template's arguments in their own ways.
+	template := func(base *model.Field) string { return model.WithoutArguments(base.Name) }
+	pairBy(p, template, func(a, b *model.Field) bool { return sameKind(a, b) && a.Offset == b.Offset })
+	pairBy(p, template, sameKind)
+	pairBy(p, func(base *model.Field) model.Span { return base.Span }, c.isRenamedBase)
+
+	c.reportBases(p.older, c.Old, false)
+	c.reportBases(p.newer, c.New, true)
 	if c.moved && c.own == nil && !c.sameBaseOrder() {
 		c.blame(CauseBases, BasesReordered{})
 	}
 }
 
-// isRenamedBase reports whether a base has kept its place and layout, under a name that
+func basesOf(t *compare.Type) (bases []*model.Field) {
+	for _, field := range t.Fields() {
+		if field.Kind.IsBase() {
+			bases = append(bases, &field)
+		}
+	}
+	return bases
+}
+
+// isRenamedBase reports whether the base in one place has kept its layout, under a name that
 // replaces its old one throughout.
-func (c *comparison) isRenamedBase(a, b model.Field) bool {
-	if a.Kind != b.Kind || a.Span != b.Span || a.Type.Record == nil || b.Type.Record == nil || c.knows(newSide, a.Name) || c.knows(oldSide, b.Name) {
+func (c *comparison) isRenamedBase(a, b *model.Field) bool {
+	if a.Kind != b.Kind || a.Type.Record == nil || b.Type.Record == nil || c.knows(newSide, a.Name) || c.knows(oldSide, b.Name) {
 		return false
 	}
 	change := c.Records(a.Type.Record, b.Type.Record)
 	return change == nil || change.Kind.IsHarmless()
 }
 
-func (c *comparison) compareBase(older, newer model.Field) {
+func (c *comparison) compareBase(older, newer *model.Field) {
 	if model.WithoutArguments(older.Name) != model.WithoutArguments(newer.Name) && c.key(older.Name) != c.key(newer.Name) {
 		c.renamed = true
 		c.detail(MemberRenamed{"base " + older.Name, newer.Name})
@@ -76,7 +72,7 @@ func (c *comparison) placesVirtualBasesByGuess() bool {
 
 // reportBases describes the bases that only one side has. One that takes no
 // room and moves nothing is no change of layout.
-func (c *comparison) reportBases(bases []model.Field, of *compare.Type, added bool) {
+func (c *comparison) reportBases(bases []*model.Field, of *compare.Type, added bool) {
 	for _, base := range bases {
 		direct := slices.ContainsFunc(of.Decl.Bases, func(b model.Base) bool { return model.SameClass(b.Type, base.Type) })
 		if !direct {

@@ -81,15 +81,18 @@ func (c *comparison) compareMirror() {
 	told := map[string]bool{} // paths of the new side
 	for i := range older {
 		a := &older[i]
-		there := overlapping(newer, a.Span)
-		if namesakes := byName[a.plainName()]; len(namesakes) == 1 && !a.isBlank() && !a.loose && namesakes[0].Offset != a.Offset {
+		there, namesakes := overlapping(newer, a.Span), byName[a.plainName()]
+		switch {
+		case len(namesakes) == 1 && !a.isBlank() && !a.loose && namesakes[0].Offset != a.Offset:
 			b := &namesakes[0]
 			told[b.path], c.moved = true, true
 			c.blame(CauseMembers, MembersMoved{First: b.path, Last: b.path, Count: 1, Old: a.Offset, New: b.Offset})
-		} else if !a.isMirroredBy(there) && len(there) > 0 {
-			told[there[0].path], c.moved = true, c.moved || a.Span != there[0].Span
+		case a.isMirroredBy(there):
+		case len(there) > 0:
+			told[there[0].path] = true
+			c.moved = c.moved || a.Span != there[0].Span
 			c.blame(CauseMembers, MemberRetyped{a.member(), there[0].member()})
-		} else if !a.isMirroredBy(there) {
+		default:
 			c.blame(CauseMembers, MemberRemoved(a.member()))
 		}
 	}
