@@ -62,6 +62,7 @@ func TestCompatFindsBreaks(t *testing.T) {
 		{name: "other registers", header: "struct S { «int|float» x, y; };", source: takesValue},
 		{name: "branch takes registers", header: "struct S { union { float x; «|int bits;» }; };", source: takesValue, only: "gcc clang apple", says: "floating-point.*integer"},
 		{name: "reserve takes registers", header: "struct S { float x; «float reserved|int id»; };", source: takesValue, only: "gcc clang apple", says: "registers"},
+		{name: "inline constructor", cpp: true, header: "struct S { int a; «|S(int) {}» };", source: "S f(S *s) { return *s; }", only: "msvc", says: "now returned in memory"},
 		{name: "returned in memory", cpp: true, header: "struct S { int a; «|S(int);» };", source: "«|S::S(int) {}» S f(S *s) { return *s; }", only: "msvc", says: "now returned in memory"},
 	}
 	for i := range edits {

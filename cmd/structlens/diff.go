@@ -143,6 +143,8 @@ func (c *diffCommand) outcome(out *report.Diff) error {
 	switch compared := out.Compared + out.ComparedEnums; {
 	case compared == 0 && c.filter.IsSet():
 		return fmt.Errorf("nothing was compared: no type that passes the filters is in both %s and %s", out.OldPath, out.NewPath)
+	case compared == 0 && slices.ContainsFunc(out.Changes, func(c *diff.Change) bool { return c.Kind == diff.Incomparable }):
+		return fmt.Errorf("nothing was compared: %s and %s do not both describe any type in full; --all says what is missing", out.OldPath, out.NewPath)
 	case compared == 0:
 		return fmt.Errorf("nothing was compared: %s and %s define no type in common", out.OldPath, out.NewPath)
 	case out.Fails(c.triggers) && !slices.Contains(c.triggers, diff.OnNothing):

@@ -159,9 +159,11 @@ func (b *recordBuilder) addMethod(f *field) {
 	}
 	switch name, _, _ := strings.Cut(string(f.name), "<"); {
 	case name == b.className:
-		decl.Special |= model.ProvidedConstructor | model.ProvidedDefaultOrCopy
+		decl.Special |= model.ProvidedConstructor
 		if b.takesOwnClass(f.index) {
-			decl.Special |= model.ProvidedCopyOrMove
+			decl.Special |= model.ProvidedDefaultOrCopy | model.ProvidedCopyOrMove
+		} else if len(b.typeOf(f.index, byReference).Params) == 0 {
+			decl.Special |= model.ProvidedDefaultOrCopy
 		}
 	case f.name[0] == '~':
 		decl.Special |= model.ProvidedDestructor
