@@ -171,12 +171,7 @@ func (r ref) hashOwnName() uint64 {
 }
 
 // hashName hashes the name in an entry.
-func (u *unit) hashName(e *entry) uint64 {
-	if kind := e.class(slotName); kind == classConstant || kind == classStr && u.source.UniqueStrings {
-		return e.value(slotName) + uint64(kind)
-	}
-	return u.lazyText(e, slotName).hash()
-}
+func (u *unit) hashName(e *entry) uint64 { return u.lazyText(e, slotName).hash() }
 
 func (t lazyText) hash() uint64 {
 	switch {
